@@ -1,0 +1,1 @@
+"""Connect Four for the Raspberry Pi Pico. Importing a module touches no hardware."""

@@ -1,0 +1,1 @@
+"""The desktop: runs the firmware, unchanged, behind fake pins."""

@@ -1,0 +1,12 @@
+"""Where the firmware's files are on this computer."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FIRMWARE = ROOT / "firmware"
+BOOK = FIRMWARE / "ai" / "book.bin"
+
+
+def start_script(name: str) -> Path:
+    """The path of `boot.py` or `main.py`."""
+    return ROOT / name

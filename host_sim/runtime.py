@@ -1,0 +1,120 @@
+"""Runs firmware modules on CPython, each power-up in a world of its own.
+
+The firmware gets its own `import`, which finds firmware modules and the stand-ins that it was
+given and nothing else. So an import that MicroPython lacks fails here too, and several boards
+can share one process.
+"""
+
+import array
+import binascii
+import builtins
+import struct
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from types import CodeType, ModuleType, SimpleNamespace
+from typing import Any
+
+from host_sim import paths
+from host_sim.shim import viper
+
+# MicroPython parses annotations and drops them; this flag has CPython do the same.
+_DROP_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
+
+
+@cache
+def _compiled(path: Path) -> CodeType:
+    return compile(path.read_text("utf-8"), str(path), "exec", _DROP_ANNOTATIONS, True)
+
+
+@cache
+def _source_of(name: str) -> Path | None:
+    first, *rest = name.split(".")
+    if first != "firmware":
+        return None
+    base = paths.FIRMWARE.joinpath(*rest)
+    return next((p for p in (base / "__init__.py", base.with_suffix(".py")) if p.is_file()), None)
+
+
+def _unchanged(value: Any) -> Any:
+    return value
+
+
+class Runtime:
+    """One interpreter's worth of modules."""
+
+    def __init__(
+        self, modules: Mapping[str, Any] | None = None, names: Mapping[str, Any] | None = None
+    ) -> None:
+        """`modules` can be imported, and `names` replace built-ins such as `open`."""
+        self.modules: dict[str, Any] = {
+            "array": array,
+            "binascii": binascii,
+            "struct": struct,
+            "sys": SimpleNamespace(platform="desktop"),
+            "micropython": SimpleNamespace(
+                const=_unchanged,
+                native=_unchanged,
+                viper=viper.viper,
+                alloc_emergency_exception_buf=_unchanged,
+            ),
+            **(modules or {}),
+        }
+        self._builtins = {
+            **vars(builtins),
+            **viper.BUILTINS,
+            **(names or {}),
+            "__import__": self._import,
+        }
+
+    def load(self, name: str) -> Any:
+        """Import a module by its full name."""
+        if name in self.modules:
+            return self.modules[name]
+        source = _source_of(name)
+        if source is None:
+            raise ImportError(f"no module named '{name}'")
+        package, _, leaf = name.rpartition(".")
+        parent = self.load(package) if package else None
+        if name in self.modules:  # its package imported it
+            return self.modules[name]
+        module = self.modules[name] = ModuleType(name)
+        try:
+            self.run(source, vars(module))
+        except BaseException:
+            del self.modules[name]
+            raise
+        if parent:
+            setattr(parent, leaf, module)
+        return module
+
+    def run(self, code: Path | str, namespace: dict[str, Any]) -> None:
+        """Run a file, or a line as typed at the REPL."""
+        namespace["__builtins__"] = self._builtins
+        exec(_compiled(code) if isinstance(code, Path) else code, namespace)
+
+    def _import(
+        self,
+        name: str,
+        _globals: object = None,
+        _locals: object = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> Any:
+        if level:
+            raise ImportError("the firmware imports by full name")
+        module = self.load(name)
+        for item in fromlist or ():
+            if not hasattr(module, item) and _source_of(f"{name}.{item}"):
+                self.load(f"{name}.{item}")
+        return module if fromlist else self.modules[name.partition(".")[0]]
+
+
+@cache
+def _pure_runtime() -> Runtime:
+    return Runtime()
+
+
+def load_pure(name: str) -> Any:
+    """Import a firmware module that needs no pins or clock, such as the search."""
+    return _pure_runtime().load(name)

@@ -1,0 +1,1 @@
+"""Stand-ins for the parts of MicroPython and the Pico that the firmware uses."""

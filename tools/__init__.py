@@ -1,0 +1,1 @@
+"""What runs on a desktop to build, install and measure the firmware."""
