@@ -9,4 +9,6 @@ BOOK = FIRMWARE / "ai" / "book.bin"
 
 def start_script(name: str) -> Path:
     """The path of `boot.py` or `main.py`."""
-    return ROOT / name
+    # A wheel keeps them inside this package, where no other program would import them.
+    packaged = ROOT / "host_sim" / "start" / name
+    return packaged if packaged.is_file() else ROOT / name

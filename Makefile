@@ -1,0 +1,36 @@
+# Each target is `python tools/bootstrap.py TARGET`, which also works where there is no make.
+# `make help` lists them. Written for GNU make 3.81, which macOS has.
+
+PYTHON = python3
+RUN = @"$(PYTHON)" tools/bootstrap.py $@
+
+# NAME=value becomes --flag "value". Not from the environment, where PORT means something else.
+given = $(and $(filter command line,$(origin $(1))),$($(1)))
+option = $(if $(call given,$(1)),$(2) "$($(1))")
+port = $(call option,PORT,--port)
+image = $(call option,IMAGE,--image)
+rotary = $(call option,ROTARY,--rotary)
+
+PLAIN = help play setup test lint book stress pictures package-json
+.PHONY: $(PLAIN) web flash backup restore uf2 bench emulate check-shim
+
+$(PLAIN):
+	$(RUN) $(ARGS)
+
+web:
+	$(RUN) $(port) $(ARGS)
+
+flash:
+	$(RUN) $(port) $(rotary) $(if $(call given,EDITABLE),--editable) $(ARGS)
+
+backup restore:
+	$(RUN) $(port) $(if $(call given,FILE),"$(FILE)") $(ARGS)
+
+uf2:
+	$(RUN) $(call option,BOARD,--board) $(image) $(rotary) $(ARGS)
+
+bench:
+	$(RUN) $(call option,PONS,--pons) $(image) $(rotary) $(ARGS)
+
+emulate check-shim:
+	$(RUN) $(image) $(rotary) $(ARGS)

@@ -1,0 +1,122 @@
+"""Runs a task in `.venv`, after installing what that task needs: `python tools/bootstrap.py play`.
+
+This file keeps to Python 3.6's syntax, so that an old Python gets as far as being told so.
+"""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+OLDEST_PYTHON = (3, 11)
+
+# Names from pyproject.toml, which has the versions.
+PLAY = ("textual",)
+FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial")
+UF2 = FLASH + ("littlefs-python",)
+WEB = ("fastapi", "filelock", "platformdirs", "pyserial", "uvicorn", "websockets")
+EVERYTHING = None
+
+# task: (what it needs, what follows `python -m`, what it does)
+TASKS = {
+    "play": (PLAY, "host_sim", "play in the terminal"),
+    "web": (PLAY + WEB, "host_sim web", "play in the browser"),
+    "flash": (FLASH, "tools.install.flash", "install the game on a Pico, keeping its saved data"),
+    "backup": (FLASH, "tools.install.backup save", "copy a Pico's saved data to a zip file"),
+    "restore": (FLASH, "tools.install.backup restore", "put a backup onto a Pico"),
+    "uf2": (UF2, "tools.install.uf2", "build drag-and-drop images"),
+    "package-json": ((), "tools.install.mip", "rewrite mip's list of files"),
+    "setup": (EVERYTHING, "tools.check setup", "install everything for development"),
+    "test": (EVERYTHING, "tools.check test", "run the tests"),
+    "lint": (EVERYTHING, "tools.check lint", "check style and types"),
+    "book": (EVERYTHING, "tools.book", "rebuild the opening book"),
+    "bench": (EVERYTHING, "tools.bench", "measure the search and the emulated board"),
+    "stress": (EVERYTHING, "tools.stress", "run the long power-cut, load and fuzz tests"),
+    "pictures": (EVERYTHING, "tools.pictures", "redraw the manual's pictures"),
+    "emulate": (EVERYTHING, "tools.emulator.proof", "do what an owner does, on an emulated Pico"),
+    "check-shim": (EVERYTHING, "tools.emulator.shim_check", "hold the shim against the libraries"),
+}
+
+
+def usage() -> str:
+    lines = ["usage: make TASK [ARGS=...]", "   or: python tools/bootstrap.py TASK [ARGS...]", ""]
+    return "\n".join(lines + [f"  {name:14}{task[2]}" for name, task in TASKS.items()])
+
+
+def requirements(names: "tuple[str, ...] | None") -> "list[str]":
+    """The lines of pyproject.toml for these packages, or all of them for None."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    lines = project["dependencies"] + project["optional-dependencies"]["dev"]
+    if names is None:
+        return lines
+    by_name = {re.split(r"[^\w-]", line)[0]: line for line in lines}
+    return [by_name[name] for name in names]
+
+
+def ensure_venv(venv: Path) -> Path:
+    """Make the environment unless a whole one is there, and return its Python."""
+    python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if python.exists() and any(python.parent.glob("pip*")):
+        return python
+    print(f"Creating {venv}", flush=True)
+    # --clear: what was installed for a Python that has since been removed is of no use.
+    if subprocess.call([sys.executable, "-m", "venv", "--clear", str(venv)]):
+        sys.exit(f"Could not create {venv}. On Debian and Ubuntu: sudo apt install python3-venv")
+    return python
+
+
+def install(python: Path, wanted: "list[str]") -> None:
+    """Install the requirements that no earlier run has."""
+    record = python.parent.parent / "installed.txt"
+    done = record.read_text("utf-8").splitlines() if record.exists() else []
+    missing = sorted(set(wanted) - set(done))
+    if not missing:
+        return
+    print("Installing " + ", ".join(line.partition(";")[0] for line in missing), flush=True)
+    # --prefer-binary: rather an older wheel than a newer release that needs a compiler.
+    pip = [str(python), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
+    if subprocess.call(pip + ["--prefer-binary"] + missing):
+        sys.exit("pip failed, for the reason above. Mend that and run this again.")
+    record.write_text("\n".join(done + missing) + "\n", "utf-8")
+
+
+def hand_over(command: "list[str]") -> int:
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.getenv("PYTHONPATH")]))
+    if os.name != "nt":
+        os.execv(command[0], command)
+    # Windows has no exec. Ctrl-C reaches the child too, which decides what it means.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
+
+
+def main(argv: "list[str]") -> int:
+    if tuple(sys.version_info) < OLDEST_PYTHON:
+        sys.exit(
+            "This needs Python {}.{} or later, and {} is Python {}.{}.\n"
+            "Install a newer one and name it, as in: make play PYTHON=python3.12".format(
+                *OLDEST_PYTHON, sys.executable, *sys.version_info[:2]
+            )
+        )
+    if not argv or argv[0] in ("help", "-h", "--help"):
+        print(usage())
+        return 0
+    if argv[0] not in TASKS:
+        print(f"There is no task '{argv[0]}'.\n\n{usage()}", file=sys.stderr)
+        return 2
+    needs, module, _ = TASKS[argv[0]]
+    python = ensure_venv(VENV)
+    install(python, requirements(needs))
+    return hand_over([str(python), "-m"] + module.split() + argv[1:])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
