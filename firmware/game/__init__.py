@@ -1,1 +1,6 @@
-"""The rules and the games in progress."""
+"""The rules and the games in progress. Needs no pins, clock or files."""
+
+from firmware.game.errors import GameError
+from firmware.game.games import KNOB, Games
+
+__all__ = ("KNOB", "GameError", "Games")

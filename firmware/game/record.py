@@ -1,0 +1,109 @@
+"""One game: its size, players and moves. Everything else follows from those."""
+
+from firmware.game.rules import Grid
+
+COLOURS = ("yellow", "red")
+MIN_SIZE = 4
+MAX_SIZE = 12
+PANEL_COLS = 7
+PANEL_ROWS = 6
+HISTORY_LENGTH = 200
+
+WAITING = "waiting"
+PLAYING = "playing"
+WON = "won"
+DRAW = "draw"
+STOPPED = "stopped"
+TIMED_OUT = "timed_out"
+STATUSES = (WAITING, PLAYING, WON, DRAW, STOPPED, TIMED_OUT)
+
+
+class Game:
+    def __init__(self, id: str, names: list[str], colour: str, cols: int, rows: int) -> None:
+        """`colour` is player 1's, who moves first."""
+        self.id = id
+        self.names = names
+        self.colour = colour
+        self.cols = cols
+        self.rows = rows
+        self.moves = b""
+        self.status = PLAYING if len(names) == 2 else WAITING
+        self.computer = 0  # the player that the computer is, if any
+        self.level: str | None = None
+        self.hints = 0
+        self.undos = 0
+        self.time: int | None = None  # of the last change, where a host has told the time
+        self.number = 0  # its place in the history, once it is over
+        self.slot = 0  # its file while it is active
+        self.idle_s = 0
+
+    @property
+    def over(self) -> bool:
+        return self.status != PLAYING and self.status != WAITING
+
+    @property
+    def turn(self) -> int:
+        """The player to move, or 0 when nobody is."""
+        return 1 + len(self.moves) % 2 if self.status == PLAYING else 0
+
+    @property
+    def winner(self) -> int:
+        return 2 - len(self.moves) % 2 if self.status == WON else 0
+
+    @property
+    def computers_turn(self) -> bool:
+        return self.computer != 0 and self.turn == self.computer
+
+    @property
+    def fits_panel(self) -> bool:
+        return self.cols <= PANEL_COLS and self.rows <= PANEL_ROWS
+
+    @property
+    def result(self) -> str:
+        """How an ended game is counted in the totals."""
+        if self.status != WON:
+            return self.status
+        if self.computer:
+            return "computer_won" if self.winner == self.computer else "person_won"
+        return self.colour_of(self.winner) + "_won"
+
+    def colour_of(self, player: int) -> str:
+        return COLOURS[(COLOURS.index(self.colour) + player - 1) % 2]
+
+    def grid(self) -> Grid:
+        return Grid(self.cols, self.rows, self.moves)
+
+    def summary(self) -> dict:
+        players = [
+            {"name": name, "colour": self.colour_of(n + 1), "computer": self.computer == n + 1}
+            for n, name in enumerate(self.names)
+        ]
+        return {
+            "id": self.id,
+            "number": self.number or None,
+            "rows": self.rows,
+            "cols": self.cols,
+            "players": players,
+            "level": self.level,
+            "move_count": len(self.moves),
+            "turn": self.turn,
+            "status": self.status,
+            "winner": self.winner,
+            "hints": self.hints,
+            "undos": self.undos,
+            "time": self.time,
+        }
+
+    def state(self) -> dict:
+        grid, cols = self.grid(), self.cols
+        state = self.summary()
+        state["moves"] = list(self.moves)
+        state["board"] = [list(grid.cells[i : i + cols]) for i in range(0, len(grid.cells), cols)]
+        state["winning_cells"] = [[i // cols, i % cols] for i in grid.winning]
+        return state
+
+
+def count_result(totals: dict[str, dict[str, int]], game: Game) -> None:
+    """Add an ended game to totals kept by level (empty for two players), then by result."""
+    results = totals.setdefault(game.level or "", {})
+    results[game.result] = results.get(game.result, 0) + 1

@@ -1,0 +1,1 @@
+"""What the board keeps on flash: games, history, totals and settings."""

@@ -1,0 +1,74 @@
+"""A game as the list that its file holds, and back."""
+
+from binascii import hexlify, unhexlify
+
+from firmware.ai import LEVELS
+from firmware.game import record
+from firmware.game.record import Game
+
+
+def encode(game: Game) -> list:
+    return [
+        game.id,
+        game.names,
+        game.colour,
+        game.cols,
+        game.rows,
+        hexlify(game.moves).decode(),
+        game.status,
+        game.computer,
+        game.level,
+        game.hints,
+        game.undos,
+        game.time,
+        game.number,
+    ]
+
+
+def decode(fields: list) -> Game:
+    """Raises ValueError or TypeError for anything but a game."""
+    id, names, colour, cols, rows, moves, status, computer, level, hints, undos, time, number = (
+        fields
+    )
+    game = Game(id, names, colour, cols, rows)
+    game.moves, game.status, game.computer, game.level = unhexlify(moves), status, computer, level
+    game.hints, game.undos, game.time, game.number = hints, undos, time, number
+    if not (_has_right_types(game) and _has_right_values(game)):
+        raise ValueError("not a game")
+    return game
+
+
+def _has_right_types(game: Game) -> bool:
+    for count in (game.cols, game.rows, game.computer, game.hints, game.undos, game.number):
+        if type(count) is not int or count < 0:
+            return False
+    for text in game.names + [game.id]:
+        if type(text) is not str:
+            return False
+    return game.time is None or type(game.time) is int
+
+
+def _has_right_values(game: Game) -> bool:
+    # Replaying every move would slow the boot; the checksum vouches for their order.
+    return (
+        game.colour in record.COLOURS
+        and game.status in record.STATUSES
+        and record.MIN_SIZE <= min(game.cols, game.rows)
+        and max(game.cols, game.rows) <= record.MAX_SIZE
+        and len(game.names) in _SEATS[record.STATUSES.index(game.status)]
+        and game.over == (game.number > 0)
+        and game.computer <= 2
+        and (game.level in LEVELS and game.fits_panel if game.computer else game.level is None)
+        and _fit(game.moves, game.cols, game.rows)
+    )
+
+
+# How many players a game may have, by status.
+_SEATS = ((1,), (2,), (2,), (2,), (1, 2), (1, 2))
+
+
+def _fit(moves: bytes, cols: int, rows: int) -> bool:
+    for col in set(moves):
+        if col >= cols or moves.count(bytes((col,))) > rows:
+            return False
+    return True

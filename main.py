@@ -1,0 +1,4 @@
+from firmware.app import App
+
+app = App()
+app.run()
