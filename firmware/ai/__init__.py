@@ -1,0 +1,1 @@
+LEVELS = ("beginner", "easy", "medium", "hard", "perfect")
