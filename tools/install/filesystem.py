@@ -1,0 +1,53 @@
+"""A board's littlefs, made and read on this computer."""
+
+import posixpath
+
+from littlefs import LittleFS, LittleFSError, UserContext
+
+from tools.install.errors import InstallError
+
+_BLOCK_BYTES = 4096
+
+
+def _littlefs(flash: bytearray) -> LittleFS:
+    # As MicroPython's rp2 port mounts it. A filesystem that it cannot mount, it formats.
+    return LittleFS(
+        UserContext(buffer=flash),
+        mount=False,
+        block_size=_BLOCK_BYTES,
+        block_count=len(flash) // _BLOCK_BYTES,
+        read_size=32,
+        prog_size=256,
+        cache_size=1024,
+        lookahead_size=32,
+        disk_version=0x00020001,
+    )
+
+
+def pack(files: dict[str, bytes], size: int) -> bytes:
+    flash = bytearray(b"\xff" * size)
+    volume = _littlefs(flash)
+    volume.format()
+    volume.mount()
+    try:
+        for path, data in files.items():
+            volume.makedirs(posixpath.dirname(path), exist_ok=True)
+            with volume.open(path, "wb") as file:
+                file.write(data)
+    except LittleFSError as error:
+        raise InstallError(
+            f"The files do not fit in {size // 1024} KiB of flash: {error}"
+        ) from None
+    volume.unmount()
+    return bytes(flash)
+
+
+def unpack(flash: bytes) -> dict[str, bytes]:
+    volume = _littlefs(bytearray(flash))
+    volume.mount()
+    files = {}
+    for folder, _, names in volume.walk("/"):
+        for path in (posixpath.join(folder, name) for name in names):
+            with volume.open(path, "rb") as file:
+                files[path] = file.read()
+    return files

@@ -1,0 +1,102 @@
+"""`make flash`: install or upgrade the game over USB, keeping the owner's files."""
+
+import argparse
+import sys
+
+from tools.install import manifest, ports, program, remote, rotary
+from tools.install.boards import OLDEST_MICROPYTHON, dotted
+from tools.install.errors import InstallError, exit_code
+from tools.install.remote import Entry, Remote
+
+# main.py for as long as the program is part old and part new, so that the mixture never runs.
+UNFINISHED = b'print("Connect Four is half installed. Run `make flash` again; no data is lost.")\n'
+
+_THUMB = range(4, 9)  # the architectures in sys.implementation._mpy that run armv6m code
+
+
+def check_micropython(board: Remote, files: dict[str, bytes]) -> None:
+    if board.platform != "rp2":
+        raise InstallError(f"This board is not a Pico: its MicroPython is for {board.platform}.")
+    if board.version < OLDEST_MICROPYTHON:
+        raise InstallError(
+            f"The board has MicroPython {dotted(board.version)}, and the game needs "
+            f"{dotted(OLDEST_MICROPYTHON)} or later. {ports.GET_MICROPYTHON}"
+        )
+    if board.mpy >> 10 & 15 not in _THUMB:
+        raise InstallError(
+            f"The game needs MicroPython's ARM build, not the RISC-V one. {ports.GET_MICROPYTHON}"
+        )
+    for path, code in files.items():
+        # The header has the version, and with machine code inside also the sub-version.
+        if path.endswith(".mpy") and (
+            code[1] != board.mpy & 255 or (code[2] >> 2 and code[2] & 3 != board.mpy >> 8 & 3)
+        ):
+            raise InstallError(
+                f"MicroPython {dotted(board.version)} cannot load what this mpy-cross compiles. "
+                "Install the source instead: EDITABLE=1 with make, else --editable."
+            )
+
+
+def _make_way(board: Remote, script: str, ours: bytes) -> None:
+    """Take a start script out of use; unless it is the one being installed, keep it."""
+    entry = board.files.get(script)
+    if entry in (Entry.of(ours), Entry.of(UNFINISHED)):
+        board.remove(script)
+    elif entry:
+        kept = manifest.kept_name(script, board.files)
+        board.rename(script, kept)
+        print(f"The board had another {script[1:]}, which is kept there as {kept[1:]}")
+
+
+def install(board: Remote, files: dict[str, bytes]) -> None:
+    """Make the board's program files equal `files`. If cut short, it can be run again."""
+    scripts = {path: files[path] for path in manifest.START_SCRIPTS}
+    changed = {
+        path: data for path, data in files.items() if board.files.get(path) != Entry.of(data)
+    }
+    stale = [path for path in board.files if manifest.is_program(path) and path not in files]
+    if not changed and not stale:
+        print("The board already has this version.")
+        return
+    modules = {path: data for path, data in changed.items() if path not in scripts}
+    outgoing = stale + [path for path in modules if path in board.files]
+    board.require_room(modules | scripts, outgoing)
+
+    for script in reversed(scripts):
+        _make_way(board, script, scripts[script])
+    for path in outgoing:
+        board.remove(path)
+    board.write("/main.py", UNFINISHED)
+    for number, (path, data) in enumerate(modules.items(), 1):
+        print(f"[{number}/{len(modules)}] {path}", flush=True)
+        board.write(path, data)
+    board.remove_empty_folders("/firmware/")
+    for path, data in scripts.items():
+        board.write(path, data)
+    print(f"Installed. Files changed: {len(changed)}. Stale files removed: {len(stale)}.")
+
+
+def flash(options: argparse.Namespace) -> None:
+    port = options.port or ports.find()
+    files = program.build(options.rotary, options.editable)
+    with remote.connect(port) as board:
+        check_micropython(board, files)
+        print(f"MicroPython {dotted(board.version)} on {port}", flush=True)
+        board.scan()
+        install(board, files)
+    print("The board is restarting into the game.")
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="connect4 flash", description="Install the game on a Pico, keeping its saved data."
+    )
+    ports.add_option(parser)
+    rotary.add_option(parser)
+    parser.add_argument("--editable", action="store_true", help="install .py files, not .mpy")
+    options = parser.parse_args(argv)
+    return exit_code(lambda: flash(options))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

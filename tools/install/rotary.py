@@ -1,0 +1,59 @@
+"""micropython-rotary, the one library that the firmware needs beyond MicroPython's own."""
+
+import argparse
+import hashlib
+from functools import partial
+from pathlib import Path
+
+from tools.install import downloads
+from tools.install.errors import InstallError
+from tools.install.manifest import ROTARY_COMMIT, ROTARY_REPOSITORY
+
+SOURCE = f"https://raw.githubusercontent.com/{ROTARY_REPOSITORY}/{ROTARY_COMMIT}"
+SHA256 = {
+    "rotary.py": "feb7a23aa2aa1799f588f7a8541d952d2b177e5bdc81c7b75ac418cde9ab8a4b",
+    "rotary_irq_rp2.py": "5bbead0c626430ef2d3f00843d3c039e8d93cf8722eb25f272077af8d06a4d26",
+}
+
+
+def add_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--rotary", type=Path, metavar="DIR", help="a copy of micropython-rotary (else downloaded)"
+    )
+
+
+def _is_pinned(name: str, data: bytes) -> bool:
+    # Git for Windows checks files out with CRLF.
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest() == SHA256[name]
+
+
+def _check(name: str, data: bytes) -> None:
+    if not _is_pinned(name, data):
+        raise InstallError("its SHA-256 is not that of the pinned commit's file")
+
+
+def _download(name: str) -> bytes:
+    instead = (
+        f"Or copy github.com/{ROTARY_REPOSITORY} to this computer and name its folder: "
+        "ROTARY=DIR with make, else --rotary DIR."
+    )
+    return downloads.fetch(f"{SOURCE}/{name}", name, partial(_check, name), instead)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InstallError(
+            f"Cannot read {path}: {error.strerror}. Name the folder that holds micropython-rotary."
+        ) from None
+    if not _is_pinned(path.name, data):
+        print(f"Note: {path} differs from commit {ROTARY_COMMIT[:7]}, the one that was tested.")
+    return data
+
+
+def sources(folder: Path | None) -> dict[str, bytes]:
+    """The library's files by name, from `folder` or else from GitHub."""
+    return {
+        name: _read(folder.expanduser() / name) if folder else _download(name) for name in SHA256
+    }

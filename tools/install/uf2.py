@@ -1,0 +1,69 @@
+"""`make uf2`: MicroPython and the game in one file, to drag onto a Pico."""
+
+import argparse
+import hashlib
+import sys
+from functools import partial
+from pathlib import Path
+
+from tools.install import downloads, image, program, rotary
+from tools.install.boards import MODELS, PINNED_MICROPYTHON, Model, dotted
+from tools.install.errors import InstallError, exit_code
+from tools.install.image import Image
+
+SOURCE = "https://micropython.org/resources/firmware"
+
+
+def _check(model: Model, data: bytes) -> None:
+    found = image.parse(data)
+    if (found.model, found.version) != (model, PINNED_MICROPYTHON):
+        raise InstallError(f"it is MicroPython {dotted(found.version)} for {found.model.build}")
+    if model.sha256 and hashlib.sha256(data).hexdigest() != model.sha256:
+        raise InstallError(f"its SHA-256 is not {model.sha256}")
+
+
+def official(model: Model) -> Image:
+    """The pinned release of MicroPython for a board."""
+    name = model.image_name
+    instead = "Or get it another way and name it: IMAGE=FILE with make, else --image FILE."
+    data = downloads.fetch(f"{SOURCE}/{name}", name, partial(_check, model), instead)
+    checksum = "and SHA-256 checked" if model.sha256 else "checked; no SHA-256 is pinned"
+    print(f"{name}: structure, board, version {checksum}")
+    return image.parse(data)
+
+
+def _bases(path: Path | None, board: str | None) -> list[Image]:
+    if not path:
+        return [official(model) for model in MODELS.values() if board in (None, model.name)]
+    base = image.read(path)
+    if board not in (None, base.model.name):
+        raise InstallError(f"{path} is for the {base.model.name}, not the {board}.")
+    return [base]
+
+
+def build(options: argparse.Namespace) -> None:
+    bases = _bases(options.image, options.board)
+    files = program.build(options.rotary)
+    for base in bases:
+        target = options.out.expanduser() / f"connect4-{base.model.name}.uf2"
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(base.with_files(files).to_uf2())
+        except OSError as error:
+            raise InstallError(f"Cannot write {target}: {error.strerror}.") from None
+        print(f"Wrote {target}: MicroPython {dotted(base.version)} for the {base.model.banner}")
+    print("An image replaces all files on the board. To keep saved games, `make backup` first.")
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="make uf2", description="Build drag-and-drop images.")
+    parser.add_argument("--board", choices=MODELS, help="only this board (else all four)")
+    parser.add_argument("--image", type=Path, help="MicroPython's UF2 (else downloaded)")
+    rotary.add_option(parser)
+    parser.add_argument("--out", type=Path, default=Path("dist"), metavar="DIR", help="else dist")
+    options = parser.parse_args(argv)
+    return exit_code(lambda: build(options))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
