@@ -7,6 +7,7 @@ import { Chip } from "./chip.mjs";
 
 const library = await import(pathToFileURL(process.argv[2]));
 const { High } = library.GPIOPinState;
+console.warn = () => {}; // rp2040js has no second core, and says so at each soft reset
 
 const ONE_BIT_NS = 600; // a WS2812B reads a longer pulse as 1
 const LATCH_NS = 50e3; // and shows its data after this much silence

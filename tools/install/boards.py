@@ -16,19 +16,22 @@ class Model(NamedTuple):
     family: int
     files_at: int
     files_kib: int
-    sha256: str | None = None  # of the pinned release's UF2; docs/install.md says why only one
 
     @property
     def image_name(self) -> str:
         return f"{self.build}-{PINNED_DATE}-v{dotted(PINNED_MICROPYTHON)}.uf2"
 
 
-_PICO_SHA256 = "00aedb8431ebea83b470ef909509f16432c5b1b43e8f6eaf015f6f9560bc8152"
+# Of the pinned release's UF2 files. docs/install.md says where they come from, and why only two.
+SHA256 = {
+    "pico": "00aedb8431ebea83b470ef909509f16432c5b1b43e8f6eaf015f6f9560bc8152",
+    "pico-w": "a0210c9c8a085391cb66f530c298a5a4fb804a9d072289254c24df5fdf210f7a",
+}
 
 MODELS = {
     model.name: model
     for model in (
-        Model("pico", "RPI_PICO", "Raspberry Pi Pico", RP2040, 0x100A0000, 1408, _PICO_SHA256),
+        Model("pico", "RPI_PICO", "Raspberry Pi Pico", RP2040, 0x100A0000, 1408),
         Model("pico-w", "RPI_PICO_W", "Raspberry Pi Pico W", RP2040, 0x1012C000, 848),
         Model("pico2", "RPI_PICO2", "Raspberry Pi Pico2", RP2350_ARM, 0x10100000, 3072),
         Model("pico2-w", "RPI_PICO2_W", "Raspberry Pi Pico 2 W", RP2350_ARM, 0x10180000, 2560),

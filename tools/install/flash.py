@@ -37,15 +37,15 @@ def check_micropython(board: Remote, files: dict[str, bytes]) -> None:
             )
 
 
-def _make_way(board: Remote, script: str, ours: bytes) -> None:
-    """Take a start script out of use; unless it is the one being installed, keep it."""
-    entry = board.files.get(script)
-    if entry in (Entry.of(ours), Entry.of(UNFINISHED)):
-        board.remove(script)
+def _make_way(board: Remote, path: str, ours: bytes | None) -> None:
+    """Take a file out of use. Unless it is the one being installed, keep it."""
+    entry = board.files.get(path)
+    if ours is not None and entry in (Entry.of(ours), Entry.of(UNFINISHED)):
+        board.remove(path)
     elif entry:
-        kept = manifest.kept_name(script, board.files)
-        board.rename(script, kept)
-        print(f"The board had another {script[1:]}, which is kept there as {kept[1:]}")
+        kept = manifest.kept_name(path, board.files)
+        board.rename(path, kept)
+        print(f"The board had another {path[1:]}, which is kept there as {kept[1:]}")
 
 
 def install(board: Remote, files: dict[str, bytes]) -> None:
@@ -55,15 +55,16 @@ def install(board: Remote, files: dict[str, bytes]) -> None:
         path: data for path, data in files.items() if board.files.get(path) != Entry.of(data)
     }
     stale = [path for path in board.files if manifest.is_program(path) and path not in files]
-    if not changed and not stale:
+    shadows = [path for path in manifest.SHADOWS if path in board.files]
+    if not (changed or stale or shadows):
         print("The board already has this version.")
         return
     modules = {path: data for path, data in changed.items() if path not in scripts}
     outgoing = stale + [path for path in modules if path in board.files]
     board.require_room(modules | scripts, outgoing)
 
-    for script in reversed(scripts):
-        _make_way(board, script, scripts[script])
+    for path in [*reversed(scripts), *shadows]:
+        _make_way(board, path, scripts.get(path))
     for path in outgoing:
         board.remove(path)
     board.write("/main.py", UNFINISHED)

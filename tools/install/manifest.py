@@ -13,15 +13,16 @@ ROTARY_COMMIT = "b4c8ce53ee2413bdad41d24a2fcf91fac6ab2d32"
 START_SCRIPTS = ("/boot.py", "/main.py")
 INCOMING = "/.incoming"  # a file on its way; it gets its real name once it is whole
 
-_PROGRAM = re.compile(
-    r"/firmware/.*\.m?py|/firmware/ai/book\.bin|/lib/rotary(_irq_(rp2|esp|pyb))?\.m?py"
-)
+# `import` would find these before the library in /lib.
+SHADOWS = ("/rotary.py", "/rotary.mpy", "/rotary_irq_rp2.py", "/rotary_irq_rp2.mpy")
+
+_PROGRAM = re.compile(r"/firmware/.*\.(m?py|bin)|/lib/rotary(_irq_(rp2|esp|pyb))?\.m?py")
 
 
 def shipped() -> dict[str, Path]:
     """This project's sources, by their path on the board."""
     files = {path: paths.start_script(path[1:]) for path in START_SCRIPTS}
-    for source in [*paths.FIRMWARE.rglob("*.py"), paths.BOOK]:
+    for source in [*paths.FIRMWARE.rglob("*.py"), *paths.FIRMWARE.rglob("*.bin")]:
         files["/firmware/" + source.relative_to(paths.FIRMWARE).as_posix()] = source
     return dict(sorted(files.items()))
 
@@ -31,7 +32,8 @@ def is_program(path: str) -> bool:
     return path in (*START_SCRIPTS, INCOMING) or bool(_PROGRAM.fullmatch(path))
 
 
-def kept_name(script: str, taken: Container[str]) -> str:
-    """Where a `main.py` or `boot.py` that is not this version's is kept."""
-    names = (f"{script.removesuffix('.py')}.kept{number}.py" for number in count(1))
+def kept_name(path: str, taken: Container[str]) -> str:
+    """Where a file that was in the program's way is kept: `/main.kept1.py` for `/main.py`."""
+    stem, _, suffix = path.rpartition(".")
+    names = (f"{stem}.kept{number}.{suffix}" for number in count(1))
     return next(name for name in names if name not in taken)

@@ -61,6 +61,10 @@ class Remote:
 
     def scan(self) -> None:
         self._transport.exec(_HELPERS)
+        # After a power cut inside a rename, littlefs lists a folder wrongly until it is next asked
+        # to change something, even in vain.
+        with contextlib.suppress(FileNotFoundError):
+            self._transport.fs_rmfile(INCOMING)
         for line in self._transport.exec("walk('')").splitlines():
             path, entry = ast.literal_eval(line.decode())
             if entry is None:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tools.install import downloads, image, program, rotary
-from tools.install.boards import MODELS, PINNED_MICROPYTHON, Model, dotted
+from tools.install.boards import MODELS, PINNED_MICROPYTHON, SHA256, Model, dotted
 from tools.install.errors import InstallError, exit_code
 from tools.install.image import Image
 
@@ -18,8 +18,8 @@ def _check(model: Model, data: bytes) -> None:
     found = image.parse(data)
     if (found.model, found.version) != (model, PINNED_MICROPYTHON):
         raise InstallError(f"it is MicroPython {dotted(found.version)} for {found.model.build}")
-    if model.sha256 and hashlib.sha256(data).hexdigest() != model.sha256:
-        raise InstallError(f"its SHA-256 is not {model.sha256}")
+    if model.name in SHA256 and hashlib.sha256(data).hexdigest() != SHA256[model.name]:
+        raise InstallError(f"its SHA-256 is not {SHA256[model.name]}")
 
 
 def official(model: Model) -> Image:
@@ -27,8 +27,8 @@ def official(model: Model) -> Image:
     name = model.image_name
     instead = "Or get it another way and name it: IMAGE=FILE with make, else --image FILE."
     data = downloads.fetch(f"{SOURCE}/{name}", name, partial(_check, model), instead)
-    checksum = "and SHA-256 checked" if model.sha256 else "checked; no SHA-256 is pinned"
-    print(f"{name}: structure, board, version {checksum}")
+    checksum = "and has the pinned SHA-256" if model.name in SHA256 else "but has no pinned SHA-256"
+    print(f"{name} is whole and is that release for that board, {checksum}")
     return image.parse(data)
 
 
@@ -56,7 +56,7 @@ def build(options: argparse.Namespace) -> None:
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="make uf2", description="Build drag-and-drop images.")
+    parser = argparse.ArgumentParser(prog="connect4 uf2", description="Build drag-and-drop images.")
     parser.add_argument("--board", choices=MODELS, help="only this board (else all four)")
     parser.add_argument("--image", type=Path, help="MicroPython's UF2 (else downloaded)")
     rotary.add_option(parser)

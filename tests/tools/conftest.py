@@ -1,0 +1,105 @@
+import contextlib
+import functools
+import http.server
+import json
+import os
+import subprocess
+import threading
+from pathlib import Path
+
+import pytest
+
+from tools.install import downloads, filesystem, program
+
+PICO = {"name": "micropython", "version": [1, 25, 0], "_mpy": 4870, "platform": "rp2"}
+
+
+class SerialPico:
+    """Real MicroPython and littlefs behind a pseudo-terminal."""
+
+    def __init__(self, micropython, folder):
+        self._micropython = micropython
+        self._flash = folder / "flash.bin"
+        self.fill({})
+
+    def fill(self, files, kib=1408):
+        self._flash.write_bytes(filesystem.pack(files, kib * 1024))
+
+    def files(self):
+        return filesystem.unpack(self._flash.read_bytes())
+
+    def restarts(self):
+        return Path(f"{self._flash}.restarts").stat().st_size
+
+    @contextlib.contextmanager
+    def plugged_in(self, cut_at=0, **identity):
+        import tty
+
+        near, far = os.openpty()
+        tty.setraw(far)
+        script = Path(__file__).with_name("raw_repl.py")
+        arguments = [script, self._flash, str(cut_at), json.dumps(PICO | identity)]
+        board = subprocess.Popen(
+            [self._micropython, *arguments], stdin=near, stdout=near, stderr=subprocess.DEVNULL
+        )
+        os.close(near)
+        try:
+            yield os.ttyname(far)
+        finally:
+            os.close(far)  # its next read fails, so it ends once it has done what it was sent
+            board.wait(30)
+
+    def run(self, main, *arguments, **board):
+        with self.plugged_in(**board) as port:
+            return main([*map(str, arguments), "--port", port])
+
+
+@pytest.fixture
+def pico(micropython, tmp_path):
+    if os.name == "nt":
+        pytest.skip("needs a pseudo-terminal")
+    return SerialPico(micropython, tmp_path)
+
+
+@pytest.fixture
+def rotary_folder(tmp_path):
+    folder = tmp_path / "rotary"
+    folder.mkdir()
+    for name in ("rotary.py", "rotary_irq_rp2.py"):
+        (folder / name).write_text(f"NAME = {name!r}\n")
+    return folder
+
+
+_compile_once = functools.cache(program.compile_module)
+
+
+@pytest.fixture(autouse=True)
+def _offline_and_quick(monkeypatch, tmp_path):
+    monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(program, "compile_module", _compile_once)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def site():
+    """A web server on this computer. `pages` maps a path to its bytes; `asked` lists requests."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path)
+            if self.path not in server.pages:
+                return self.send_error(404)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(server.pages[self.path])
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.pages, server.asked = {}, []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

@@ -1,0 +1,82 @@
+"""Runs on MicroPython's unix port: a Pico's raw REPL and littlefs, for mpremote to talk to.
+
+Arguments: the flash as a file, the flash operation at which the power fails (0 for never), and
+a JSON object of what `sys` should say.
+"""
+
+import json
+import os
+import sys
+
+import vfs
+
+BLOCK = 4096
+BANNER = b"raw REPL; CTRL-B to exit\r\n>"
+read, write = sys.stdin.buffer.read, sys.stdout.buffer.write
+
+
+class Fields:
+    def __init__(self, fields):
+        for name, value in fields.items():
+            setattr(self, name, value)
+
+
+class Flash:
+    def __init__(self, path, operations_left):
+        self.file = open(path, "r+b")
+        self.operations_left = operations_left
+
+    def readblocks(self, block, buffer, offset):
+        self.file.seek(block * BLOCK + offset)
+        self.file.readinto(buffer)
+
+    def writeblocks(self, block, data, offset):
+        self.operations_left -= 1
+        self.file.seek(block * BLOCK + offset)
+        self.file.write(data if self.operations_left else data[: len(data) // 2])
+        if not self.operations_left:
+            sys.exit()
+
+    def ioctl(self, request, block):
+        if request == 6:
+            self.writeblocks(block, b"\xff" * BLOCK, 0)
+        return {4: self.file.seek(0, 2) // BLOCK, 5: BLOCK}.get(request, 0)
+
+
+def run_pasted(names):
+    write(b"R\x01\xff\xff")
+    source = bytearray()
+    while (byte := read(1)) != b"\x04":
+        source.extend(byte)
+    write(b"\x04")
+    try:
+        exec(bytes(source), names)
+    except Exception as error:
+        write(f"\x04{type(error).__name__}: {error}\r\n\x04>")
+    else:
+        write(b"\x04\x04>")
+
+
+def main(flash_path, cut_at, identity):
+    flash = Flash(flash_path, int(cut_at) or -1)
+    restarts = open(flash_path + ".restarts", "a")
+    identity = json.loads(identity)
+    vfs.umount("/")
+    vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
+    os.chdir("/")
+    sys.modules["sys"] = Fields(
+        {"platform": identity.pop("platform"), "implementation": Fields(identity)}
+    )
+    sys.modules["machine"] = Fields({"reset": lambda: restarts.write("x")})
+    sys.modules["time"] = Fields({"sleep": lambda seconds: None})
+    names = {}
+    while byte := read(1):
+        if byte == b"\x01":
+            write(BANNER)
+        elif byte == b"\x04":
+            write(b"OK\r\nMPY: soft reboot\r\n" + BANNER)
+        elif byte == b"\x05" and read(2) == b"A\x01":
+            run_pasted(names)
+
+
+main(*sys.argv[1:])

@@ -1,0 +1,126 @@
+from itertools import count
+
+import pytest
+
+from host_sim import paths
+from tools.install import flash, manifest, program, remote
+from tools.install.errors import InstallError
+
+OWNERS = {
+    "/settings.json": b'\xef\xbb\xbf{"level": "hard"}\r\n',
+    "/games/1": b"a game",
+    "/history/00000001-abcd": b"a past game",
+    "/totals.1": b"totals",
+    "/lib/mine.py": b"x = 1",
+    "/notes/it's ü.txt": bytes(range(256)) * 20,
+}
+
+
+@pytest.fixture
+def make_flash(pico, rotary_folder):
+    return lambda *options, **board: pico.run(
+        flash.main, "--rotary", rotary_folder, *options, **board
+    )
+
+
+def test_an_empty_board_gets_the_compiled_game_and_restarts(pico, make_flash):
+    assert make_flash() == 0
+    files = pico.files()
+    assert files["/main.py"] == paths.start_script("main.py").read_bytes()
+    assert files["/firmware/ai/book.bin"] == paths.BOOK.read_bytes()
+    assert files["/firmware/game/rules.mpy"].startswith(b"M\x06")
+    assert "/lib/rotary_irq_rp2.mpy" in files
+    assert {path for path in files if path.endswith(".py")} == {"/boot.py", "/main.py"}
+    assert pico.restarts() == 1
+
+
+def test_an_upgrade_removes_stale_program_files_and_no_others(pico, make_flash, rotary_folder):
+    stale = ["/firmware/game/rules.py", "/firmware/gone/old.mpy", "/lib/rotary.py", "/.incoming"]
+    pico.fill(OWNERS | dict.fromkeys(stale, b"old"))
+    assert make_flash() == 0
+    assert pico.files() == OWNERS | program.build(rotary_folder)
+
+
+def test_editable_replaces_the_compiled_files_with_source(pico, make_flash, rotary_folder):
+    pico.fill(program.build(rotary_folder))
+    assert make_flash("--editable") == 0
+    files = pico.files()
+    assert files["/firmware/game/rules.py"] == (paths.FIRMWARE / "game/rules.py").read_bytes()
+    assert not [path for path in files if path.endswith(".mpy")]
+
+
+def test_the_same_version_is_not_written_again(pico, make_flash, rotary_folder, capsys):
+    pico.fill(program.build(rotary_folder))
+    assert make_flash(cut_at=1) == 0
+    assert "already has this version" in capsys.readouterr().out
+
+
+def test_another_programs_files_in_the_way_are_kept(pico, make_flash, rotary_folder):
+    pico.fill({"/main.py": b"blink()", "/main.kept1.py": b"older", "/rotary.py": b"theirs"})
+    assert make_flash() == 0
+    assert pico.files() == program.build(rotary_folder) | {
+        "/main.kept1.py": b"older",
+        "/main.kept2.py": b"blink()",
+        "/rotary.kept1.py": b"theirs",
+    }
+
+
+def test_a_cut_at_any_write_never_starts_a_mixture_and_a_rerun_mends_it(pico):
+    scripts = {"/boot.py": b"# boot", "/main.py": b"# main"}
+    old = scripts | {"/firmware/a.mpy": b"1" * 900, "/firmware/b.mpy": b"1", "/firmware/c.mpy": b""}
+    new = scripts | {"/firmware/a.mpy": b"2" * 900, "/firmware/b.mpy": b"2", "/lib/rotary.mpy": b""}
+
+    def upgrade(cut_at=0):
+        with pico.plugged_in(cut_at) as port, remote.connect(port) as board:
+            board.scan()
+            flash.install(board, new)
+
+    for cut_at in count(1):
+        pico.fill(OWNERS | old, kib=128)
+        try:
+            upgrade(cut_at)
+            break
+        except InstallError as error:
+            assert "run the same command to finish" in str(error)
+        left = pico.files()
+        ours = {path: data for path, data in left.items() if manifest.is_program(path)}
+        ours.pop(manifest.INCOMING, None)
+        assert ours in (old, new) or left.get("/main.py") in (None, flash.UNFINISHED)
+        upgrade()
+        assert pico.files() == OWNERS | new
+    assert cut_at > 20
+    assert pico.files() == OWNERS | new
+
+
+@pytest.mark.parametrize(
+    ("board", "message"),
+    [
+        ({"version": [1, 24, 1]}, "has MicroPython 1.24.1, and the game needs 1.25"),
+        ({"platform": "esp32"}, "not a Pico"),
+        ({"name": "circuitpython"}, "runs circuitpython, not MicroPython"),
+        ({"_mpy": 11 << 10 | 3 << 8 | 6}, "not the RISC-V one"),
+        ({"_mpy": 4 << 10 | 7}, "--editable"),
+    ],
+)
+def test_an_unfit_board_is_told_why_and_left_alone(pico, make_flash, capsys, board, message):
+    pico.fill(OWNERS)
+    assert make_flash(**board) == 1
+    assert message in capsys.readouterr().err
+    assert pico.files() == OWNERS
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [({"/video.bin": bytes(1380 * 1024)}, "too full"), ({"/firmware": b"a file"}, "in the way")],
+)
+def test_what_cannot_be_finished_is_not_begun(pico, make_flash, capsys, files, message):
+    pico.fill(files | {"/main.py": b"blink()"})
+    assert make_flash() == 1
+    assert message in capsys.readouterr().err
+    assert pico.files() == files | {"/main.py": b"blink()"}
+
+
+def test_a_syntax_error_is_named_before_the_board_is_touched(make_flash, rotary_folder, capsys):
+    (rotary_folder / "rotary.py").write_text("x = 1\ndef (\n")
+    assert make_flash(cut_at=1) == 1
+    assert 'File "lib/rotary.py", line 2' in capsys.readouterr().err

@@ -1,0 +1,86 @@
+import errno
+import os
+
+import pytest
+import serial
+from serial.tools.list_ports_common import ListPortInfo
+
+from tools.install import flash, ports, remote
+from tools.install.errors import InstallError
+
+MICROPYTHON, C_PROGRAM, MODEM = (0x2E8A, 0x0005), (0x2E8A, 0x000A), (0x1199, 0x9071)
+
+
+@pytest.fixture
+def usb(monkeypatch):
+    def plug_in(*identities, drives=()):
+        devices = [ListPortInfo(f"COM{number}") for number, _ in enumerate(identities, 1)]
+        for device, identity in zip(devices, identities, strict=True):
+            device.vid, device.pid = identity
+        monkeypatch.setattr(ports.list_ports, "comports", lambda: devices)
+        monkeypatch.setattr(ports, "bootloader_drives", lambda: list(drives))
+
+    return plug_in
+
+
+@pytest.fixture
+def silent_port():
+    if os.name == "nt":
+        pytest.skip("needs a pseudo-terminal")
+    near, far = os.openpty()
+    yield os.ttyname(far)
+    os.close(near)
+    os.close(far)
+
+
+def test_the_one_pico_is_found_among_other_devices(usb):
+    usb(MODEM, MICROPYTHON, C_PROGRAM)
+    assert ports.find() == "COM2"
+
+
+@pytest.mark.parametrize(
+    ("devices", "drives", "message"),
+    [
+        ([MODEM], [], "No board found. Plug the Pico in"),
+        ([MICROPYTHON, MICROPYTHON], [], "Found 2 boards: COM1, COM2. Unplug the others, or name"),
+        ([], ["/Volumes/RPI-RP2"], "RPI-RP2 is not running MicroPython. Hold BOOTSEL"),
+        ([C_PROGRAM], [], "COM1 does not look like a Pico with MicroPython. Hold BOOTSEL"),
+    ],
+)
+def test_flash_says_why_it_has_no_board(usb, capsys, devices, drives, message):
+    usb(*devices, drives=drives)
+    assert flash.main([]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_port_that_another_program_holds_is_busy(silent_port):
+    with serial.Serial(silent_port, exclusive=True):
+        with pytest.raises(InstallError, match="is busy. Close the program"):
+            ports.open_port(silent_port)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "message"),
+    [
+        ((errno.EACCES, "could not open port"), "No permission .* usermod"),
+        (("could not open port 'COM3': PermissionError(13, 'Access is denied.')",), "is busy"),
+    ],
+)
+def test_the_systems_refusal_is_explained(monkeypatch, refusal, message):
+    def refuse(*_, **__):
+        raise serial.SerialException(*refusal)
+
+    monkeypatch.setattr(serial, "serial_for_url", refuse)
+    with pytest.raises(InstallError, match=message):
+        ports.open_port("COM3")
+
+
+def test_a_mistyped_port_is_named(tmp_path):
+    with pytest.raises(InstallError, match="There is no port .*ttyACM9"):
+        ports.open_port(str(tmp_path / "ttyACM9"))
+
+
+def test_a_port_that_never_answers_has_no_micropython(silent_port, monkeypatch):
+    monkeypatch.setattr(remote, "_SILENCE_S", 0.05)
+    with pytest.raises(InstallError, match="No MicroPython answers"), remote.connect(silent_port):
+        pass
