@@ -1,0 +1,77 @@
+"""`think` and `solve`: the firmware's own search, on positions read from standard input."""
+
+import random
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from host_sim import paths
+from host_sim.runtime import load_pure
+
+_COLS, _ROWS = 7, 6
+_NO_LIMIT = 1 << 62
+_OUTCOMES = {1: "win", 0: "draw", -1: "loss"}
+
+
+def parse_moves(text: str) -> bytes:
+    """The 0-based columns of an unfinished game, or a ValueError that says what is wrong."""
+    grid = load_pure("firmware.game.rules").Grid(_COLS, _ROWS)
+    for number, digit in enumerate(text, 1):
+        if digit not in "1234567":
+            raise ValueError(f"move {number} is {digit!r}, not a column from 1 to {_COLS}")
+        try:
+            grid.drop(int(digit) - 1)
+        except ValueError as error:
+            raise ValueError(f"move {number} cannot be played: {error}") from None
+    if grid.over:
+        raise ValueError("the game is over")
+    return grid.moves
+
+
+def think(level: str, seed: int | None) -> int:
+    """Print `COLUMN SOURCE NODES` for each line."""
+    levels = load_pure("firmware.ai").LEVELS
+    if level not in levels:
+        print(f"There is no level '{level}'. Choose from {', '.join(levels)}.", file=sys.stderr)
+        return 2
+    seeds = random.Random(seed)
+
+    def answer(engine: Any, moves: bytes) -> str:
+        engine.start_move(moves, _COLS, _ROWS, level, seeds.getrandbits(30))
+        _finish(engine)
+        return f"{engine.column + 1} {engine.source} {engine.nodes}"
+
+    return _answer_each_line(answer)
+
+
+def solve() -> int:
+    """Print `win`, `draw` or `loss` for the side to move, and the nodes, for each line."""
+
+    def answer(engine: Any, moves: bytes) -> str:
+        engine.start_solve(moves, _COLS, _ROWS, _NO_LIMIT, False)
+        _finish(engine)
+        return f"{_OUTCOMES[engine.outcome]} {engine.nodes}"
+
+    return _answer_each_line(answer)
+
+
+def _finish(engine: Any) -> None:
+    while not engine.step():
+        pass
+
+
+def _answer_each_line(answer: Callable[[Any, bytes], str]) -> int:
+    engine = load_pure("firmware.ai.engine").Engine(str(paths.BOOK))
+    reported = None
+    for number, line in enumerate(sys.stdin, 1):
+        text = line.rstrip("\r\n").replace("\t", " ").partition(" ")[0]
+        try:
+            moves = parse_moves(text)
+        except ValueError as error:
+            print(f"Line {number}, '{text}': {error}.", file=sys.stderr)
+            return 2
+        print(answer(engine, moves), flush=True)
+        if engine.book_fault != reported:
+            reported = engine.book_fault
+            print(f"{paths.BOOK}: {reported}", file=sys.stderr)
+    return 0
