@@ -217,6 +217,13 @@ class Games:
         game.hints += 1
         self._changed(game, "hinted")
 
+    def mend(self) -> None:
+        """Finish whatever a Ctrl-C cut short."""
+        for game in [game for game in self.active if game.over]:
+            self._changed(game, "ended")
+        self._retire_replaced()
+        self._store.catch_up()
+
     def pass_time(self, seconds: int) -> None:
         """Let running time pass. Ends one overdue game at most, to keep the call short."""
         overdue = None
@@ -279,7 +286,9 @@ def _check_text(what: str, text: object, limit: int) -> None:
     if len(text) > limit:
         raise errors.TooLong(f"{what} is longer than {limit} characters")
     for char in text:
-        if 0xD800 <= ord(char) <= 0xDFFF or ord(char) > 0x10FFFF:
+        code = ord(char)
+        # MicroPython decodes surrogates and over-long forms without complaint.
+        if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF or chr(code) != char:
             raise errors.BadArgument(f"{what} is not valid Unicode")
 
 

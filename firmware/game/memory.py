@@ -19,6 +19,9 @@ class MemoryStore:
             self._past = self._past[1 - HISTORY_LENGTH :] + [game]
             count_result(self.totals, game)
 
+    def catch_up(self) -> None:
+        """Keep whatever `save` could not."""
+
     def numbers(self, id: str | None = None) -> list[int]:
         """The past games, oldest first; given an id, at least all that have it."""
         return [game.number for game in self._past if id is None or game.id == id]

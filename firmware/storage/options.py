@@ -93,6 +93,12 @@ def parse(key: str, raw: object) -> "Any":
     raise ValueError("must be " + takes + (", or " + option[2] if len(option) > 2 else ""))
 
 
+def describe(key: str, value: object) -> str:
+    """A setting in words that `parse` takes back."""
+    option = OPTIONS[key]
+    return f"{key} is {option[2] if len(option) > 2 and value == option[3] else str(value).lower()}"
+
+
 def shared_pin(values: "dict[str, Any]") -> tuple[str, str] | None:
     """Two keys that name one pin, if there are any."""
     for index, key in enumerate(PINS):

@@ -1,0 +1,1 @@
+"""The serial log and its commands."""

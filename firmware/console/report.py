@@ -1,0 +1,41 @@
+"""The words for games and their changes, in the log and at the console."""
+
+from firmware.console.log import Log, to_json
+from firmware.game import KNOB, record
+from firmware.game.record import Game
+
+
+def name(game: Game) -> str:
+    return "game" if game.id == KNOB else "game " + to_json(game.id)
+
+
+def mode(game: Game) -> str:
+    if game.computer:
+        return f"computer ({game.level}) plays {game.colour_of(game.computer)}"
+    return "two players"
+
+
+def standing(game: Game) -> str:
+    if game.status == record.PLAYING:
+        return game.colour_of(game.turn) + " to move"
+    if game.status == record.WON:
+        return game.colour_of(game.winner) + " wins"
+    if game.status == record.WAITING:
+        return "waiting for a second player"
+    return game.status.replace("_", " ")
+
+
+def log_change(log: Log, game: Game, change: str) -> None:
+    count = len(game.moves)
+    if change == "moved":
+        colour = game.colour_of(2 - count % 2)
+        log.info(f"{name(game)}: move {count}, {colour} drops in column {game.moves[-1] + 1}")
+    elif change == "created" or change == "joined":
+        who = standing(game) if game.status == record.WAITING else mode(game)
+        log.info(f"{name(game)}: {change}, {game.cols}x{game.rows}, {who}")
+    elif change == "undone":
+        log.info(f"{name(game)}: undo, back to move {count + 1}")
+    elif change != "ended":
+        log.debug(f"{name(game)}: {change}")
+    if game.over:
+        log.info(f"{name(game)}: result, {standing(game)} after {count} moves")

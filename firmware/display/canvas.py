@@ -1,0 +1,75 @@
+"""An 8x8 picture in inks and levels. It knows nothing of wiring, palette or brightness."""
+
+from array import array
+
+import micropython
+from micropython import const
+
+SIZE = const(8)
+
+# A player's number is also the ink of their discs.
+OFF = const(0)
+YELLOW = const(1)
+RED = const(2)
+BLUE = const(3)
+WHITE = const(4)
+GREEN = const(5)
+
+FULL = const(255)
+DIM = const(37)  # (37 + 1) / 256 is 15%
+
+
+class Canvas:
+    """`cells` runs row by row from the top left; each is ink << 8 | level."""
+
+    def __init__(self) -> None:
+        self.cells = array("H", [0] * (SIZE * SIZE))
+
+    def clear(self) -> None:
+        _fill(self.cells, 0, SIZE, SIZE, 0)
+
+    def dot(self, x: int, y: int, ink: int, level: int = FULL) -> None:
+        if 0 <= x < SIZE and 0 <= y < SIZE:
+            self.cells[y * SIZE + x] = ink << 8 | level
+
+    def rect(self, x: int, y: int, width: int, height: int, ink: int, level: int = FULL) -> None:
+        """Whatever lies off the panel is left out."""
+        right, bottom = min(x + width, SIZE), min(y + height, SIZE)
+        x, y = max(x, 0), max(y, 0)
+        _fill(self.cells, y * SIZE + x, right - x, bottom - y, ink << 8 | level)
+
+    def blit(self, inks: bytes | bytearray, x: int, y: int, width: int, level: int = FULL) -> None:
+        """Draw rows of inks, `width` to a row. OFF leaves what is there."""
+        # Viper checks no bounds.
+        if x < 0 or y < 0 or x + width > SIZE or len(inks) > (SIZE - y) * width:
+            raise ValueError("the picture does not fit the panel")
+        _blit(self.cells, y * SIZE + x, inks, width, level)
+
+    def swap_players(self) -> None:
+        cells = self.cells
+        for at in range(SIZE * SIZE):
+            if YELLOW <= cells[at] >> 8 <= RED:
+                cells[at] ^= (YELLOW ^ RED) << 8
+
+
+@micropython.viper
+def _fill(target: object, at: int, width: int, height: int, value: int):  # noqa: ANN202
+    cells = ptr16(target)
+    for _ in range(height):
+        for x in range(width):
+            cells[at + x] = value
+        at += SIZE
+
+
+@micropython.viper
+def _blit(target: object, at: int, source: bytes, width: int, level: int):  # noqa: ANN202
+    cells = ptr16(target)
+    inks = ptr8(source)
+    x = 0
+    for index in range(int(len(source))):
+        if inks[index]:
+            cells[at + x] = inks[index] << 8 | level
+        x += 1
+        if x == width:
+            x = 0
+            at += SIZE

@@ -1,0 +1,43 @@
+"""The pictures of the screens behind a long press. Each fills the panel."""
+
+from firmware.display.canvas import FULL, SIZE, Canvas
+
+_INKS = ".YRBWG"  # in the order of their numbers
+
+
+def _sheet(text: str) -> list[bytes]:
+    """The icons that are drawn side by side in `text`."""
+    words = text.split()
+    count = len(words) // SIZE
+    return [bytes(map(_INKS.index, "".join(_every(words, n, count)))) for n in range(count)]
+
+
+def _every(words: list[str], first: int, step: int) -> list[str]:
+    return [words[at] for at in range(first, len(words), step)]  # MicroPython has no [::step]
+
+
+def draw(canvas: Canvas, icon: bytes, level: int = FULL) -> None:
+    canvas.blit(icon, 0, 0, SIZE, level)
+
+
+BACK, BULB, HOME, PERSON, ROBOT, SUN, COLOURS = _sheet("""
+    ........  ...YY...  ........  ..YYYY..  ...WW...  ........  ........
+    ...G....  ..YYYY..  ...RR...  .Y....Y.  .YYYYYY.  .Y.YY.Y.  BBBBBBBB
+    ..GG....  .YYYYYY.  ..RRRR..  Y.W..W.Y  .Y....Y.  ..YYYY..  ........
+    .GGGGGG.  .YYYYYY.  .RRRRRR.  Y......Y  WYR..RYW  YYYYYYYY  .YY..RR.
+    .GGGGGG.  ..YYYY..  RRRRRRRR  Y.W..W.Y  .Y....Y.  ..YYYY..  YYYYRRRR
+    ..GG....  ...YY...  .WWWWWW.  Y..WW..Y  .YWWWWY.  .Y.YY.Y.  YYYYRRRR
+    ...G....  ...WW...  .WW..WW.  .Y....Y.  .YYYYYY.  ........  .YY..RR.
+    ........  ...WW...  .WW..WW.  ..YYYY..  ..Y..Y..  ........  ........
+""")
+
+SOUND_ON, SOUND_OFF, MUSIC_ON, MUSIC_OFF, HOURGLASS, LETTER_F, TRAFFIC_LIGHT = _sheet("""
+    ........  ........  ........  ........  .WWWWWW.  ........  ...RR...
+    ...W..G.  ...W....  ..GGGGG.  ..WWWWW.  ..YYYY..  .WWWWW..  ...RR...
+    ..WW...G  ..WW....  ..G...G.  ..W...W.  ...YY...  .W......  ........
+    WWWW.G.G  WWWW.R.R  ..G...G.  ..W.....  ...WW...  .WWW....  ...YY...
+    WWWW.G.G  WWWW..R.  ..G...G.  ..W..R.R  ..W..W..  .W......  ...YY...
+    ..WW...G  ..WW.R.R  GGG.GGG.  WWW...R.  .WWWWWW.  .W......  ........
+    ...W..G.  ...W....  GGG.GGG.  WWW..R.R  ........  .W......  ...GG...
+    ........  ........  ........  ........  ........  ........  ...GG...
+""")

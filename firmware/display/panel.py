@@ -1,0 +1,136 @@
+"""Sends a canvas to the LEDs: wiring order, palette, brightness and the current limit."""
+
+from array import array
+
+import micropython
+from machine import Pin
+from micropython import const
+from neopixel import NeoPixel
+
+from firmware.display.canvas import BLUE, RED, SIZE, YELLOW, Canvas
+from firmware.storage.options import timing_ns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_LEDS = const(64)
+
+# Red, green and blue of each ink at full drive: off, yellow, red, blue, white, green.
+_PALETTES = {
+    "classic": (0, 0, 0, 255, 180, 0, 255, 0, 0, 0, 0, 255, 140, 140, 140, 0, 255, 0),
+    "colour_blind": (0, 0, 0, 255, 180, 0, 0, 110, 255, 90, 90, 90, 140, 140, 140, 0, 255, 0),
+}
+# Below this, a disc in play and a dimmed one would round to nearly the same drive.
+_MIN_DRIVE = const(6)
+# The current model: 1 mA for each LED, and 55 mA for one whose three channels add up to 765.
+_WHITE_MA = const(55)
+_WHITE_SUM = const(765)
+# The hungriest picture of a game: a full board, a hovering disc and the border.
+_FULL_BOARD = ((YELLOW, 22), (RED, 21), (BLUE, 14))
+
+
+class Panel:
+    def __init__(self, values: "dict[str, Any]") -> None:
+        self._strip = NeoPixel(Pin(values["pin_leds"]), _LEDS)
+        self._places = bytearray(_LEDS)  # of each pixel's first byte in the strip
+        self._order = [0, 1, 2]  # of red, green and blue within an LED's three bytes
+        self._inks = bytearray(18)  # at the drive in force, in the strip's colour order
+        self._drawn = array("H", [0] * _LEDS)
+        self._sent = bytearray(_LEDS * 3)
+        self.writes = 0
+        self.configure(values)
+
+    def configure(self, values: "dict[str, Any]") -> None:
+        """Take the settings. The next frame is written even if it is the same."""
+        self._strip.timing = timing_ns(values["led_timing"])
+        self._order = [values["colour_order"].index(channel) for channel in "rgb"]
+        self._palette = _PALETTES[values["palette"]]
+        self._budget = (values["max_ma"] - _LEDS) * _WHITE_SUM // _WHITE_MA
+        self._lay_out(values["first_led"], values["led_lines"] == "columns", values["snake"])
+        # One drive for all frames: a limit worked out for each would make steady discs flicker.
+        self.max_drive = self._highest_safe_drive()
+        self.drive = max(_MIN_DRIVE, min(self.max_drive, values["brightness"] * 255 // 100))
+        self._mix(self.drive)
+        self._stale = True
+
+    def show(self, canvas: Canvas) -> None:
+        if canvas.cells == self._drawn and not self._stale:
+            return
+        buf, drive = self._strip.buf, self.drive
+        total = _paint(canvas.cells, self._drawn, self._places, self._inks, buf)
+        while total > self._budget:  # no game needs this, but a panel lit all over does
+            drive = min(drive - 1, drive * self._budget // total)
+            self._mix(drive)
+            total = _paint(canvas.cells, self._drawn, self._places, self._inks, buf)
+        if drive != self.drive:
+            self._mix(self.drive)
+        # The strip is written with interrupts off, which can cost the encoder a step.
+        if buf != self._sent or self._stale:
+            self._strip.write()
+            _copy(buf, self._sent)
+            self._stale = False
+            self.writes += 1
+
+    def rgb(self) -> bytes:
+        """The drives last sent: red, green and blue for each pixel, from the top left."""
+        return bytes(self._sent[place + offset] for place in self._places for offset in self._order)
+
+    def _lay_out(self, corner: str, by_columns: bool, snake: bool) -> None:
+        flip_x = SIZE - 1 if corner.endswith("right") else 0
+        flip_y = SIZE - 1 if corner.startswith("bottom") else 0
+        for pixel in range(_LEDS):
+            line, step = pixel // SIZE ^ flip_y, pixel % SIZE ^ flip_x
+            if by_columns:
+                line, step = step, line
+            if snake and line % 2:
+                step = SIZE - 1 - step
+            self._places[pixel] = (line * SIZE + step) * 3
+
+    def _highest_safe_drive(self) -> int:
+        drive = 0
+        for bit in (128, 64, 32, 16, 8, 4, 2, 1):
+            self._mix(drive | bit)
+            total = sum(sum(self._inks[ink * 3 : ink * 3 + 3]) * n for ink, n in _FULL_BOARD)
+            if total <= self._budget:
+                drive |= bit
+        return drive
+
+    def _mix(self, drive: int) -> None:
+        for at, full in enumerate(self._palette):
+            value = max(1, (full * drive + 127) // 255) if full else 0
+            self._inks[at - at % 3 + self._order[at % 3]] = value
+
+
+@micropython.viper
+def _paint(picture: object, copy: object, wiring: object, mixed: object, strip: object) -> int:
+    """Fill the strip's bytes and copy the picture. Returns the sum of the bytes."""
+    cells = ptr16(picture)
+    drawn = ptr16(copy)
+    places = ptr8(wiring)
+    inks = ptr8(mixed)
+    out = ptr8(strip)
+    total = 0
+    for pixel in range(_LEDS):
+        cell = cells[pixel]
+        drawn[pixel] = cell
+        level = cell & 255
+        ink = (cell >> 8) * 3 if level else 0
+        place = places[pixel]
+        for channel in range(3):
+            value = inks[ink + channel]
+            if value:
+                value = (value * (level + 1) + 128) >> 8
+                if not value:  # a lit channel stays lit, or dim yellow would turn red
+                    value = 1
+                total += value
+            out[place + channel] = value
+    return total
+
+
+@micropython.viper
+def _copy(source: object, target: object):  # noqa: ANN202
+    old = ptr8(target)
+    new = ptr8(source)
+    for at in range(_LEDS * 3):
+        old[at] = new[at]

@@ -1,0 +1,1 @@
+"""The knob, buzzer, serial ports and watchdog."""

@@ -1,0 +1,134 @@
+"""The encoder and its button, as a queue of events in the order in which they happened.
+
+Hard interrupts fill the queue, so no search slice or collection can cost a step. Whatever they
+call must not allocate.
+"""
+
+import asyncio
+from time import ticks_diff, ticks_ms
+
+from machine import Pin
+from micropython import const
+from rotary_irq_rp2 import RotaryIRQ
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LEFT = const(1)
+RIGHT = const(2)
+DOWN = const(3)
+UP = const(4)
+
+_QUEUE_SIZE = const(128)
+# The button counts as moved once its line has been still for this long.
+_STILL_MS = const(12)
+
+
+class _HardRotary(RotaryIRQ):
+    """The library's own handler is a soft interrupt, which reads the pins too late."""
+
+    def _enable_clk_irq(self) -> None:
+        self._pin_clk.irq(self._process_rotary_pins, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+
+    def _enable_dt_irq(self) -> None:
+        self._pin_dt.irq(self._process_rotary_pins, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+
+    def arm(self) -> None:
+        # A half-step encoder may rest at 00, and the decoder assumes 11 until it has looked.
+        self._process_rotary_pins(None)
+        self._enable_clk_irq()
+        self._enable_dt_irq()
+
+    def levels(self) -> int:
+        return self._pin_clk.value() << 1 | self._pin_dt.value()
+
+
+class Knob:
+    def __init__(self, values: "dict[str, Any]") -> None:
+        self._values = values
+        self._queue = bytearray(_QUEUE_SIZE)
+        self._head = 0  # only interrupts move it
+        self._tail = 0  # only `take` moves it
+        self._flag = asyncio.ThreadSafeFlag()
+        self._button = Pin(values["pin_button"], Pin.IN, Pin.PULL_UP)
+        # The button as its last edge left it, as last queued, and as last reported by `take`.
+        self._line = self._queued = self._told = UP
+        self._edge_ms = ticks_ms()
+        self._counted = 0
+        self._rotary = _HardRotary(
+            values["pin_a"],
+            values["pin_b"],
+            reverse=values["knob_half_step"],  # the library's half-step table counts backwards
+            pull_up=True,
+            half_step=values["knob_half_step"],
+            invert=values["knob_invert"],
+        )
+        self._rotary.add_listener(self._on_detent)
+
+    def start(self) -> None:
+        """Forget what happened so far. Also revives a handler that a Ctrl-C landed in."""
+        self._rotary.arm()
+        self._button.irq(self._on_edge, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+        self._line = self._queued = self._told = UP if self._button.value() else DOWN
+        self._tail = self._head
+
+    def levels(self) -> int:
+        """The lines A, B and button, as three bits."""
+        return self._rotary.levels() << 1 | self._button.value()
+
+    async def wait(self) -> None:
+        """Return when `take` may have something."""
+        if self._line != self._told or self._tail != self._head:
+            await asyncio.sleep_ms(2)
+        else:
+            await self._flag.wait()
+
+    def take(self) -> int:
+        """The next event, or 0. Turns made with the button down are left out."""
+        while self._tail != self._head:
+            event = self._queue[self._tail]
+            self._tail = (self._tail + 1) % _QUEUE_SIZE
+            if event < DOWN:
+                if self._told == UP:
+                    return LEFT + RIGHT - event if self._values["knob_reverse"] else event
+            elif event != self._told:
+                self._told = event
+                return event
+        line = self._line  # before the time, so that an edge in between fails the test
+        if line != self._told and self._is_still():
+            self._told = line
+            return line
+        return 0
+
+    def _is_still(self) -> bool:
+        # After six days the difference turns negative.
+        return not 0 <= ticks_diff(ticks_ms(), self._edge_ms) < _STILL_MS
+
+    def _on_edge(self, pin: Pin) -> None:
+        if self._is_still():
+            self._put_line()
+        self._edge_ms = ticks_ms()
+        self._line = UP if pin.value() else DOWN
+        self._flag.set()
+
+    def _on_detent(self) -> None:
+        count = self._rotary.value()
+        event = RIGHT if count > self._counted else LEFT
+        self._counted = count
+        if self._line == UP:
+            if self._is_still():
+                self._put_line()
+            self._put(event)
+            self._flag.set()
+
+    def _put_line(self) -> None:
+        if self._line != self._queued:
+            self._queued = self._line
+            self._put(self._line)
+
+    def _put(self, event: int) -> None:
+        head = (self._head + 1) % _QUEUE_SIZE
+        if head != self._tail:
+            self._queue[self._head] = event
+            self._head = head

@@ -1,0 +1,146 @@
+"""The two serial ports, USB and UART0. Neither ever waits for the other end."""
+
+import asyncio
+import select
+import sys
+
+from machine import UART, Pin
+from micropython import const
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_MAX_BACKLOG = const(4096)
+_USB_BURST = const(32)  # bytes between two turns of the loop
+_UART_BURST = const(128)
+_RETRY_MS = const(4)
+_STALLED_MS = const(1000)
+
+
+class Port:
+    """Output waits in a bounded outbox. Input is read a byte at a time."""
+
+    def __init__(self, name: str, source: "Any", write: "Callable[[bytes, int], int]") -> None:
+        """`write` sends what it can of some bytes from an offset, and returns the new offset."""
+        self.name = name
+        self.backlog = 0
+        self.mid_line = False  # an echo has left the cursor in a line
+        self._write = write
+        self._source = source
+        self._reader = asyncio.StreamReader(source)
+        self._readable = select.poll()
+        self._readable.register(source, select.POLLIN)
+        self._byte = bytearray(1)
+        self._outbox: list[bytes] = []
+        self._sent = 0  # of the outbox's first entry
+        self._lost = 0
+        self._blocked_ms = 0
+        self._posted = asyncio.Event()
+
+    def post(self, line: str) -> None:
+        """Queue a line, or count it as lost when the host has fallen too far behind."""
+        if self.backlog > _MAX_BACKLOG:
+            self._lost += 1
+            return
+        if self.mid_line:
+            self.mid_line = False
+            self._queue(b"\r\n")
+        self._queue(line.encode())
+        self._queue(b"\r\n")
+
+    def echo(self, data: bytes) -> None:
+        if self.backlog <= _MAX_BACKLOG:
+            self._queue(data)
+            self.mid_line = not data.endswith(b"\n")
+
+    async def room(self) -> None:
+        """Wait until the outbox can take an answer, unless the host has stopped reading."""
+        while self.backlog > _MAX_BACKLOG // 4 and self._blocked_ms < _STALLED_MS:
+            await asyncio.sleep_ms(_RETRY_MS)
+
+    async def run(self) -> None:
+        self._posted = asyncio.Event()
+        while True:
+            if not self._outbox:
+                self._posted.clear()
+                await self._posted.wait()
+            elif self.send_some():
+                self._blocked_ms = 0
+                await asyncio.sleep_ms(0)
+            else:
+                wait_ms = _RETRY_MS if self._blocked_ms < _STALLED_MS else 100
+                self._blocked_ms = min(self._blocked_ms + wait_ms, _STALLED_MS)
+                await asyncio.sleep_ms(wait_ms)
+
+    def send_some(self) -> bool:
+        """Says whether anything went out."""
+        if not self._outbox:
+            return False
+        data, before = self._outbox[0], self._sent
+        self._sent = self._write(data, before)
+        if self._sent < len(data):
+            return self._sent > before
+        self._sent = 0
+        self.backlog -= len(self._outbox.pop(0))
+        if not self._outbox:
+            self.backlog = 0  # a Ctrl-C may have spoilt the count
+            lost, self._lost = self._lost, 0
+            if lost:
+                self.post(f"({lost} lines were lost while nothing read this port)")
+        return True
+
+    async def read(self) -> int:
+        """Wait for a byte."""
+        while not await self._reader.readinto(self._byte):
+            pass
+        return self._byte[0]
+
+    def read_now(self) -> int:
+        """A byte that has already arrived, or -1."""
+        for _ in self._readable.ipoll(0):
+            if self._source.readinto(self._byte):
+                return self._byte[0]
+        return -1
+
+    def _queue(self, data: bytes) -> None:
+        if self._outbox and len(self._outbox[-1]) + len(data) <= _UART_BURST:
+            self._outbox[-1] += data
+        else:
+            self._outbox.append(data)
+        self.backlog += len(data)
+        self._posted.set()
+
+
+def usb() -> Port:
+    out, byte = sys.stdout.buffer, bytearray(1)
+    writable = select.poll()
+    writable.register(out, select.POLLOUT)
+
+    def write(data: bytes, at: int) -> int:
+        # POLLOUT promises room for one byte only, and a write without room blocks for 500 ms.
+        end = min(len(data), at + _USB_BURST)
+        while at < end:
+            for _ in writable.ipoll(0):
+                break
+            else:
+                break
+            byte[0] = data[at]
+            out.write(byte)
+            at += 1
+        return at
+
+    return Port("usb", sys.stdin.buffer, write)
+
+
+def uart() -> Port:
+    line = UART(0, 115200, tx=Pin(0), rx=Pin(1), txbuf=2 * _UART_BURST, rxbuf=1600)
+    # Left floating, an unwired RX pin would read noise. Pin.ALT keeps it on the UART.
+    Pin(1, Pin.ALT, Pin.PULL_UP, alt=Pin.ALT_UART)
+
+    def write(data: bytes, at: int) -> int:
+        # A write that fills the driver's buffer goes on at the speed of the line.
+        return at + (line.write(data[at : at + _UART_BURST]) or 0) if line.txdone() else at
+
+    return Port("uart", line, write)

@@ -1,0 +1,1 @@
+"""The screens. `machine` has the table of transitions between them."""

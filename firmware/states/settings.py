@@ -1,0 +1,122 @@
+"""A long press in the menu: the settings that matter to a player.
+
+Turning goes through them. A press flips one that has two values; on any other it hands the knob
+to the value, until the next press.
+"""
+
+from micropython import const
+
+from firmware.ai import LEVELS
+from firmware.display import setting_scenes
+from firmware.display.canvas import Canvas
+from firmware.hardware import tunes
+from firmware.states.state import State
+from firmware.storage import options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from firmware.states.machine import Machine
+
+_NEVER = const(0)
+_ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
+    ("back", ()),
+    ("level", LEVELS),
+    ("starter", options.STARTERS),
+    ("size", tuple((cols, rows) for cols in range(4, 8) for rows in range(4, 7))),
+    ("brightness", (3, 6, 12, 20, 30, 45, 70, 100)),
+    ("palette", options.PALETTES),
+    ("sound", (True, False)),
+    ("music", (True, False)),
+    ("demo_after_s", (30, 60, 120, 300, 600, 1800, _NEVER)),
+)
+_SETUP_HOLD_MS = const(10_000)
+# A value is saved once the knob has rested on it, so that a spin costs one write.
+_SAVE_AFTER_MS = const(700)
+
+
+class Screen(State):
+    def __init__(self, ui: "Machine") -> None:
+        super().__init__(ui)
+        self._editing = False
+        self._unsaved = False
+        self._select(0)
+
+    def turn(self, step: int) -> None:
+        if not self._editing:
+            self._select((self._at + step) % len(_ENTRIES))
+        elif 0 <= self._index + step < len(self._choices):
+            self._choose(self._index + step)
+
+    def press(self) -> None:
+        if self._entry == "back":
+            self.ui.leave("back")
+            return
+        if len(_ENTRIES[self._at][1]) == 2:
+            self._choose(1 - self._index)
+        else:
+            self._editing, self.age_ms = not self._editing, 0
+        self._save()
+        if self._entry == "sound":
+            self.ui.buzzer.play(tunes.MOVE[0])
+
+    def tick(self, ms: int) -> None:
+        if self.ui.held_ms >= _SETUP_HOLD_MS:
+            self.ui.leave("setup")
+        elif self.ui.idle_ms >= _SAVE_AFTER_MS:
+            self._save()
+
+    def exit(self) -> None:
+        self._save()
+
+    def draw(self, canvas: Canvas) -> None:
+        values = self.ui.settings.values
+        setting_scenes.draw(canvas, self._entry, values, self._index, len(self._choices))
+        if self._editing:
+            setting_scenes.turn_me(canvas, self.age_ms)
+
+    def _select(self, at: int) -> None:
+        self._at = at
+        self._entry, self._choices = _ENTRIES[at]
+        if self._entry == "brightness":
+            self._choices = self._below_limit(self._choices)
+        self._index = self._nearest(self._value()) if self._choices else 0
+        self._tell()
+
+    def _below_limit(self, percents: tuple[int, ...]) -> tuple[int, ...]:
+        """Up to the first that the current limit cuts: those above it would look the same."""
+        limit = self.ui.panel.max_drive * 100 // 255
+        return percents[: 1 + sum(percent < limit for percent in percents)]
+
+    def _value(self) -> "Any":
+        values = self.ui.settings.values
+        return (values["cols"], values["rows"]) if self._entry == "size" else values[self._entry]
+
+    def _nearest(self, value: "Any") -> int:
+        """The file may hold a number that the knob does not offer."""
+        if value in self._choices:
+            return self._choices.index(value)
+        return max(0, sum(0 < choice < value for choice in self._choices) - 1)
+
+    def _choose(self, index: int) -> None:
+        self._index, self._unsaved = index, True
+        value = self._choices[index]
+        if self._entry == "size":
+            self.ui.settings.change({"cols": value[0], "rows": value[1]})
+        else:
+            self.ui.settings.change({self._entry: value})
+        self._tell()
+
+    def _tell(self) -> None:
+        if self._entry == "back":
+            self.ui.log.info("settings: back")
+        elif self._entry == "size":
+            self.ui.log.info("settings: size is {}x{}".format(*self._value()))
+        else:
+            self.ui.log.info("settings: " + options.describe(self._entry, self._value()))
+
+    def _save(self) -> None:
+        if self._unsaved:
+            self._unsaved = False
+            self.ui.settings.save()

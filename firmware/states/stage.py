@@ -1,0 +1,37 @@
+"""A board on the panel, and the disc that is on its way into it."""
+
+from firmware.display import scenes
+from firmware.display.canvas import Canvas
+from firmware.game.rules import Grid
+
+
+class Stage:
+    def __init__(self, cols: int, rows: int, moves: bytes = b"") -> None:
+        self.grid = Grid(cols, rows, moves)
+        self.column = cols // 2  # of the hovering disc
+        self.moving = False
+        self.age_ms = 0  # since the disc set off or, at rest, since it landed
+        self._move_ms = 0
+
+    def drop(self, column: int) -> None:
+        self.grid.drop(column)
+        self._move_ms = scenes.move_ms(self.grid, self.column)
+        self.moving, self.age_ms = True, 0
+
+    def tick(self, ms: int) -> bool:
+        """Says whether the disc has just landed."""
+        self.age_ms += ms
+        if not self.moving or self.age_ms < self._move_ms:
+            return False
+        self.moving, self.age_ms, self.column = False, 0, self.grid.cols // 2
+        return True
+
+    def draw(self, canvas: Canvas, hover_level: int) -> None:
+        grid = self.grid
+        if self.moving:
+            scenes.move(canvas, grid, self.column, self.age_ms)
+        elif grid.over:
+            scenes.result(canvas, grid, self.age_ms)
+        else:
+            scenes.board(canvas, grid)
+            scenes.hover(canvas, grid, self.column, grid.turn, hover_level)
