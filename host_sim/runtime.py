@@ -9,7 +9,7 @@ import array
 import binascii
 import builtins
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
@@ -44,9 +44,14 @@ class Runtime:
     """One interpreter's worth of modules."""
 
     def __init__(
-        self, modules: Mapping[str, Any] | None = None, names: Mapping[str, Any] | None = None
+        self,
+        modules: Mapping[str, Any] | None = None,
+        names: Mapping[str, Any] | None = None,
+        sources: Mapping[str, Path] | None = None,
     ) -> None:
-        """`modules` can be imported, and `names` replace built-ins such as `open`."""
+        """`modules` and `sources` can be imported; `names` replace built-ins such as `open`."""
+        self.on_load: Callable[[str, Any], None] = lambda name, module: None
+        self._sources = sources or {}
         self.modules: dict[str, Any] = {
             "array": array,
             "binascii": binascii,
@@ -63,6 +68,7 @@ class Runtime:
         self._builtins = {
             **vars(builtins),
             **viper.BUILTINS,
+            "const": _unchanged,
             **(names or {}),
             "__import__": self._import,
         }
@@ -71,7 +77,7 @@ class Runtime:
         """Import a module by its full name."""
         if name in self.modules:
             return self.modules[name]
-        source = _source_of(name)
+        source = self._sources.get(name) or _source_of(name)
         if source is None:
             raise ImportError(f"no module named '{name}'")
         package, _, leaf = name.rpartition(".")
@@ -86,10 +92,10 @@ class Runtime:
             raise
         if parent:
             setattr(parent, leaf, module)
+        self.on_load(name, module)
         return module
 
-    def run(self, code: Path | str, namespace: dict[str, Any]) -> None:
-        """Run a file, or a line as typed at the REPL."""
+    def run(self, code: Path | CodeType, namespace: dict[str, Any]) -> None:
         namespace["__builtins__"] = self._builtins
         exec(_compiled(code) if isinstance(code, Path) else code, namespace)
 

@@ -135,9 +135,9 @@ def usb() -> Port:
 
 
 def uart() -> Port:
-    line = UART(0, 115200, tx=Pin(0), rx=Pin(1), txbuf=2 * _UART_BURST, rxbuf=1600)
-    # Left floating, an unwired RX pin would read noise. Pin.ALT keeps it on the UART.
-    Pin(1, Pin.ALT, Pin.PULL_UP, alt=Pin.ALT_UART)
+    # Left floating, an unwired RX pin would read noise. The UART keeps the pull that it finds.
+    rx = Pin(1, Pin.IN, Pin.PULL_UP)
+    line = UART(0, 115200, tx=Pin(0), rx=rx, txbuf=2 * _UART_BURST, rxbuf=1600)
 
     def write(data: bytes, at: int) -> int:
         # A write that fills the driver's buffer goes on at the speed of the line.

@@ -49,6 +49,12 @@ class Files:
     def __init__(self, log: "Log") -> None:
         self._log = log
         self._untouchable: set[str] = set()
+        # After a power cut inside a rename, littlefs hides a neighbouring file until the first
+        # call that may write. This is such a call, and writes nothing when all is well.
+        try:
+            os.remove("/.none")
+        except OSError:
+            pass
 
     def names(self, folder: str) -> list[str]:
         try:
@@ -65,7 +71,7 @@ class Files:
                 # Asking for the most at once would take that much heap for every small file.
                 data = file.read(256)
                 if len(data) == 256:
-                    data += file.read(min(file.seek(0, 2), _MAX_BYTES) - file.seek(256))
+                    data += file.read(min(os.stat(path)[6], _MAX_BYTES) - 256)
         except OSError as error:
             if error.errno != _ENOENT:
                 self._leave(path, f"cannot be read ({error})")

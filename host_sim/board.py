@@ -1,0 +1,223 @@
+"""A whole simulated set, worked as a person works it: knob, plug and serial cable."""
+
+import random
+import tempfile
+from collections import deque
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from host_sim import frames
+from host_sim.chip import LIBRARIES, Chip
+from host_sim.parts import DARK, Encoder, Frame, LedPanel
+from host_sim.shim.flash import Flash
+from host_sim.wiring import Wiring
+
+PRESS_MS = 80
+HOLD_MS = 2500
+_DETENT_MS = 50
+_LET_GO_MS = 100  # after the last detent of a turn
+_LIFT_MS = 20  # a release is over when the contact has stopped bouncing
+_PATIENCE_MS = 120_000
+_KEPT = 10_000  # frames and tones
+
+
+class Board:
+    """Time passes only inside its methods."""
+
+    def __init__(
+        self,
+        flash: Path | None = None,
+        seed: int | None = None,
+        wiring: Wiring | None = None,
+        on_serial: Callable[[bytes], None] = lambda data: None,
+        start_ms: int = 0,
+        libraries: Mapping[str, Path] = LIBRARIES,
+    ) -> None:
+        """It is unplugged until `power_on`, or a `with`. `start_ms` is the first `ticks_ms`."""
+        self._scratch = None
+        if flash is None:
+            self._scratch = tempfile.TemporaryDirectory(prefix="connect4-")
+            flash = Path(self._scratch.name)
+        flash.mkdir(parents=True, exist_ok=True)
+        self.flash = Flash(flash)
+        self.wiring = wiring or Wiring()
+        self.entropy = random.Random(seed)
+        self.libraries = libraries
+        self.on_serial = on_serial
+        self.on_uart: Callable[[bytes], None] = lambda data: None
+        self.frame: Frame = DARK
+        self.frames: deque[tuple[float, Frame]] = deque(maxlen=_KEPT)  # each with its `now_ms`
+        self.tone_hz = 0
+        self.tones: deque[tuple[float, int]] = deque(maxlen=_KEPT)
+        self.resets = 0
+        self.bounces = 0  # how often each contact chatters before it settles
+        self._panel = LedPanel(self.wiring)
+        self._encoder = Encoder(self.wiring)
+        self.grounded = self._encoder.closed
+        self._start_ms = start_ms
+        self._earlier_ms = 0.0  # under earlier power-ups
+        self._chip: Chip | None = None
+
+    def __enter__(self) -> "Board":
+        self.power_on()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.power_off()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    @property
+    def chip(self) -> Chip:
+        if self._chip is None:
+            raise RuntimeError("the board is unplugged")
+        return self._chip
+
+    @property
+    def now_ms(self) -> float:
+        running_ms = self._chip.clock.us / 1000 - self._start_ms if self._chip else 0
+        return self._earlier_ms + running_ms
+
+    # The plug.
+
+    def power_on(self, wait: bool = True) -> None:
+        self._chip = Chip(self, self._start_ms)
+        if wait:
+            self.wait_until_ready()
+
+    def power_off(self) -> None:
+        if self._chip:
+            self._chip.clock.cut()
+            self._earlier_ms, self._chip = self.now_ms, None
+        self.frame, self.tone_hz = DARK, 0
+
+    def cut(self) -> None:
+        self.power_off()
+        self.power_on()
+
+    # Time.
+
+    def wait(self, ms: float) -> None:
+        self.chip.run_for(round(ms * 1000))
+
+    def wait_until(self, condition: Callable[[], Any], within_ms: float = _PATIENCE_MS) -> None:
+        end = self.now_ms + within_ms
+        while not condition():
+            if self.now_ms >= end:
+                raise TimeoutError(f"still waiting after {within_ms} ms")
+            self.wait(5)
+
+    def wait_until_ready(self) -> None:
+        """Until the board takes input and shows it, or has stopped at the REPL."""
+        self.wait_until(lambda: self.chip.at_repl or (self._ui and self._ui.state.ready()))
+        self.wait(25)
+
+    # The knob.
+
+    def turn(self, detents: int, detent_ms: float = _DETENT_MS, let_go: bool = True) -> None:
+        """Positive is clockwise."""
+        for _ in range(abs(detents)):
+            end = self.now_ms + detent_ms
+            for pin, closed in self._encoder.detent(detents > 0):
+                self._move_contact(pin, closed)
+                self.wait(min(detent_ms / 5, 5))
+            self.wait(max(0, end - self.now_ms))
+        if let_go and detents:
+            self.wait(_LET_GO_MS)
+
+    def set_button(self, down: bool) -> None:
+        if self._chip:
+            self._move_contact(self.wiring.pin_button, down)
+        else:
+            (self.grounded.add if down else self.grounded.discard)(self.wiring.pin_button)
+
+    def press(self, ms: float = PRESS_MS) -> None:
+        self.set_button(True)
+        self.wait(ms)
+        self.set_button(False)
+        self.wait(_LIFT_MS)
+
+    def hold(self, ms: float = HOLD_MS) -> None:
+        self.press(ms)
+
+    def play(self, moves: str) -> str:
+        """Drop a disc in each column, counted from 1. Returns the moves that found no game."""
+        for at, digit in enumerate(moves):
+            self.wait_until_ready()
+            if self.state != "play":
+                return moves[at:]
+            stage, column = self._ui.state.stage, int(digit) - 1
+            if column >= stage.grid.cols:
+                raise ValueError(f"this game has no column {digit}")
+            backwards = self._ui.settings.values["knob_reverse"] != self.wiring.knob_reverse
+            self.turn((column - stage.column) * (-1 if backwards else 1))
+            self.press()
+            self.wait_until_ready()
+        return ""
+
+    # The serial cable.
+
+    def type(self, data: bytes) -> None:
+        self.chip.usb.type(data)
+
+    def send(self, line: str | bytes) -> None:
+        """Type a line, and let the board answer."""
+        self.type(
+            (line.encode(errors="surrogateescape") if isinstance(line, str) else line) + b"\r"
+        )
+        try:
+            self.wait_until(lambda: not self.chip.usb.inbox, 10_000)
+            self.wait(120)
+            self.wait_until(self._has_answered, 10_000)
+        except TimeoutError:
+            pass  # it is hung, which its silence shows
+
+    # What can be seen.
+
+    def picture(self) -> str:
+        return frames.letters(self.frame)
+
+    @property
+    def state(self) -> str:
+        """The name of the screen; empty while none is running."""
+        return self._ui.name if self._ui else ""
+
+    # What the chip's pins lead to.
+
+    def receive_usb(self, data: bytes) -> None:
+        self.on_serial(data)
+
+    def receive_uart(self, data: bytes) -> None:
+        self.on_uart(data)
+
+    def receive_bits(self, pin: int, timing: tuple[int, ...], data: bytes) -> None:
+        if frame := self._panel.decode(pin, timing, data):
+            self.frame = frame
+            self.frames.append((self.now_ms, frame))
+
+    def receive_tone(self, pin: int, hz: int) -> None:
+        if pin == self.wiring.pin_buzzer and hz != self.tone_hz:
+            self.tone_hz = hz
+            self.tones.append((self.now_ms, hz))
+
+    def note_reset(self) -> None:
+        self.resets += 1
+        self.tone_hz = 0
+
+    @property
+    def _ui(self) -> Any:
+        # A person sees whether the board is ready, and where the disc is. A script has to ask.
+        ui = None if self.chip.at_repl else getattr(self.chip.app, "ui", None)
+        return ui if ui and ui.frames else None
+
+    def _has_answered(self) -> bool:
+        app = self.chip.app
+        return self.chip.at_repl or bool(app and not app.ports[0].backlog)
+
+    def _move_contact(self, pin: int, closed: bool) -> None:
+        for _ in range(self.bounces):
+            for level in (closed, not closed):
+                self.chip.gpio.set_contact(pin, level)
+                self.wait(0.15)
+        self.chip.gpio.set_contact(pin, closed)

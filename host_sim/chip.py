@@ -1,0 +1,219 @@
+"""One power-up of the simulated Pico: boot.py, main.py and then a REPL, in a thread of its own."""
+
+import io
+import json
+import random
+import threading
+import traceback
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Protocol
+
+from host_sim import paths
+from host_sim.runtime import Runtime
+from host_sim.shim import machine
+from host_sim.shim.clock import Clock, PowerCut
+from host_sim.shim.flash import Flash, Mount
+from host_sim.shim.loop import Loop
+from host_sim.shim.pins import Gpio
+from host_sim.shim.serial import SELECT, UartLine, UsbLine
+
+_LIB = Path(__file__).parent / "shim" / "lib"
+LIBRARIES = {name: _LIB / f"{name}.py" for name in ("neopixel", "rotary_irq_rp2")}
+
+_IMPORT_US = 8000
+_NODE_US = 12
+_SLICE_US = 200
+
+
+class Surroundings(Protocol):
+    """What the chip's pins lead to."""
+
+    flash: Flash
+    grounded: set[int]
+    entropy: random.Random
+    libraries: Mapping[str, Path]
+
+    def receive_usb(self, data: bytes) -> None: ...
+    def receive_uart(self, data: bytes) -> None: ...
+    def receive_bits(self, pin: int, timing: tuple[int, ...], data: bytes) -> None: ...
+    def receive_tone(self, pin: int, hz: int) -> None: ...
+    def note_reset(self) -> None: ...
+
+
+class Chip:
+    def __init__(self, outside: Surroundings, start_ms: int = 0) -> None:
+        self.clock = clock = Clock(start_ms)
+        self.watchdog = machine.Watchdog(clock)
+        self.gpio = Gpio(clock, outside.grounded)
+        self.usb = UsbLine(clock, outside.receive_usb)
+        self.uart = UartLine(clock, outside.receive_uart)
+        self.at_repl = False
+        self._outside = outside
+        self._loop = Loop(clock, self._print_exception)
+        self._namespace: dict[str, Any] = {}
+        self._runtime = Runtime()
+        self._failure: BaseException | None = None
+        clock.attend = self._attend
+        threading.Thread(target=self._live, name="pico", daemon=True).start()
+
+    @property
+    def app(self) -> Any:
+        """The firmware's `app`, once main.py has made it."""
+        main = self._runtime.modules.get("main")
+        return getattr(main, "app", None) or self._namespace.get("app")
+
+    def run_for(self, us: int) -> None:
+        self.clock.run_for(us)
+        if self._failure:
+            raise RuntimeError("the simulator failed") from self._failure
+
+    def _live(self) -> None:
+        try:
+            self.clock.begin()
+            run_main = True
+            while True:
+                try:
+                    self._boot(run_main)
+                    self._repl()
+                    run_main = False  # a soft reset, as an editor makes it
+                except machine.Reset:
+                    run_main = True
+                    self.watchdog.stop()
+                    self._outside.note_reset()
+        except PowerCut:
+            self._loop.clear()
+        except BaseException as error:
+            self._failure = error
+        finally:
+            self.clock.finish()
+
+    def _boot(self, run_main: bool) -> None:
+        self.at_repl = False
+        self._loop.clear()
+        self.gpio.forget_handlers()
+        self._namespace = {"__name__": "__main__"}
+        self._runtime = self._new_runtime()
+        for name in ("boot.py", "main.py") if run_main else ("boot.py",):
+            self._execute(lambda name=name: paths.start_script(name))
+
+    def _repl(self) -> None:
+        """Takes one line at a time. Returns on Ctrl-D."""
+        byte, line = bytearray(1), b""
+        self._print(">>> ", end="")
+        while True:
+            self.at_repl = True
+            try:
+                self.usb.readinto(byte)
+            except KeyboardInterrupt:
+                line, byte[0] = b"", 13
+            if byte == b"\x04":
+                self._print("\nMPY: soft reboot")
+                return
+            if byte != b"\r":
+                line += byte.strip(b"\n")
+                continue
+            self._print(line.decode(errors="replace"))
+            self.at_repl = False
+            if line.strip():
+                self._execute(partial(_compile_line, line))
+            line = b""
+            self._print(">>> ", end="")
+
+    def _execute(self, source: Callable[[], Any]) -> None:
+        try:
+            self._runtime.run(source(), self._namespace)
+        except (Exception, KeyboardInterrupt) as error:
+            self._print_exception(error)
+
+    def _attend(self) -> None:
+        self.clock.needs_attention = False
+        if self.clock.us >= self.clock.alarm_us:
+            raise machine.Reset
+        self.gpio.attend()
+        if self.usb.interrupted:
+            self.usb.interrupted = False
+            raise KeyboardInterrupt
+
+    def _print(self, *values: object, end: str = "\n") -> None:
+        text = " ".join(map(str, values)) + end
+        self.usb.write(text.replace("\n", "\r\n").encode())
+
+    def _print_exception(self, error: BaseException, file: Any = None) -> None:
+        lines = ["Traceback (most recent call last):"]
+        for frame in traceback.extract_tb(error.__traceback__):
+            path = Path(frame.filename)
+            if path.is_relative_to(paths.FIRMWARE):
+                name = path.relative_to(paths.FIRMWARE.parent).as_posix()
+                lines.append(f'  File "{name}", line {frame.lineno}, in {frame.name}')
+        text = "\n".join([*lines, f"{type(error).__name__}: {error}"])
+        file.write(text + "\n") if file else self._print(text)
+
+    def _new_runtime(self) -> Runtime:
+        outside, clock = self._outside, self.clock
+        mount = Mount(outside.flash, clock)
+        stdio = SimpleNamespace(buffer=self.usb)
+        modules = {
+            "asyncio": self._loop.module(),
+            # A desktop has no heap like the Pico's to measure.
+            "gc": SimpleNamespace(collect=lambda: clock.spend(10_000), mem_free=int, mem_alloc=int),
+            "io": SimpleNamespace(StringIO=io.StringIO),
+            "json": SimpleNamespace(loads=json.loads, dumps=_dumps),
+            "machine": machine.module(
+                clock,
+                self.gpio,
+                self.watchdog,
+                self.uart,
+                outside.receive_bits,
+                outside.receive_tone,
+            ),
+            "os": mount.os_module(),
+            "random": SimpleNamespace(getrandbits=outside.entropy.getrandbits),
+            "select": SELECT,
+            "sys": SimpleNamespace(
+                platform="desktop",
+                implementation=SimpleNamespace(name="cpython", _machine="Simulated RP2040"),
+                stdin=stdio,
+                stdout=stdio,
+                print_exception=self._print_exception,
+            ),
+            "time": clock.time_module(),
+        }
+        names = {"open": mount.open, "print": self._print, "_display": self._display}
+        runtime = Runtime(
+            modules, names, {**outside.libraries, "main": paths.start_script("main.py")}
+        )
+        runtime.on_load = self._charge_for
+        return runtime
+
+    def _display(self, value: object) -> None:
+        if value is not None:
+            self._print(repr(value))
+
+    def _charge_for(self, name: str, module: Any) -> None:
+        self.clock.spend(_IMPORT_US)
+        if name != "firmware.ai.engine":
+            return
+        step = module.Engine.step
+
+        def charged_step(engine: Any) -> bool:
+            before = engine.nodes
+            finished = step(engine)
+            self.clock.spend(_SLICE_US + (engine.nodes - before) * _NODE_US)
+            return finished
+
+        module.Engine.step = charged_step
+
+
+def _dumps(value: object, separators: tuple[str, str] | None = None) -> str:
+    return json.dumps(value, separators=separators, ensure_ascii=False)
+
+
+def _compile_line(line: bytes) -> Any:
+    try:
+        compile(line, "<stdin>", "eval")
+    except SyntaxError:
+        return compile(line, "<stdin>", "exec")
+    return compile(b"_display((" + line + b"\n))", "<stdin>", "exec")

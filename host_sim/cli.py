@@ -1,0 +1,97 @@
+"""The command line: `python -m host_sim`, or `connect4` once installed."""
+
+import argparse
+import importlib
+import os
+import sys
+from pathlib import Path
+
+from host_sim import script
+from host_sim.board import Board
+from host_sim.runtime import load_pure
+from host_sim.wiring import Wiring
+
+# Commands with options of their own: their module, what its `main` gets first, and their help.
+_HANDED_ON = {
+    "web": ("host_sim.web.command", [], "play in the browser, and serve the REST API"),
+    "flash": ("tools.install.flash", [], "install the game on a Pico"),
+    "backup": ("tools.install.backup", ["save"], "copy a Pico's saved data to a zip file"),
+    "restore": ("tools.install.backup", ["restore"], "put a backup onto a Pico"),
+}
+
+
+def _wiring(text: str) -> Wiring:
+    try:
+        return Wiring.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _add_board_options(parser: argparse.ArgumentParser) -> None:
+    # SUPPRESS, so that an option given before the command is not overwritten after it.
+    add, unset = parser.add_argument, argparse.SUPPRESS
+    add("--flash", type=Path, default=unset, metavar="DIR", help="keep the flash in this folder")
+    add("--seed", type=int, default=unset, metavar="N", help="make the run repeatable")
+    add(
+        "--wiring",
+        type=_wiring,
+        default=unset,
+        metavar="'KEY=VALUE ...'",
+        help="build the board otherwise, such as 'snake=true colour_order=rgb'",
+    )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="connect4", description="Connect Four. Without a command, play in the terminal."
+    )
+    _add_board_options(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    run = commands.add_parser("run", help="power the board on, and do steps in virtual time")
+    _add_board_options(run)
+    run.add_argument("steps", nargs="*", metavar="STEP", help=script.USAGE)
+    think = commands.add_parser("think", help="print a level's reply to each move string read")
+    think.add_argument("--level", required=True, choices=load_pure("firmware.ai").LEVELS)
+    think.add_argument("--seed", type=int, default=argparse.SUPPRESS, metavar="N")
+    commands.add_parser("solve", help="print win, draw or loss for each move string read")
+    for name, (_, _, purpose) in _HANDED_ON.items():
+        commands.add_parser(name, help=purpose, add_help=False)
+    return parser
+
+
+def _dispatch(argv: list[str]) -> int:
+    if argv and argv[0] in _HANDED_ON:
+        module, first, _ = _HANDED_ON[argv[0]]
+        return importlib.import_module(module).main(first + argv[1:])
+    parser = _parser()
+    given = vars(parser.parse_args(argv))
+    command, seed = given["command"], given.get("seed")
+    if command in _HANDED_ON:
+        parser.error(f"the options of {command} go after it")
+    if command in ("think", "solve"):
+        from host_sim import analyse
+
+        return analyse.think(given["level"], seed) if command == "think" else analyse.solve()
+    try:
+        steps = [script.parse(step) for step in given.get("steps", [])]
+        board = Board(given.get("flash"), seed, given.get("wiring"))
+        if command == "run":
+            script.run(board, steps)
+            return 0
+    except script.BadStep as error:
+        parser.exit(2, f"connect4: {error}\n")
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        parser.exit(2, f"connect4: --flash needs a folder that can be written: {error}\n")
+    from host_sim.terminal.app import play
+
+    return play(board)
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        return _dispatch(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

@@ -1,0 +1,46 @@
+"""Fixtures for every test, and the rule that in CI nothing may skip."""
+
+import os
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+
+from tests.player import Player
+from tools.check import find_micropython
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def micropython():
+    return find_micropython() or pytest.skip("no unix port of MicroPython: see `make setup`")
+
+
+@pytest.fixture
+def boards():
+    """Powers up boards, given what `Player` takes, and unplugs them afterwards."""
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(Player(**options))
+
+
+@pytest.fixture
+def board(boards):
+    return boards()
+
+
+def _forbid_skip(report):
+    if report.skipped and os.getenv("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"a skip fails CI: {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _forbid_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _forbid_skip((yield))
