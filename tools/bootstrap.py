@@ -20,6 +20,8 @@ FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial")
 UF2 = FLASH + ("littlefs-python",)
 WEB = ("fastapi", "filelock", "platformdirs", "pyserial", "uvicorn", "websockets")
 EVERYTHING = None
+# These need a compiler on a Python that they have no wheel for yet. The tests can go without them.
+COMPILED = ("bitbully", "littlefs-python")
 
 # task: (what it needs, what follows `python -m`, what it does)
 TASKS = {
@@ -71,19 +73,36 @@ def ensure_venv(venv: Path) -> Path:
     return python
 
 
-def install(python: Path, wanted: "list[str]") -> None:
-    """Install the requirements that no earlier run has."""
+def install(python: Path, wanted: "list[str]") -> bool:
+    """Install the requirements that no earlier run has, and say whether that worked."""
     record = python.parent.parent / "installed.txt"
     done = record.read_text("utf-8").splitlines() if record.exists() else []
     missing = sorted(set(wanted) - set(done))
     if not missing:
-        return
+        return True
     print("Installing " + ", ".join(line.partition(";")[0] for line in missing), flush=True)
     # --prefer-binary: rather an older wheel than a newer release that needs a compiler.
     pip = [str(python), "-m", "pip", "install", "-q", "--disable-pip-version-check"]
     if subprocess.call(pip + ["--prefer-binary"] + missing):
-        sys.exit("pip failed, for the reason above. Mend that and run this again.")
+        return False
     record.write_text("\n".join(done + missing) + "\n", "utf-8")
+    return True
+
+
+def provide(python: Path, task: str) -> None:
+    wanted = requirements(TASKS[task][0])
+    compiled = [line for line in requirements(COMPILED) if line in wanted]
+    if not install(python, [line for line in wanted if line not in compiled]):
+        sys.exit("pip failed, for the reason above. Mend that and run this again.")
+    failed = [line for line in compiled if not install(python, [line])]
+    if failed:
+        problem = (
+            "pip could not install {}. Without a wheel for this Python, that takes a C and C++ "
+            "compiler; or remove .venv and name an older Python, as in PYTHON=python3.13."
+        ).format(" and ".join(failed))
+        if task != "test":
+            sys.exit(problem)
+        print(problem + " The tests that need it will skip.", flush=True)
 
 
 def hand_over(command: "list[str]") -> int:
@@ -109,10 +128,9 @@ def main(argv: "list[str]") -> int:
     if argv[0] not in TASKS:
         print(f"There is no task '{argv[0]}'.\n\n{usage()}", file=sys.stderr)
         return 2
-    needs, module, _ = TASKS[argv[0]]
     python = ensure_venv(VENV)
-    install(python, requirements(needs))
-    return hand_over([str(python), "-m"] + module.split() + argv[1:])
+    provide(python, argv[0])
+    return hand_over([str(python), "-m"] + TASKS[argv[0]][1].split() + argv[1:])
 
 
 if __name__ == "__main__":

@@ -58,6 +58,7 @@ class SerialPico:
 def pico(micropython, tmp_path):
     if os.name == "nt":
         pytest.skip("needs a pseudo-terminal")
+    pytest.importorskip("littlefs")
     return SerialPico(micropython, tmp_path)
 
 

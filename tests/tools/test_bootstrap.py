@@ -25,12 +25,21 @@ def test_an_unknown_task_lists_the_known_ones(capsys):
 def test_only_what_is_missing_is_installed_and_a_failure_is_tried_again(monkeypatch, tmp_path):
     python, asked, results = tmp_path / "bin" / "python", [], iter([0, 1, 0])
     monkeypatch.setattr(subprocess, "call", lambda words: asked.append(words[-1]) or next(results))
-    bootstrap.install(python, ["b"])
-    bootstrap.install(python, ["b"])
-    with pytest.raises(SystemExit, match="pip failed"):
-        bootstrap.install(python, ["a", "b"])
-    bootstrap.install(python, ["a", "b"])
+    assert bootstrap.install(python, ["b"])
+    assert bootstrap.install(python, ["b"])
+    assert not bootstrap.install(python, ["a", "b"])
+    assert bootstrap.install(python, ["a", "b"])
     assert asked == ["b", "a", "a"]
+
+
+def test_without_a_compiler_one_can_play_flash_and_test(monkeypatch, tmp_path, capsys):
+    python = tmp_path / "bin" / "python"
+    monkeypatch.setattr(subprocess, "call", lambda words: "littlefs-python" in words)
+    for task in ("play", "flash", "test"):
+        bootstrap.provide(python, task)
+    assert "tests that need it will skip" in capsys.readouterr().out
+    with pytest.raises(SystemExit, match="could not install littlefs-python.*compiler"):
+        bootstrap.provide(python, "uf2")
 
 
 def make(*words):

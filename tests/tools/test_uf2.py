@@ -59,6 +59,7 @@ def drag_onto(board, data):
 
 @pytest.fixture
 def make_uf2(site, monkeypatch, rotary_folder):
+    pytest.importorskip("littlefs")
     monkeypatch.setattr(uf2, "SOURCE", site.url)
     for name, model in MODELS.items():
         site.pages["/" + model.image_name] = stock_image(name)

@@ -1,4 +1,4 @@
-// One power-up of an RP2040: rp2040js, with the flash, reset and USB behaviour that it lacks.
+// One power-up of an RP2040: rp2040js, with the flash, reset and serial behaviour that it lacks.
 
 const CYCLE_NS = 8; // 125 MHz
 const FLASH_AT = 0x10000000;
@@ -22,8 +22,31 @@ function withFlashHooks(words) {
   return rom;
 }
 
+// rp2040js sends at once and holds the transmit interrupt up for good. The chip has a queue of 32
+// bytes that drains at the baud rate, and interrupts when 4 are left.
+function paceTransmitter(uart, mcu, sent) {
+  const [BUSY, FULL, EMPTY, TX_INTERRUPT] = [1 << 3, 1 << 5, 1 << 7, 1 << 5];
+  const queue = [];
+  const byteNs = () => 1e10 / uart.baudRate;
+  const drain = mcu.clock.createAlarm(() => {
+    sent(queue.shift());
+    if (queue.length) drain.schedule(byteNs());
+    if (queue.length === 4) uart.interruptStatus |= TX_INTERRUPT;
+    uart.checkInterrupts();
+  });
+  uart.onByte = (byte) => {
+    if (queue.length < 32 && queue.push(byte) === 1) drain.schedule(byteNs());
+  };
+  uart.checkInterrupts = () =>
+    mcu.setInterrupt(uart.irq, Boolean(uart.interruptStatus & uart.interruptMask));
+  const flags = () => Reflect.get(Object.getPrototypeOf(uart), "flags", uart) & ~EMPTY;
+  Object.defineProperty(uart, "flags", {
+    get: () => flags() | (queue.length ? BUSY : EMPTY) | (queue.length === 32 ? FULL : 0),
+  });
+}
+
 export class Chip {
-  // `survivors` is what a watchdog reset left; `report(kind, value)` hears of flash work.
+  // `survivors` is what a watchdog reset left; `report(kind, value)` hears of flash and UART.
   constructor(library, bootrom, flash, survivors, report) {
     const mcu = (this.mcu = new library.RP2040());
     this.report = report;
@@ -50,9 +73,12 @@ export class Chip {
     const watchdog = mcu.peripherals[WATCHDOG];
     Object.assign(watchdog, survivors);
     watchdog.onWatchdogTrigger = () => {
+      watchdog.alarm.enable = false; // or it would fire for ever at this same instant
       this.survivors = { scratchData: watchdog.scratchData, reason: watchdog.reason };
       this.paused = true;
     };
+
+    paceTransmitter(mcu.uart[0], mcu, (byte) => report("uart", Buffer.of(byte).toString("hex")));
 
     this.usb = new library.USBCDC(mcu.usbCtrl);
     this.hostReads = true;

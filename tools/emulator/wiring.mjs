@@ -84,7 +84,6 @@ function powerOn(flash, survivors) {
   watchStrip(mcu);
   if (config.buzzer_pin !== null) watchBuzzer(mcu);
   chip.usb.onSerialData = (data) => report("usb", Buffer.from(data).toString("hex"));
-  mcu.uart[0].onByte = (byte) => report("uart", Buffer.of(byte).toString("hex"));
 }
 
 function feedSerial() {

@@ -1,15 +1,21 @@
 """A board's littlefs, made and read on this computer."""
 
 import posixpath
-
-from littlefs import LittleFS, LittleFSError, UserContext
+from typing import TYPE_CHECKING
 
 from tools.install.errors import InstallError
+
+if TYPE_CHECKING:
+    from littlefs import LittleFS
 
 _BLOCK_BYTES = 4096
 
 
-def _littlefs(flash: bytearray) -> LittleFS:
+def _littlefs(flash: bytearray) -> "LittleFS":
+    try:
+        from littlefs import LittleFS, UserContext
+    except ImportError:
+        raise InstallError("This needs one more package: pip install littlefs-python") from None
     # As MicroPython's rp2 port mounts it. A filesystem that it cannot mount, it formats.
     return LittleFS(
         UserContext(buffer=flash),
@@ -29,6 +35,8 @@ def pack(files: dict[str, bytes], size: int) -> bytes:
     volume = _littlefs(flash)
     volume.format()
     volume.mount()
+    from littlefs import LittleFSError
+
     try:
         for path, data in files.items():
             volume.makedirs(posixpath.dirname(path), exist_ok=True)
