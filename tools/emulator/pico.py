@@ -2,8 +2,7 @@
 
 import base64
 import json
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 from rp2040py.device.bootrom import BOOTROM_B1
@@ -20,11 +19,6 @@ class EmulatorError(InstallError):
     """The emulated board did not do what was expected of it."""
 
 
-class Frame(NamedTuple):
-    ms: float  # when the LEDs changed
-    data: bytes  # as sent down the strip
-
-
 class Contact(NamedTuple):
     ms: float
     pin: int
@@ -32,11 +26,10 @@ class Contact(NamedTuple):
 
 
 class Pico:
-    def __init__(self, image: Image, led_pin: int = 6, buzzer_pin: int | None = None) -> None:
+    def __init__(self, image: Image, led_pin: int, buzzer_pin: int | None) -> None:
         if image.model.family != RP2040:
             raise InstallError(f"The emulator is an RP2040; it cannot boot a {image.model.banner}.")
         self.now_ms = 0.0
-        self.frames: list[Frame] = []
         self.usb = bytearray()
         self.uart = bytearray()
         self.tones: list[tuple[float, int]] = []  # (ms, Hz); 0 Hz is silence
@@ -61,27 +54,9 @@ class Pico:
         self._node.kill()
         self._node.communicate()
 
-    def run(self, ms: float, stop_at: Iterable[str] = ()) -> None:
+    def wait(self, ms: float, stop_at: Iterable[str] = ()) -> None:
         """Let time pass, or stop early at a "frame", "usb", "uart", "erase" or "program"."""
         self._ask("run", until_us=(self.now_ms + ms) * 1000, stop_at=list(stop_at))
-
-    def run_until(self, done: Callable[[], object], what: str, within_ms: float = 10_000) -> None:
-        """Run until `done()`, which is asked after each frame and each burst on USB."""
-        deadline = self.now_ms + within_ms
-        while not done():
-            if self.now_ms >= deadline:
-                said = self.usb[-600:].decode(errors="replace")
-                raise EmulatorError(f"No {what} within {within_ms} ms. USB ended with:\n{said}")
-            self.run(max(deadline - self.now_ms, 0.001), ("frame", "usb"))
-
-    def expect(self, pattern: bytes, since: int, within_ms: float = 10_000) -> re.Match[bytes]:
-        """Run until USB has said something that matches, from byte `since` on."""
-
-        def search() -> Any:
-            return re.search(pattern, bytes(self.usb[since:]))
-
-        self.run_until(search, repr(pattern), within_ms)
-        return search()
 
     def schedule(self, changes: Iterable[Contact]) -> None:
         """Have contacts open and close at the given times, as later calls let time pass."""
@@ -95,9 +70,15 @@ class Pico:
         """With False, the host keeps the USB port open and takes nothing from it."""
         self._ask("host_reads", reads=reads)
 
-    def cut(self) -> None:
-        """Pull the plug, also in the middle of an erase or a write, and power on again."""
-        self._ask("cut")
+    def cut(self, image: Image | None = None) -> None:
+        """Pull the plug, also in the middle of an erase or a write, and power on again.
+
+        Given an image, that is dragged onto the board first.
+        """
+        self._ask("cut", flash=image and base64.b64encode(image.flash).decode())
+
+    def receive_bits(self, ms: float, timing: tuple[int, ...], data: bytes) -> None:
+        """Called with each write to the strip, and its times in ns as `neopixel` lists them."""
 
     def image(self) -> Image:
         """The flash as it is now."""
@@ -117,7 +98,7 @@ class Pico:
     def _record(self, kind: str, ms: float, value: Any) -> None:
         match kind:
             case "frame":
-                self.frames.append(Frame(ms, bytes.fromhex(value)))
+                self.receive_bits(ms, tuple(value[0]), bytes.fromhex(value[1]))
             case "usb":
                 self.usb += bytes.fromhex(value)
             case "uart":

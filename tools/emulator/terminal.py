@@ -50,7 +50,7 @@ def _relay(pico: Pico, terminal: int, done: Callable[[], object]) -> None:
     sent = len(pico.usb)
     while not done():
         began_s, began_ms = time.monotonic(), pico.now_ms
-        pico.run(2, ["usb"])
+        pico.wait(2, ["usb"])
         if sent < len(pico.usb):
             with contextlib.suppress(BlockingIOError):
                 sent += os.write(terminal, pico.usb[sent:])

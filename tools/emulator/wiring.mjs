@@ -39,6 +39,7 @@ function settle(pin) {
 
 function watchStrip({ clock, gpio }) {
   let bits = [];
+  const timing = [400, 850, 800, 450]; // as last seen: a 0 bit's high and low time, then a 1 bit's
   let roseNs = 0;
   let fellNs = 0;
   const latch = clock.createAlarm(() => {
@@ -46,13 +47,16 @@ function watchStrip({ clock, gpio }) {
     const bytes = Buffer.alloc(bits.length >> 3);
     bits.forEach((bit, index) => (bytes[index >> 3] |= bit << (7 - (index & 7))));
     bits = [];
-    report("frame", bytes.toString("hex"), poweredNs + fellNs + LATCH_NS);
+    report("frame", [[...timing], bytes.toString("hex")], poweredNs + fellNs + LATCH_NS);
   });
   gpio[config.led_pin].addListener((state, before) => {
-    if (state === High) roseNs = clock.nanos;
-    else if (before === High) {
+    if (state === High) {
+      roseNs = clock.nanos;
+      if (bits.length) timing[2 * bits.at(-1) + 1] = roseNs - fellNs;
+    } else if (before === High) {
       fellNs = clock.nanos;
       if (bits.push(fellNs - roseNs > ONE_BIT_NS) === 1) latch.schedule(LATCH_NS);
+      timing[2 * bits.at(-1)] = fellNs - roseNs;
     }
   });
 }
@@ -130,7 +134,8 @@ const requests = {
     typed[line] = typed[line].concat([...Buffer.from(data, "hex")]);
   },
   host_reads: ({ reads }) => chip.setHostReads(reads),
-  cut: () => powerOn(chip.flashAfterCut(config.flash_bytes)),
+  cut: ({ flash }) =>
+    powerOn(flash ? Buffer.from(flash, "base64") : chip.flashAfterCut(config.flash_bytes)),
   flash: () => Buffer.from(chip.mcu.flash.subarray(0, config.flash_bytes)).toString("base64"),
 };
 

@@ -1,0 +1,73 @@
+"""A whole set around an emulated Pico, worked like the simulator's `Board`."""
+
+import argparse
+import random
+from pathlib import Path
+
+from host_sim.parts import DARK, Encoder, Frame, LedPanel
+from host_sim.wiring import Wiring
+from tools.emulator.pico import Contact, Pico
+from tools.install import image, program, rotary, uf2
+from tools.install.boards import MODELS
+from tools.install.image import Image
+
+_BOUNCE_MS = 1.5
+_LET_GO_MS = 100
+_LIFT_MS = 20
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--image", type=Path, help="MicroPython's UF2 for a Pico or Pico W (else downloaded)"
+    )
+    rotary.add_option(parser)
+
+
+def game_image(options: argparse.Namespace, saved: dict[str, bytes] | None = None) -> Image:
+    """What `make uf2` builds, read back from the UF2's bytes."""
+    base = image.read(options.image) if options.image else uf2.official(MODELS["pico"])
+    return image.parse(base.with_files(program.build(options.rotary) | (saved or {})).to_uf2())
+
+
+class EmulatedBoard(Pico):
+    def __init__(self, flash: Image) -> None:
+        """Wired as the manual says. Its contacts bounce, the same way in every run."""
+        self._wiring = wiring = Wiring()
+        self._panel = LedPanel(wiring)
+        self._encoder = Encoder(wiring)
+        self._random = random.Random(1)
+        self.frames: list[tuple[float, Frame]] = []
+        self.frame = DARK
+        super().__init__(flash, wiring.pin_leds, wiring.pin_buzzer)
+
+    def receive_bits(self, ms: float, timing: tuple[int, ...], data: bytes) -> None:
+        if frame := self._panel.decode(self._wiring.pin_leds, timing, data):
+            self.frame = frame
+            self.frames.append((ms, frame))
+
+    def cut(self, image: Image | None = None) -> None:
+        super().cut(image)
+        self.frame = DARK
+
+    def turn(self, detents: int, detent_ms: float = 50, let_go: bool = True) -> list[float]:
+        """Positive is clockwise. Returns when each detent's last contact began to move."""
+        edges = [edge for _ in range(abs(detents)) for edge in self._encoder.detent(detents > 0)]
+        changes = [Contact(self.now_ms + n * detent_ms / 4, *edge) for n, edge in enumerate(edges)]
+        self._move(changes, abs(detents) * detent_ms + (_LET_GO_MS if let_go and detents else 0))
+        return [change.ms for change in changes[3::4]]
+
+    def press(self, ms: float = 80) -> None:
+        now_ms, pin = self.now_ms, self._wiring.pin_button
+        self._move([Contact(now_ms, pin, True), Contact(now_ms + ms, pin, False)], ms + _LIFT_MS)
+
+    def _move(self, changes: list[Contact], ms: float) -> None:
+        self.schedule(edge for change in changes for edge in self._bounced(change))
+        self.wait(ms)
+
+    def _bounced(self, change: Contact) -> list[Contact]:
+        count = 2 * self._random.randint(1, 4)
+        delays = [0, *sorted(self._random.uniform(0, _BOUNCE_MS) for _ in range(count))]
+        return [
+            Contact(change.ms + delay, change.pin, change.closed != bool(index % 2))
+            for index, delay in enumerate(delays)
+        ]

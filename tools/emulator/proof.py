@@ -1,0 +1,139 @@
+"""`make emulate`: what an owner does, on the built UF2 and on the simulator, frame by frame."""
+
+import argparse
+import random
+import sys
+
+from host_sim.board import Board
+from tools.emulator import board as emulated
+from tools.emulator import compare, upgrade
+from tools.emulator.board import EmulatedBoard
+from tools.emulator.owner import Owner
+from tools.emulator.pico import EmulatorError
+from tools.install.errors import exit_code
+
+_DEMO_MOVES = 8
+
+
+def menu(owner: Owner, seed: int) -> None:
+    """power-up and the menu"""
+    owner.await_menu()
+    for step, entry in ((1, "two players"), (-1, "play the computer")):
+        owner.board.turn(step)
+        owner.hear("menu: " + entry)
+
+
+def opening(owner: Owner, seed: int) -> None:
+    """three moves against perfect"""
+    owner.ask("set level perfect")
+    owner.ask(f"seed {seed}")
+    owner.board.press()
+    owner.hear(r"computer \(perfect\) plays red")
+    owner.board.wait(1200)  # the level's dots
+    for column in random.Random(seed).sample(range(7), 3):
+        owner.drop(column)
+        owner.await_reply()
+
+
+def power_cut(owner: Owner, seed: int) -> None:
+    """a power cut, and resuming"""
+    before = owner.board.frame
+    owner.board.cut()
+    owner.hear("menu: resume the game")
+    owner.ask(f"seed {seed}")
+    owner.board.wait(1600)  # one pulse
+    owner.board.press()
+    owner.await_turn()
+    if owner.board.frame != before:
+        owner.fail("The resumed game is not the one that was cut.")
+
+
+def interrupt(owner: Owner, seed: int) -> None:
+    """Ctrl-C, ten seconds at the REPL, and app.run()"""
+    owner.board.type(b"\x03")
+    owner.hear(r"(?s)`app.run\(\)` continues the game.*>>> ")
+    owner.board.wait(10_000)  # longer than the watchdog's time
+    owner.ask("len(app.games.get_state('knob')['moves'])", r"\n6\r\n>>> ")
+    owner.ask("app.run()", r"app.run\(\)\r\n")
+    owner.board.wait(300)
+    for step, column in ((1, 5), (-1, 4)):
+        owner.board.turn(step)
+        owner.hear(f"select: column {column}")
+
+
+def demo(owner: Owner, seed: int) -> None:
+    """a minute's wait, the demo, and waking"""
+    owner.hear("state: demo", within_ms=61_000)
+    for _ in range(_DEMO_MOVES):
+        owner.hear("demo: .* drops in column")
+    owner.wait_until(lambda: owner.picture()[0].upper() == "...Y....", "the disc to land")
+    owner.board.turn(1)
+    owner.hear("menu: resume the game")
+    owner.board.wait(1600)
+    owner.board.press()
+    owner.await_turn()
+
+
+def finish(owner: Owner, seed: int) -> None:
+    """the rest of the game, its result, and the menu"""
+    owner.ask(f"seed {seed}")
+    wishes = random.Random(seed)
+    owner.drop(wishes.randrange(7))
+    while owner.await_reply():
+        owner.drop(wishes.randrange(7))
+    owner.board.wait(100)
+    owner.watch(6)
+    owner.board.press()
+    owner.hear("menu: play the computer")
+    owner.board.wait(100)
+
+
+def hold_against_simulator(board: EmulatedBoard, seed: int) -> None:
+    said = bytearray()
+    with Board(seed=seed, on_serial=said.extend) as simulated:
+        owners = Owner(simulated, said), Owner(board, board.usb)
+        for act in (menu, opening, power_cut, interrupt, demo, finish):
+            print(f"{act.__doc__}: ", end="", flush=True)
+            shown = []
+            for owner in owners:
+                act(owner, seed)
+                owner.check_log()
+                shown.append(compare.pictures(frame for _, frame in owner.board.frames))
+                last = owner.board.frames[-1]
+                owner.board.frames.clear()
+                owner.board.frames.append(last)
+            if difference := compare.difference(*shown):
+                raise EmulatorError(difference)
+            pulsing = sum(not picture.steady for picture in shown[1])
+            print(f"{len(shown[1])} pictures agree, {pulsing} of them changing in brightness")
+
+
+def check_other_lines(board: EmulatedBoard) -> None:
+    if board.resets:
+        raise EmulatorError(f"The board reset itself: {board.resets}")
+    if not board.tones or board.tones[-1][1]:
+        raise EmulatorError("The buzzer never sounded, or still does.")
+    moves = [line for line in bytes(board.usb).splitlines() if b"game: move" in line]
+    if moves != [line for line in bytes(board.uart).splitlines() if b"game: move" in line]:
+        raise EmulatorError("UART0 and USB did not tell of the same moves.")
+    print(f"UART0 told of the same {len(moves)} moves as USB; the buzzer sounded and is silent")
+
+
+def prove(options: argparse.Namespace) -> None:
+    with EmulatedBoard(emulated.game_image(options)) as board:
+        hold_against_simulator(board, options.seed)
+        check_other_lines(board)
+        upgrade.prove(board, options.rotary)
+    print("All passed.")
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="make emulate", description=__doc__)
+    emulated.add_options(parser)
+    parser.add_argument("--seed", type=int, default=1, help="for both players' moves")
+    options = parser.parse_args(argv)
+    return exit_code(lambda: prove(options))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,89 @@
+"""Upgrades of a running emulated board, by the real commands and the real mpremote."""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from tools.emulator.board import EmulatedBoard
+from tools.emulator.owner import Owner
+from tools.emulator.pico import EmulatorError
+from tools.emulator.terminal import PORT, run_with_port
+from tools.install import backup, manifest, program
+
+_CUT_AT_ERASE = 10
+
+
+def _run(
+    board: EmulatedBoard, *words: str, unplug_when: Callable[[], object] | None = None
+) -> None:
+    done = run_with_port(board, [sys.executable, "-m", *words], unplug_when or (lambda: False))
+    if bool(done.returncode) != bool(unplug_when):
+        raise EmulatorError(f"{words[0]} ended with status {done.returncode}:\n{done.stdout}")
+
+
+def _restarted(board: EmulatedBoard) -> Owner:
+    """Someone who listens from now on, once the menu is back."""
+    del board.usb[:]
+    owner = Owner(board, board.usb)
+    owner.await_menu()
+    return owner
+
+
+def _resume(owner: Owner) -> None:
+    """Play on in the saved game, which takes the kernel, the book and the flash."""
+    owner.board.press()
+    owner.hear("state: play")
+    owner.await_turn()
+    owner.drop(3)
+    owner.await_reply()
+    owner.check_log()
+
+
+def _saved(board: EmulatedBoard) -> dict[str, bytes]:
+    return {p: data for p, data in board.image().files().items() if not manifest.is_program(p)}
+
+
+def _expect_files(board: EmulatedBoard, wanted: dict[str, bytes]) -> None:
+    found = board.image().files()
+    if wrong := [path for path in found | wanted if found.get(path) != wanted.get(path)]:
+        raise EmulatorError(f"These files are not as they should be: {', '.join(wrong)}")
+
+
+def prove(board: EmulatedBoard, rotary: Path | None) -> None:
+    """`board` is in the menu, on its first entry."""
+    flash = ["tools.install.flash", "--port", PORT, *(["--rotary", str(rotary)] if rotary else [])]
+    owner = Owner(board, board.usb)
+    board.press()
+    owner.await_turn()
+    owner.drop(3)
+    owner.await_reply()
+
+    saved = _saved(board)
+    _run(board, *flash, "--editable")
+    owner = _restarted(board)
+    _expect_files(board, saved | program.build(rotary, editable=True))
+    _resume(owner)
+    print("flash --editable during a game: the game goes on, from source", flush=True)
+
+    saved, erases = _saved(board), len(board.erases)
+    _run(board, *flash, unplug_when=lambda: len(board.erases) >= erases + _CUT_AT_ERASE)
+    board.wait(1000)
+    _run(board, *flash)
+    owner = _restarted(board)
+    _expect_files(board, saved | program.build(rotary))
+    print("flash, cut in an erase and run again: the program is whole, the data kept", flush=True)
+
+    with tempfile.TemporaryDirectory() as folder:
+        archive = Path(folder, "backup.zip")
+        _run(board, "tools.install.backup", "save", str(archive), "--port", PORT)
+        _restarted(board)
+        if backup.read_archive(archive) != saved:
+            raise EmulatorError("The backup is not what the board holds.")
+        board.cut(board.image().with_files(program.build(rotary)))
+        _restarted(board)
+        _run(board, "tools.install.backup", "restore", str(archive), "--port", PORT)
+    owner = _restarted(board)
+    _expect_files(board, saved | program.build(rotary))
+    _resume(owner)
+    print(f"backup, a fresh UF2, restore: all {len(saved)} files are back, and the game goes on")
