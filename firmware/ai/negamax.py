@@ -1,159 +1,171 @@
-"""The search proper: negamax with alpha-beta, on a stack of its own so that it can pause."""
+"""The search proper: negamax with alpha-beta, on a stack of its own so that it can pause.
+
+MicroPython 1.25 cannot compile a viper jump of more than 2 KB, which bounds `advance`.
+"""
 
 import micropython
 from micropython import const
 
-from firmware.ai.position import examine
+try:
+    from firmware.ai.position_thumb import examine
+except (AttributeError, SyntaxError):  # no Thumb assembler: CPython, or the unix port
+    from firmware.ai.position import examine
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from array import array
-
-# A frame, in words. position.py explains these, and fills them in for each new position.
-_MINE_ODD = const(0)
-_THEIRS_ODD = const(2)
+# The frame of position.py, with three words that only the search uses.
+_FREE_ODD = const(4)
 _MY_THREATS_ODD = const(6)
 _THEIR_THREATS_ODD = const(8)
 _LEFT = const(10)
-_DEPTH = const(11)
 _ALPHA = const(12)
-_MOVES = const(13)
-_CEILING = const(14)
+_BETA = const(13)
+_MOVE = const(14)
 _KEY_ODD = const(15)
 _KEY_EVEN = const(16)
-# These are the search's own.
-_BETA = const(17)
-_SLOT = const(18)  # where in the table the position belongs
-_BEST = const(19)  # the moves that were left when alpha last rose; 0 if it has not
-_CHILD = const(20)
+_RANKS = const(17)
+_TRIED = const(19)  # the number of moves before the one being tried
+_MOVES = const(20)
+_BEST = const(42)  # the move that last raised alpha
+_SLOT = const(43)  # where in the table the position belongs
+_CHILD = const(44)
 _FRAME_BYTES = const(4 * _CHILD)
 
-# The stack begins with the state of the search as a whole, and then the root's frame.
-_PLY = const(0)
-_STAMP = const(1)
-_QUOTA = const(2)
-_ROOT_BYTES = const(4 * 4)
+# The stack of root.py.
+_WORTH = const(112)
+_PLY = const(168)
+_ROOT = const(213)
 
-_WIN = const(64)
+_DRAW = const(128)
+_WIN = const(192)
 
-# A table entry is two words. The first is the odd half of the key. The second is
-#   stamp (12 bits) | even half of the key, less the bits that the slot implies (10) |
-#   whether the score is a lower bound rather than an upper one (1) | score + 128 (8)
-_SLOT_BITS = const(13)
+# A table entry is two words, which with its slot hold the whole key. The first is the odd word.
+# The second is, from the top: a stamp (11 bits), the bits of the even word that the slot does not
+# imply (11), whether the score is a lower bound rather than an upper one (1), and the score (8).
+_SLOT_BITS = const(12)
 _SLOT_MASK = const((1 << _SLOT_BITS) - 1)
 _LOWER = const(256)
-TABLE_WORDS = const(2 << _SLOT_BITS)
+TABLE_BYTES = const(8 << _SLOT_BITS)
+
+# What `_estimate` counts for a threat, and the worth of a middling cell.
+_GOOD_THREAT = const(14)
+_OTHER_THREAT = const(6)
+_PAR = const(72)
 
 
 @micropython.viper
-def advance(stack: object, entries: object, worth: object) -> bool:
-    """Search on for the stack's quota of nodes. True when the root's score is in its alpha.
+def advance(f: ptr32, table: ptr32, quota: int, stamp: int) -> int:
+    """Search at most `quota` more nodes of the stack `f`, using the entries that bear `stamp`.
 
-    A score is for the side to move. One at or below alpha says only "no better than this", and
-    one at or above beta only "at least this".
+    Returns -1 if there is more to do. Otherwise it returns what is left of the quota, and the
+    root's alpha is its score: unchanged for "no better than this", from beta up for "at least".
     """
-    f = ptr32(stack)
-    state = f
-    table = ptr32(entries)
-    ply = state[_PLY]
-    stamp = state[_STAMP]
-    quota = state[_QUOTA]
-    at = uint(f) + (_ROOT_BYTES + ply * _FRAME_BYTES)
+    f = ptr32(f)
+    table = ptr32(table)
+    stack = f
+    stamp <<= 11
+    at = uint(f) + (4 * _ROOT + f[_PLY] * _FRAME_BYTES)
+    top = f[_ROOT + _LEFT]
     f = ptr32(at)
-    look = examine
+    look = examine  # looking up a global costs as much as calling it
     while quota:
         quota -= 1
-        alpha = 256 - f[_BETA]
-        f[_CHILD + _ALPHA] = alpha
+        f[_CHILD + _ALPHA] = 256 - f[_BETA]
+        f[_CHILD + _BETA] = 256 - f[_ALPHA]
         look(at)
-        score = f[_CHILD + _CEILING]
-        if f[_CHILD + _MOVES]:
-            beta = 256 - f[_ALPHA]
-            if score < beta:
-                beta = score
-            key = f[_CHILD + _KEY_ODD]
-            if key:
-                lock = f[_CHILD + _KEY_EVEN]
-                slot = (
-                    (key + (lock >> _SLOT_BITS) * 0x3B9D) * 0x2C9277B5 >> 19 ^ lock
-                ) & _SLOT_MASK
-                slot += slot
-                lock = lock >> _SLOT_BITS | stamp
-                f[_CHILD + _SLOT] = slot
-                f[_CHILD + _KEY_EVEN] = lock
-                if table[slot] == key:
-                    entry = table[slot + 1]
-                    if entry >> 9 == lock:
-                        score = entry & 255
-                        if entry & _LOWER:
-                            if score > alpha:
-                                alpha = score
-                                f[_CHILD + _ALPHA] = alpha
-                        elif score < beta:
-                            beta = score
-            if alpha < beta:
-                f[_CHILD + _BETA] = beta
-                f[_CHILD + _BEST] = 0
-                ply += 1
-                at += _FRAME_BYTES
-                f = ptr32(at)
+        score = f[_CHILD + _ALPHA]
+        if f[_CHILD + _MOVE]:
+            at += _FRAME_BYTES
+            f = ptr32(at)
+            f[_TRIED] = 0
+            if not f[_MOVES + 1]:  # one move only: not worth an entry
                 continue
-        elif score > alpha:
-            if f[_DEPTH] <= 1 and f[_CHILD + _LEFT]:
-                guess = int(estimate(at + _FRAME_BYTES, worth)) + 128
-                if guess < score:
-                    score = guess
+            key = f[_KEY_ODD]
+            rest = f[_KEY_EVEN] >> _SLOT_BITS
+            slot = (((key + rest * 40503) * 0x2C9277B5 >> 20 ^ f[_KEY_EVEN]) & _SLOT_MASK) << 1
+            rest |= stamp
+            f[_SLOT] = slot
+            f[_KEY_EVEN] = rest
+            if table[slot] ^ key:
+                continue
+            entry = table[slot + 1]
+            if entry >> 9 ^ rest:
+                continue
+            if entry & _LOWER:
+                score = entry & 255
+                if score < f[_BETA]:
+                    continue
+            elif entry & 255 > score:
+                continue
+            at -= _FRAME_BYTES
+            f = ptr32(at)
+        elif not score:
+            score = _DRAW
+            # No guess can say whether the game is won or lost, so such a question needs none.
+            if f[_ALPHA] < _WIN and f[_BETA] > 256 - _WIN:
+                score = int(_estimate(uint(stack), top - f[_LEFT] + 1))
+
+        # Hand the child's score up, until some position has another move to try.
         while True:
             score = 256 - score
             if score > f[_ALPHA]:
                 f[_ALPHA] = score
-                f[_BEST] = f[_MOVES]
+                f[_BEST] = f[_MOVE]
             if score < f[_BETA]:
-                f[_MOVES] >>= 4
-                if f[_MOVES]:
+                tried = f[_TRIED] + 1
+                f[_TRIED] = tried
+                move = f[_MOVES + tried]
+                if move:
+                    f[_MOVE] = move
                     break
                 score = f[_ALPHA]
                 entry = score
             else:
                 score = f[_BETA]
-                entry = score + _LOWER
-            if not ply:
-                state[_QUOTA] = quota
-                return True
-            if f[_KEY_ODD]:
+                entry = score | _LOWER
+                if f[_TRIED]:  # the order was wrong, and may be so again elsewhere
+                    ranks = ptr32(at - f[_RANKS])
+                    ranks[f[_MOVE] & 63] += 64
+                    ranks[f[_MOVES] & 63] -= 64
+            if f[_LEFT] == top:
+                return quota
+            if f[_MOVES + 1]:
                 slot = f[_SLOT]
                 table[slot] = f[_KEY_ODD]
                 table[slot + 1] = f[_KEY_EVEN] << 9 | entry
-            ply -= 1
             at -= _FRAME_BYTES
             f = ptr32(at)
-    state[_PLY] = ply
-    state[_QUOTA] = 0
-    return False
+    stack[_PLY] = top - f[_LEFT]
+    return -1
 
 
 @micropython.viper
-def estimate(address: object, worth: object) -> int:
-    f = ptr32(address)
-    cells = ptr8(worth)
-    score = 0
-    for side in range(2):
-        for half in range(2):
-            bits = f[_THEIRS_ODD - 2 * side + half]
-            index = half * 24
-            while bits:
-                if bits & 1:
-                    score += cells[index]
-                bits >>= 1
-                index += 1
-            bits = f[_THEIR_THREATS_ODD - 2 * side + half]
-            while bits:
-                bits &= bits - 1
-                score += 14 if (f[_LEFT] + side + half) & 1 else 6
-        score = 0 - score
-    score = 0 - score
-    if score >= _WIN:
+def _estimate(address: uint, ply: int) -> int:
+    """A guess at the score of the position at `ply`: the cells taken on the way, and threats."""
+    stack = ptr32(address)
+    f = ptr32(address + (4 * _ROOT + ply * _FRAME_BYTES))
+    lead = 0
+    for step in range(ply):
+        move = stack[_ROOT + _MOVE + step * _CHILD]
+        lead = _PAR - lead - stack[_WORTH + (move & 63)]
+    for half in range(2):
+        mine = f[_MY_THREATS_ODD + half] & f[_FREE_ODD + half]
+        theirs = f[_THEIR_THREATS_ODD + half]
+        my_rows = f[_LEFT] & 1 == half
+        while mine:
+            mine &= mine - 1
+            lead += _GOOD_THREAT if my_rows else _OTHER_THREAT
+        while theirs:
+            theirs &= theirs - 1
+            lead -= _OTHER_THREAT if my_rows else _GOOD_THREAT
+    if lead >= _WIN - _DRAW:
         return _WIN - 1
-    if score <= 0 - _WIN:
-        return 1 - _WIN
-    return score
+    if lead <= _DRAW - _WIN:
+        return 257 - _WIN
+    return _DRAW + lead
+
+
+@micropython.viper
+def wipe(table: ptr32):
+    """Empty the table: no question has stamp 0."""
+    table = ptr32(table)
+    for slot in range(0, 2 << _SLOT_BITS, 8):
+        table[slot + 1] = table[slot + 3] = table[slot + 5] = table[slot + 7] = 0

@@ -1,0 +1,109 @@
+"""The kernel behind a small interface: load a position, ask about it, step until answered."""
+
+from array import array
+
+from micropython import const
+
+from firmware.ai.negamax import TABLE_BYTES, advance, wipe
+from firmware.ai.root import STACK_WORDS, load, pose, weigh
+
+# Scores, for the side to move. Beyond WIN and LOSS they say how soon; between them they are
+# guesses, unless the search went to the end.
+WORST = const(1)
+LOSS = const(64)
+DRAW = const(128)
+WIN = const(192)
+BEST = const(255)
+
+TO_THE_END = const(42)
+SLICE_NODES = 200
+
+# Words of the root's frame, from the start of the stack.
+_ROOT = const(213)
+_ALPHA = const(_ROOT + 12)
+_TRIED = const(_ROOT + 19)
+_MOVES = const(_ROOT + 20)
+_BEST = const(_ROOT + 42)
+
+_JOBS_BETWEEN_WIPES = const(31)
+
+
+class Search:
+    """Sets of columns are bits, the leftmost column being the lowest."""
+
+    def __init__(self) -> None:
+        self._table = bytearray(TABLE_BYTES)
+        self._stack = array("I", bytearray(4 * STACK_WORDS))
+        self._job = self._stamp = self._limit = self._left = self._cols = self._rows = 0
+        self.nodes = 0
+        self.room = self.wins = self.blocks = self.safe = 0
+        self.answered = False
+        self.score = self.column = 0
+
+    def begin(self, cols: int, rows: int) -> None:
+        """Forget all that earlier searches found, so that they cannot change this one."""
+        # An entry is stamped with its job and horizon, which is quicker than wiping each time.
+        if self._job == _JOBS_BETWEEN_WIPES:
+            wipe(self._table)
+            self._job = 0
+        self._job += 1
+        self._cols = cols
+        self._rows = rows
+        self.nodes = 0
+
+    def weigh(self, noise: int, seed: int) -> None:
+        """Give the cells their weights: before the first `load`, and again to change the noise."""
+        weigh(self._stack, self._cols, self._rows, noise, seed)
+
+    def load(self, moves: bytearray, count: int) -> None:
+        """Go to the position after `count` moves, and sort its columns.
+
+        `wins` win on the spot, `blocks` would for the other side, and `safe` leave it no such win.
+        """
+        columns = load(self._stack, moves, count, self._cols, self._rows)
+        self._left = self._cols * self._rows - count
+        self.room = columns & 0x7F
+        self.wins = columns >> 8 & 0x7F
+        self.blocks = columns >> 16
+        self.safe = pose(self._stack, WORST, BEST, 0, self.room)
+
+    def ask(self, alpha: int, beta: int, depth: int, columns: int, limit: int) -> "Search":
+        """Start to look `depth` moves ahead for the best of `columns`, until `nodes` is `limit`.
+
+        There must be no `wins`, and one of the columns must be safe. If `answered` afterwards,
+        `score` is exact between alpha and beta and a bound otherwise, and `column` gets it.
+        """
+        horizon = max(0, self._left - depth)
+        if not pose(self._stack, alpha, beta, horizon, columns):
+            raise ValueError("none of the columns is safe")
+        self._stamp = self._job << 6 | horizon
+        self._limit = limit
+        self.answered = False
+        if self.nodes < limit:
+            self.nodes += 1
+        return self
+
+    def step(self) -> bool:
+        """Search one slice. True when the question is answered or the limit is reached."""
+        quota = min(SLICE_NODES, self._limit - self.nodes)
+        if quota <= 0:
+            return True
+        stack = self._stack
+        unused = advance(stack, self._table, quota, self._stamp)
+        if unused < 0:
+            self.nodes += quota
+            return False
+        self.nodes += quota - unused
+        self.answered = True
+        self.score = stack[_ALPHA]
+        self.column = stack[_BEST] & 7
+        return True
+
+    def unfinished(self) -> int:
+        """The columns that a question which reached its limit had not dealt with."""
+        columns = 0
+        index = _MOVES + self._stack[_TRIED]
+        while self._stack[index]:
+            columns |= 1 << (self._stack[index] & 7)
+            index += 1
+        return columns
