@@ -12,7 +12,7 @@ image = $(call option,IMAGE,--image)
 rotary = $(call option,ROTARY,--rotary)
 
 PLAIN = help play setup test lint book stress pictures package-json
-.PHONY: $(PLAIN) web flash backup restore uf2 bench emulate check-shim
+.PHONY: $(PLAIN) web flash backup restore uf2 bench bench-board emulate check-shim
 
 $(PLAIN):
 	$(RUN) $(ARGS)
@@ -32,5 +32,8 @@ uf2:
 bench:
 	$(RUN) $(call option,PONS,--pons) $(image) $(rotary) $(ARGS)
 
-emulate check-shim:
+emulate bench-board:
 	$(RUN) $(image) $(rotary) $(ARGS)
+
+check-shim:
+	$(RUN) $(call option,NEOPIXEL,--neopixel) $(rotary) $(ARGS)

@@ -5,6 +5,7 @@ import random
 import sys
 
 from host_sim.board import Board
+from host_sim.runtime import load_pure
 from tools.emulator import board as emulated
 from tools.emulator import compare, upgrade
 from tools.emulator.board import EmulatedBoard
@@ -15,7 +16,7 @@ from tools.install.errors import exit_code
 _DEMO_MOVES = 8
 
 
-def menu(owner: Owner, seed: int) -> None:
+def menu(owner: Owner, options: argparse.Namespace) -> None:
     """power-up and the menu"""
     owner.await_menu()
     for step, entry in ((1, "two players"), (-1, "play the computer")):
@@ -23,24 +24,24 @@ def menu(owner: Owner, seed: int) -> None:
         owner.hear("menu: " + entry)
 
 
-def opening(owner: Owner, seed: int) -> None:
-    """three moves against perfect"""
-    owner.ask("set level perfect")
-    owner.ask(f"seed {seed}")
+def opening(owner: Owner, options: argparse.Namespace) -> None:
+    """three moves against the computer"""
+    owner.ask(f"set level {options.level}")
+    owner.ask(f"seed {options.seed}")
     owner.board.press()
-    owner.hear(r"computer \(perfect\) plays red")
+    owner.hear(rf"computer \({options.level}\) plays red")
     owner.board.wait(1200)  # the level's dots
-    for column in random.Random(seed).sample(range(7), 3):
+    for column in random.Random(options.seed).sample(range(7), 3):
         owner.drop(column)
         owner.await_reply()
 
 
-def power_cut(owner: Owner, seed: int) -> None:
+def power_cut(owner: Owner, options: argparse.Namespace) -> None:
     """a power cut, and resuming"""
     before = owner.board.frame
     owner.board.cut()
     owner.hear("menu: resume the game")
-    owner.ask(f"seed {seed}")
+    owner.ask(f"seed {options.seed}")
     owner.board.wait(1600)  # one pulse
     owner.board.press()
     owner.await_turn()
@@ -48,7 +49,7 @@ def power_cut(owner: Owner, seed: int) -> None:
         owner.fail("The resumed game is not the one that was cut.")
 
 
-def interrupt(owner: Owner, seed: int) -> None:
+def interrupt(owner: Owner, options: argparse.Namespace) -> None:
     """Ctrl-C, ten seconds at the REPL, and app.run()"""
     owner.board.type(b"\x03")
     owner.hear(r"(?s)`app.run\(\)` continues the game.*>>> ")
@@ -61,7 +62,7 @@ def interrupt(owner: Owner, seed: int) -> None:
         owner.hear(f"select: column {column}")
 
 
-def demo(owner: Owner, seed: int) -> None:
+def demo(owner: Owner, options: argparse.Namespace) -> None:
     """a minute's wait, the demo, and waking"""
     owner.hear("state: demo", within_ms=61_000)
     for _ in range(_DEMO_MOVES):
@@ -74,10 +75,10 @@ def demo(owner: Owner, seed: int) -> None:
     owner.await_turn()
 
 
-def finish(owner: Owner, seed: int) -> None:
+def finish(owner: Owner, options: argparse.Namespace) -> None:
     """the rest of the game, its result, and the menu"""
-    owner.ask(f"seed {seed}")
-    wishes = random.Random(seed)
+    owner.ask(f"seed {options.seed}")
+    wishes = random.Random(options.seed)
     owner.drop(wishes.randrange(7))
     while owner.await_reply():
         owner.drop(wishes.randrange(7))
@@ -88,15 +89,15 @@ def finish(owner: Owner, seed: int) -> None:
     owner.board.wait(100)
 
 
-def hold_against_simulator(board: EmulatedBoard, seed: int) -> None:
+def hold_against_simulator(board: EmulatedBoard, options: argparse.Namespace) -> None:
     said = bytearray()
-    with Board(seed=seed, on_serial=said.extend) as simulated:
+    with Board(seed=options.seed, on_serial=said.extend) as simulated:
         owners = Owner(simulated, said), Owner(board, board.usb)
         for act in (menu, opening, power_cut, interrupt, demo, finish):
             print(f"{act.__doc__}: ", end="", flush=True)
             shown = []
             for owner in owners:
-                act(owner, seed)
+                act(owner, options)
                 owner.check_log()
                 shown.append(compare.pictures(frame for _, frame in owner.board.frames))
                 last = owner.board.frames[-1]
@@ -121,7 +122,7 @@ def check_other_lines(board: EmulatedBoard) -> None:
 
 def prove(options: argparse.Namespace) -> None:
     with EmulatedBoard(emulated.game_image(options)) as board:
-        hold_against_simulator(board, options.seed)
+        hold_against_simulator(board, options)
         check_other_lines(board)
         upgrade.prove(board, options.rotary)
     print("All passed.")
@@ -131,6 +132,7 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make emulate", description=__doc__)
     emulated.add_options(parser)
     parser.add_argument("--seed", type=int, default=1, help="for both players' moves")
+    parser.add_argument("--level", choices=load_pure("firmware.ai").LEVELS, default="perfect")
     options = parser.parse_args(argv)
     return exit_code(lambda: prove(options))
 

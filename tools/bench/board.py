@@ -1,0 +1,196 @@
+"""The game's figures on an emulated Pico, taken at its pins: boot, heap, knob and frame rate."""
+
+import argparse
+import json
+import random
+import statistics
+import sys
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from host_sim.board import Board
+from host_sim.frames import letters
+from tools.emulator import board as emulated
+from tools.emulator.board import EmulatedBoard
+from tools.emulator.owner import Owner
+from tools.install.errors import InstallError, exit_code
+
+_ACTIVE, _PAST = 32, 200
+_NEARLY_FULL = "14634175776474252656531457253246172213316"
+_QUICK_WIN = "1122334"
+# gc.mem_free() + gc.mem_alloc() of MicroPython 1.28 for the Pico W, booted in the emulator.
+_PICO_W_HEAP_BYTES = 0
+_DETENTS = 120
+_SWEEPS = 100
+_THINKING_MS = 3000
+
+
+class Figure(NamedTuple):
+    name: str
+    value: str
+    target: str
+    met: bool
+
+
+def _call(owner: Owner, method: str, *params: object) -> None:
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+    if owner.ask(request, r'"id":1,"(result|error)".*\n') != ("result",):
+        owner.fail(f"{method} was refused.")
+
+
+def well_used_flash() -> dict[str, bytes]:
+    """The files of a board with all the active games and history that it keeps."""
+    said = bytearray()
+    with Board(on_serial=said.extend) as board:
+        owner = Owner(board, said)
+        for number, moves in enumerate([_QUICK_WIN] * _PAST + [_NEARLY_FULL] * _ACTIVE):
+            _call(owner, "create_game", f"game-{number}", "Yolanda", "yellow")
+            _call(owner, "join_game", f"game-{number}", "Roderick", "red")
+            for ply, digit in enumerate(moves):
+                _call(owner, "drop_token", f"game-{number}", ply % 2 + 1, int(digit) - 1)
+        root = board.flash.folder
+        files = sorted(path for path in root.rglob("*") if path.is_file())
+        return {"/" + path.relative_to(root).as_posix(): path.read_bytes() for path in files}
+
+
+def _erasing(board: EmulatedBoard, from_ms: float, to_ms: float) -> bool:
+    return any(began < to_ms and ended > from_ms for began, ended in board.erases)
+
+
+def boot(owner: Owner, board: EmulatedBoard, holding: str) -> Figure:
+    owner.await_menu()
+    ms = board.frames[-1][0]
+    return Figure(f"power-up to menu, {holding}", f"{ms:.0f} ms", "under 1000", ms < 1000)
+
+
+def latency(owner: Owner, board: EmulatedBoard) -> Figure:
+    """From a detent's last edge until the LEDs show the disc in its new column."""
+    pauses, column, waits = random.Random(1), 3, []
+    for number in range(_DETENTS):
+        step = (1, 1, 1, -1, -1, -1, -1, -1, -1, 1, 1, 1)[number % 12]
+        column, seen = column + step, len(board.frames)
+        (turned_ms,) = board.turn(step, let_go=False)
+        owner.wait_until(lambda at=column: owner.picture()[0][at] == "Y", "the disc to move")
+        shown_ms = next(ms for ms, frame in board.frames[seen:] if any(frame[column]))
+        if not _erasing(board, turned_ms, shown_ms):
+            waits.append(shown_ms - turned_ms)
+        board.wait(pauses.uniform(0, 40))
+    value = f"median {statistics.median(waits):.1f} ms, longest {max(waits):.1f} of {len(waits)}"
+    return Figure("detent to LEDs, with music", value, "under 20", max(waits) < 20)
+
+
+def lost_detents(owner: Owner, board: EmulatedBoard) -> Figure:
+    """The disc is spun from edge to edge, and the log has a line for each column it reaches."""
+    board.turn(-3)
+    said = len(board.usb)
+    for sweep in range(_SWEEPS):
+        board.turn(-6 if sweep % 2 else 6, detent_ms=25, let_go=False)
+    board.wait(500)
+    counted = board.usb.count(b"select: column", said)
+    board.turn(3)
+    value = f"{counted} of {6 * _SWEEPS}"
+    return Figure("detents counted, 40 a second with bounce", value, "all", counted == 6 * _SWEEPS)
+
+
+def frame_rate(owner: Owner, board: EmulatedBoard) -> Figure:
+    """While the computer thinks its disc pulses, so every frame reaches the LEDs."""
+    wishes, gaps = random.Random(1), list[float]()
+    for _ in range(200):
+        seen = len(board.frames)
+        owner.drop(wishes.choice((2, 3, 3, 4, 1, 5)))
+        ended, search_ms = owner.hear(r"(game: result)|computer: .* (\d+) ms")
+        if not ended:
+            # The search begins as the person's disc sets off, which is the first frame without it.
+            since = board.frames[seen:]
+            began_ms = next(ms for ms, frame in since if not any(map(any, frame[:8])))
+            pulses = [
+                ms
+                for ms, frame in since
+                if letters(frame)[:8].upper() == "...R...." and ms < began_ms + int(search_ms) - 100
+            ]
+            gaps += [b - a for a, b in pairwise(pulses) if not _erasing(board, a, b)]
+        if ended or not owner.await_reply():
+            board.wait(2000)
+            board.press()
+            owner.await_menu()
+            board.press()
+            owner.await_turn()
+        if sum(gaps) >= _THINKING_MS:
+            rate = 1000 * len(gaps) / sum(gaps)
+            value = f"{rate:.1f} over {sum(gaps) / 1000:.1f} s, longest gap {max(gaps):.1f} ms"
+            return Figure("frames a second, perfect thinking, music", value, "50", rate >= 50)
+    raise InstallError("The computer never thought for long enough to count frames.")
+
+
+def _visit_other_screens(owner: Owner, board: EmulatedBoard) -> None:
+    """From play to play. A screen's code stays on the heap once it has been used."""
+    _call(owner, "list_games")
+    for detents, then in ((2, "hint: "), (3, "menu: resume")):
+        board.press(2200)
+        board.turn(detents)
+        board.press()
+        owner.hear(then)
+    board.press(2200)
+    owner.hear("state: settings")
+    board.press()
+    for command in ("replay", "selftest"):
+        owner.ask(command)
+        board.press(2200)
+        board.wait(100)
+        owner.hear("state: menu")
+    board.press()
+    owner.hear("state: play")
+
+
+def heap(owner: Owner, board: EmulatedBoard, when: str) -> Iterator[Figure]:
+    free, used = map(int, owner.ask("memory", r"(\d+) bytes free, (\d+) in use"))
+    yield Figure(f"heap free {when}", f"{free / 1024:.1f} KiB", "over 30", free > 30 * 1024)
+    left = _PICO_W_HEAP_BYTES - used
+    yield Figure("  the same in a Pico W's heap", f"{left / 1024:.1f} KiB", "over 0", left > 0)
+
+
+def measure(options: argparse.Namespace) -> Iterator[Figure]:
+    with EmulatedBoard(emulated.game_image(options)) as board:
+        yield boot(Owner(board, board.usb), board, "empty flash")
+    with EmulatedBoard(emulated.game_image(options, well_used_flash())) as board:
+        owner = Owner(board, board.usb)
+        yield boot(owner, board, f"{_ACTIVE} games, {_PAST} in history")
+        owner.ask("games", f"{_ACTIVE} active games")
+        owner.ask("history", f"{_PAST} past games")
+        for line in ("set level perfect", "set music on", "seed 1"):
+            owner.ask(line)
+        board.press()
+        owner.await_turn()
+        yield latency(owner, board)
+        yield lost_detents(owner, board)
+        yield frame_rate(owner, board)
+        owner.drop(3)
+        owner.await_reply()
+        yield from heap(owner, board, "in play, with the console")
+        _visit_other_screens(owner, board)
+        yield from heap(owner, board, "after the other screens")
+        owner.check_log()
+        if len(board.tones) < 100:
+            raise InstallError("The music did not play.")
+
+
+def report(options: argparse.Namespace) -> None:
+    missed = 0
+    for figure in measure(options):
+        verdict = "met" if figure.met else "MISSED"
+        print(f"{figure.name:44}{figure.value:42}{figure.target}: {verdict}", flush=True)
+        missed += not figure.met
+    if missed:
+        raise InstallError(f"Targets missed: {missed}.")
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="make bench-board", description=__doc__)
+    emulated.add_options(parser)
+    options = parser.parse_args(argv)
+    return exit_code(lambda: report(options))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
