@@ -167,11 +167,14 @@ class Board:
             (line.encode(errors="surrogateescape") if isinstance(line, str) else line) + b"\r"
         )
         try:
-            self.wait_until(lambda: not self.chip.usb.inbox, 10_000)
+            self.wait_until(self._has_answered, 20_000)
             self.wait(120)
-            self.wait_until(self._has_answered, 10_000)
         except TimeoutError:
             pass  # it is hung, which its silence shows
+
+    def has_unsent_output(self) -> bool:
+        app = None if self.chip.at_repl else self.chip.app
+        return bool(app and app.ports[0].backlog)
 
     # What can be seen.
 
@@ -212,8 +215,9 @@ class Board:
         return ui if ui and ui.frames else None
 
     def _has_answered(self) -> bool:
-        app = self.chip.app
-        return self.chip.at_repl or bool(app and not app.ports[0].backlog)
+        chip = self.chip
+        listening = chip.at_repl or (chip.usb.awaited and not self.has_unsent_output())
+        return listening and not chip.usb.inbox
 
     def _move_contact(self, pin: int, closed: bool) -> None:
         for _ in range(self.bounces):

@@ -91,7 +91,7 @@ class Chip:
             self.clock.finish()
 
     def _boot(self, run_main: bool) -> None:
-        self.at_repl = False
+        self.at_repl = self.usb.awaited = False
         self._loop.clear()
         self.gpio.forget_handlers()
         self._namespace = {"__name__": "__main__"}
@@ -104,7 +104,7 @@ class Chip:
         byte, line = bytearray(1), b""
         self._print(">>> ", end="")
         while True:
-            self.at_repl = True
+            self.at_repl, self.usb.awaited = True, False
             try:
                 self.usb.readinto(byte)
             except KeyboardInterrupt:

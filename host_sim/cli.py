@@ -15,6 +15,7 @@ from host_sim.wiring import Wiring
 _HANDED_ON = {
     "web": ("host_sim.web.command", [], "play in the browser, and serve the REST API"),
     "flash": ("tools.install.flash", [], "install the game on a Pico"),
+    "uf2": ("tools.install.uf2", [], "build drag-and-drop images"),
     "backup": ("tools.install.backup", ["save"], "copy a Pico's saved data to a zip file"),
     "restore": ("tools.install.backup", ["restore"], "put a backup onto a Pico"),
 }

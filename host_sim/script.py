@@ -61,7 +61,7 @@ def run(board: Board, steps: list[Step]) -> None:
     with board:
         for step in steps:
             step(board)
-        board.wait_until(lambda: not board.chip.app or not board.chip.app.ports[0].backlog)
+        board.wait_until(lambda: not board.has_unsent_output())
     if unfinished:
         print_whole_lines(b"\n")
 

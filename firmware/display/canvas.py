@@ -43,7 +43,7 @@ class Canvas:
         # Viper checks no bounds.
         if x < 0 or y < 0 or x + width > SIZE or len(inks) > (SIZE - y) * width:
             raise ValueError("the picture does not fit the panel")
-        _blit(self.cells, y * SIZE + x, inks, width, level)
+        _blit(self.cells, y * SIZE + x, inks, len(inks), width, level)
 
     def swap_players(self) -> None:
         cells = self.cells
@@ -62,11 +62,11 @@ def _fill(target: object, at: int, width: int, height: int, value: int):  # noqa
 
 
 @micropython.viper
-def _blit(target: object, at: int, source: bytes, width: int, level: int):  # noqa: ANN202
+def _blit(target: object, at: int, source: object, count: int, width: int, level: int):  # noqa: ANN202
     cells = ptr16(target)
     inks = ptr8(source)
     x = 0
-    for index in range(int(len(source))):
+    for index in range(count):
         if inks[index]:
             cells[at + x] = inks[index] << 8 | level
         x += 1

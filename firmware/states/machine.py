@@ -13,6 +13,8 @@ from firmware.states.state import State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from firmware.computer import Computer
     from firmware.console.log import Log
     from firmware.display.panel import Panel
@@ -22,8 +24,8 @@ if TYPE_CHECKING:
     from firmware.hardware.knob import Knob
     from firmware.storage.settings import Settings
 
-# state: {reason to leave: next state}. A state is the class Screen in the module of its name,
-# which is imported when it is first needed.
+# state: {reason to leave: next state}. A state is the class Screen in the module of its name.
+# All but those of a game are imported when first needed, which spares the heap.
 TRANSITIONS = {
     "menu": {"start": "play", "hold": "settings"},
     "play": {"over": "game_over", "hold": "pause"},
@@ -89,10 +91,13 @@ class Machine:
         self._last_ms = ticks_ms()
         if not self.name:
             self.leave("back")
+            self._draw()
+            for name in ("play", "game_over"):
+                _screen(name)
 
     def leave(self, reason: str, *arguments: object) -> None:
         name = TRANSITIONS.get(self.name, {}).get(reason) or TRANSITIONS["any"][reason]
-        screen = __import__("firmware.states." + name, None, None, ("Screen",)).Screen
+        screen = _screen(name)
         self.state.exit()
         self.computer.cancel()
         self.log.info(f"state: {name}" + (f" (from {self.name}: {reason})" if self.name else ""))
@@ -199,3 +204,7 @@ class Machine:
                 self.idle_ms = 0
             if self.name != "play" and (self.state.yields or self.state.wakes):
                 self.leave("remote move", game, game.moves[:-1])
+
+
+def _screen(name: str) -> "Callable[..., State]":
+    return __import__("firmware.states." + name, None, None, ("Screen",)).Screen

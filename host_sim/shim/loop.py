@@ -133,7 +133,9 @@ class Loop:
                 self._stream = stream
 
             async def readinto(self, buffer: bytearray) -> int | None:
+                self._stream.awaited = True
                 await until(lambda: self._stream.ready() & POLLIN)
+                self._stream.awaited = False
                 return self._stream.readinto(buffer)
 
         return SimpleNamespace(

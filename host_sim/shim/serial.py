@@ -17,6 +17,7 @@ class UsbLine:
 
     def __init__(self, clock: Clock, deliver: Callable[[bytes], None]) -> None:
         self.inbox = bytearray()
+        self.awaited = False  # a task has dealt with all input so far, and waits for more
         self.interrupted = False
         self._clock = clock
         self._deliver = deliver
@@ -64,6 +65,7 @@ class UartLine:
 
     def __init__(self, clock: Clock, deliver: Callable[[bytes], None]) -> None:
         self.inbox = bytearray()
+        self.awaited = False  # a task has dealt with all input so far, and waits for more
         self.baudrate = 0
         self._clock = clock
         self._deliver = deliver

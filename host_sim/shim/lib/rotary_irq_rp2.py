@@ -76,6 +76,7 @@ class RotaryIRQ:
             if code == rest or via is None:
                 return 0
             return 1 if (rest == 0b11) == (via == 0b01) else -1
-        jumped = via is not None and via != code
-        self._via = None if jumped and not (rest == 0b00 and code == 0b01) else code
+        self._via = code if via in (None, code) else None
+        if (rest, via, code) == (0b00, 0b10, 0b01):  # the library takes it that 11 was missed
+            self._rest, self._via = 0b11, code
         return 0

@@ -1,0 +1,93 @@
+"""The firmware on real MicroPython: its compiler, viper, asyncio, json and littlefs."""
+
+import json
+import platform
+import re
+
+import pytest
+
+from host_sim.parts import LedPanel
+from host_sim.wiring import Wiring
+from tools.unix import launch
+
+PRESS = "hold:80"
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        pytest.skip("the unix port has viper only on x86-64")
+    return launch.build(tmp_path_factory.mktemp("program"))
+
+
+@pytest.fixture
+def unix(micropython, program, tmp_path):
+    """Each call is one power-up, on the same flash."""
+
+    def run(*arguments, scenario="steps"):
+        output = launch.run(micropython, program, tmp_path / "flash", scenario, *arguments)
+        assert "Traceback" not in output
+        return output
+
+    return run
+
+
+def frames_of(output):
+    strips = re.findall(r"^strip (\w+)", output, re.M)
+    return [LedPanel(Wiring()).decode(6, (400, 850, 800, 450), bytes.fromhex(s)) for s in strips]
+
+
+def request(method, *params):
+    return "send:" + json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+
+
+def replies(output):
+    return [json.loads(line) for line in output.split("\n") if line.startswith("{")]
+
+
+@pytest.mark.parametrize("level", ["beginner", "easy", "medium", "hard", "perfect"])
+def test_a_whole_game_is_the_same_as_in_the_simulator(unix, board, level):
+    steps, expected = [f"send:set level {level}", "send:seed 9", PRESS], []
+    board.send(f"set level {level}")
+    board.send("seed 9")
+    board.press()
+    while board.state == "play":
+        top = board.call("get_state", "knob")["board"][0]
+        column = next(col for col in (3, 1, 5, 2, 4, 0, 6) if not top[col])
+        board.play(str(column + 1))
+        steps += [f"turn:{column - 3}", PRESS, "wait:5000"]
+        if board.state == "play":
+            steps.append("strip")
+            expected.append(board.frame)
+    output = unix(*steps, request("get_state", "knob"))
+    assert frames_of(output) == expected
+    assert replies(output)[0]["result"] == board.call("get_state", "knob")
+    nodes = r"computer: \w+, \w+, \d+ nodes"
+    assert re.findall(nodes, output) == re.findall(nodes, board.log())
+
+
+def test_games_history_and_settings_come_back_from_littlefs(unix):
+    name = 'é😀\u2028"\\\n'
+    unix(
+        *["send:set brightness 10", "turn:1", PRESS, *["send:move 1", "send:move 2"] * 4],
+        *["wait:2000", PRESS, "turn:1", PRESS, PRESS, request("create_game", name, name, "red")],
+    )
+    output = unix(PRESS, "strip", "send:stats", request("get_state", name))
+    assert "two players, yellow won: 1" in output
+    assert frames_of(output)[0][7 * 8 + 3] == (25, 18, 0)
+    assert replies(output)[0]["result"]["players"][0]["name"] == name
+
+
+def test_a_bug_in_a_move_and_a_killed_task_heal(micropython, program, tmp_path):
+    steps = ["turn:1", PRESS, "send:drill move", PRESS, "send:drill kill usb_in", "wait:600", PRESS]
+    output = launch.run(micropython, program, tmp_path / "flash", "steps", *steps, "send:crash")
+    assert 'File "firmware/game/games.py"' in output
+    assert "move 1, yellow" in output
+    assert "task usb_in failed" in output.split("> crash")[1]
+
+
+def test_random_events_reach_every_screen_without_a_fault(unix):
+    output = unix(20_000, 1, scenario="monkey")
+    assert "fault" not in output
+    assert len(re.findall("^state", output, re.M)) >= 9
+    assert "heap 20000" in output

@@ -1,0 +1,171 @@
+import errno
+import shutil
+
+import pytest
+
+from tests.player import DATA, YELLOW_WINS
+
+AWKWARD = [
+    "../../main.py",
+    "/",
+    "a\nb\r",
+    '{"x"',
+    "\x00\x03\x1b[2J",
+    "é😀\u2028",
+    "😀" * 32,
+    " ",
+    "KNOB",
+]
+
+
+def start_games(board, *ids):
+    for id in ids:
+        board.call("create_game", id, "Ada", "red")
+        board.call("join_game", id, "Bo", "yellow")
+        board.call("drop_token", id, 1, 2)
+
+
+def test_a_move_is_on_flash_before_its_disc_starts_to_fall(board):
+    board.start_two_player_game()
+    for count in range(1, 7):
+        board.set_button(True)
+        board.wait(80)
+        board.set_button(False)
+        board.wait_until(lambda: not any(board.pixel(3, 0)))
+        board.cut()
+        assert board.moves() == "4" * count
+        board.press()
+
+
+def test_a_cut_while_the_computer_thinks_resumes_at_the_same_level(boards):
+    board = boards(settings={"level": "easy"})
+    board.press()
+    board.press()
+    board.send("set level beginner")
+    board.cut()
+    assert board.log().endswith("menu: resume the game\n")
+    assert board.moves() == "4"
+    board.press()
+    board.wait_until_ready()
+    assert "computer: easy" in board.log()
+    assert len(board.moves()) == 2
+
+
+def test_a_cut_at_any_instant_of_the_last_move_counts_the_game_once_or_not_yet(boards, tmp_path):
+    first = boards(flash=tmp_path / "before")
+    first.start_two_player_game()
+    first.play(YELLOW_WINS[:-1])
+    seen = set()
+    for ms in range(0, 120, 4):
+        board = boards(flash=shutil.copytree(tmp_path / "before", tmp_path / str(ms)))
+        board.type(b"move 1\r")
+        board.wait(ms)
+        board.cut()
+        counted = sum(total["games"] for total in board.call("get_totals"))
+        seen.add((board.moves(), counted, board.call("list_games")["total"]))
+    assert seen == {(YELLOW_WINS[:-1], 0, 1), (YELLOW_WINS, 1, 1)}
+
+
+def test_32_games_and_the_knobs_all_come_back(board):
+    start_games(board, *map(str, range(32)))
+    board.start_two_player_game()
+    board.play("7")
+    before = [board.call("list_games", page) for page in range(4)]
+    board.cut()
+    assert [board.call("list_games", page) for page in range(4)] == before
+    assert before[0]["total"] == 33
+
+
+@pytest.mark.parametrize("text", AWKWARD, ids=ascii)
+def test_any_id_and_name_is_stored_whole_and_breaks_no_path_or_line(board, text):
+    board.call("create_game", text, text, "red")
+    assert list(board.files()) == ["games/1"]
+    board.call("stop_game", text)
+    board.cut()
+    state = board.call("get_state", text)
+    assert (state["id"], state["players"][0]["name"]) == (text, text)
+    assert len(board.ask("history").splitlines()) == 3
+    assert all(line.isprintable() for line in board.log().split("\n"))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: b"",
+        lambda data: data[:-5],
+        lambda data: data.replace(b'"02"', b'"03"'),
+        lambda data: b"\xff" * 5000,
+    ],
+)
+def test_a_damaged_file_is_set_aside_and_named_and_the_rest_loads(board, spoil):
+    start_games(board, "a", "b", "c")
+    damaged = spoil(board.files()["games/2"])
+    board.path("games/2").write_bytes(damaged)
+    board.cut()
+    assert "/games/2 is damaged" in board.log()
+    assert board.files()["damaged/games-2.1"] == damaged
+    assert [game["id"] for game in board.call("list_games")["games"]] == ["c", "a"]
+
+
+def test_damaged_totals_are_rebuilt(board):
+    for id in "abc":
+        start_games(board, id)
+        board.call("stop_game", id)
+    board.path("totals.1").write_bytes(b"noise")
+    board.cut()
+    assert board.call("get_totals")[0]["games"] == 3
+
+
+def test_files_of_a_newer_format_are_left_untouched(board):
+    start_games(board, "a", "b")
+    board.call("stop_game", "a")
+    newer = {name: b"connect4 2 anything\nat all" for name in board.files()}
+    for name, data in newer.items():
+        board.path(name).write_bytes(data)
+    board.cut()
+    for id in "cde":
+        start_games(board, id)
+        board.call("stop_game", id)
+    assert board.call("list_games")["games"][0]["id"] == "e"
+    assert board.files().items() >= newer.items()
+    assert "/games/2 is from a newer firmware" in board.log()
+
+
+@pytest.mark.parametrize("fault", [errno.ENOSPC, errno.EIO])
+def test_play_goes_on_when_the_flash_fails_and_is_saved_once_it_works(board, fault):
+    board.start_two_player_game()
+    board.play("1")
+    board.flash.fault = fault
+    board.play(YELLOW_WINS[1:])
+    assert "not being saved" in board.log()
+    assert "not saved" in board.ask("set level easy")
+    board.press()
+    board.flash.fault = None
+    board.start_two_player_game()
+    board.play("5")
+    board.cut()
+    assert board.moves() == "5"
+    assert board.call("get_past_game", 1)["status"] == "won"
+
+
+def test_an_idle_board_writes_only_to_record_a_time_out(boards):
+    board = boards(settings={"demo_after_s": 15, "dark_after_min": 1})
+    start_games(board, "a")
+    writes = board.flash.writes
+    board.chip.app.games.pass_time(24 * 3600 - 600)
+    board.wait(595_000)
+    assert board.flash.writes == writes
+    board.wait(10_000)
+    board.cut()
+    assert board.call("get_state", "a")["status"] == "timed_out"
+
+
+def test_what_the_first_release_stored_opens_whole(boards, tmp_path):
+    board = boards(flash=shutil.copytree(DATA / "flash_v1", tmp_path / "flash"))
+    assert "warning" not in board.log()
+    knob = board.call("get_state", "knob")
+    assert (knob["level"], knob["cols"], knob["move_count"]) == ("easy", 6, 2)
+    assert board.call("get_state", "tea time")["players"][0]["name"] == "Zoë"
+    assert board.call("get_past_game", 1)["moves"] == [0, 1, 0, 1, 0, 1, 0]
+    assert board.call("get_totals")[0]["result"] == "yellow_won"
+    assert "a bug inside a move" in board.ask("crash")

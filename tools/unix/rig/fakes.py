@@ -1,0 +1,234 @@
+# pyright: reportMissingImports=false, reportAttributeAccessIssue=false, reportArgumentType=false
+"""Runs on MicroPython: fake pins, ports and ticks around the real asyncio, json and littlefs.
+
+A scenario is a generator that works the board and yields the milliseconds to let pass.
+"""
+
+import os
+import sys
+import time
+
+import micropython
+import vfs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+_PERIOD = 1 << 30
+_BLOCK = 4096
+_BLOCKS = 352
+_POLL = 3
+_IN, _OUT = 1, 4
+
+
+class Bag:
+    def __init__(self, **names: object) -> None:
+        for name, value in names.items():
+            setattr(self, name, value)
+
+
+class Pin:
+    IN, OUT, PULL_UP, IRQ_FALLING, IRQ_RISING = 0, 1, 1, 4, 8
+
+    def __init__(self, number: int, mode: int = 0, pull: int | None = None) -> None:
+        self.number = number
+
+    def init(self, mode: int) -> None:
+        pass
+
+    def value(self) -> int:
+        return board.levels[self.number]
+
+    def irq(self, handler: "Callable[[Pin], None]", trigger: int, hard: bool = False) -> None:
+        board.handlers[self.number] = (handler, self)
+
+
+class Line:
+    """Either serial port."""
+
+    def __init__(self) -> None:
+        self.inbox = b""
+        self.at = 0
+        self.output = bytearray()
+        self.on_line: Callable[[bytes], None] = lambda line: None
+
+    def type(self, data: bytes) -> None:
+        self.inbox, self.at = self.inbox[self.at :] + data, 0
+
+    def ioctl(self, request: int, events: int) -> int:
+        return events & (_OUT | (_IN if self.at < len(self.inbox) else 0))
+
+    def readinto(self, buffer: bytearray) -> int:
+        buffer[0] = self.inbox[self.at]
+        self.at += 1
+        return 1
+
+    def write(self, data: bytes) -> int:
+        if self is board.usb:
+            self.output.extend(data)
+            if data[-1] == 10:
+                line, self.output = bytes(self.output), bytearray()
+                self.on_line(line)
+        return len(data)
+
+    def txdone(self) -> bool:
+        return True
+
+
+class Poll:
+    def __init__(self) -> None:
+        self._streams: dict[Any, int] = {}
+
+    def register(self, stream: object, events: int) -> None:
+        self._streams[stream] = events
+
+    modify = register
+
+    def unregister(self, stream: object) -> None:
+        del self._streams[stream]
+
+    def ipoll(self, timeout_ms: int) -> "list[tuple[Any, int]]":
+        ready = [(s, events) for s, events in self._streams.items() if s.ioctl(_POLL, events)]
+        board.polls += 1
+        if not ready and timeout_ms:
+            board.sleep(timeout_ms)
+        elif board.polls % 16 == 0 and self is board.asyncio._io_queue.poller:
+            board.sleep(1)  # time passes on a busy loop too
+        return ready
+
+
+class FileDevice:
+    """The Pico's flash geometry, in a file so that it takes no heap."""
+
+    def __init__(self, path: str) -> None:
+        try:
+            self._file, self.is_new = open(path, "r+b"), False
+        except OSError:
+            self._file, self.is_new = open(path, "w+b"), True
+            for block in range(_BLOCKS):
+                self.ioctl(6, block)
+
+    def readblocks(self, block: int, buffer: bytearray, offset: int = 0) -> None:
+        self._file.seek(block * _BLOCK + offset)
+        self._file.readinto(buffer)
+
+    def writeblocks(self, block: int, data: bytes, offset: int = 0) -> None:
+        self._file.seek(block * _BLOCK + offset)
+        self._file.write(data)
+
+    def ioctl(self, request: int, block: int) -> int:
+        if request == 6:
+            for offset in range(0, _BLOCK, 64):
+                self.writeblocks(block, b"\xff" * 64, offset)
+        return _BLOCKS if request == 4 else _BLOCK if request == 5 else 0
+
+
+class Board:
+    def __init__(self) -> None:
+        self.ms = _PERIOD - 2000  # so that every run crosses the wrap
+        self.polls = 0
+        self.levels = bytearray(b"\x01" * 30)
+        self.handlers: dict[int, Any] = {}
+        self.usb = Line()
+        self.strip = b""
+        self.asyncio: Any = None
+        self.scenario: Iterator[int] = iter(())
+        self._due_ms = self.ms
+
+    def set_pin(self, number: int, level: int) -> None:
+        self.levels[number] = level
+        handler, pin = self.handlers[number]
+        micropython.heap_lock()  # as in a hard interrupt
+        try:
+            handler(pin)
+        finally:
+            micropython.heap_unlock()
+
+    def turn(self, step: int) -> None:
+        for level in (0, 1):
+            for pin in (3, 2) if step > 0 else (2, 3):
+                self.set_pin(pin, level)
+
+    def sleep(self, ms: int) -> None:
+        self.ms = min(self.ms + ms, self._due_ms) if ms > 0 else self._due_ms
+        if self.ms >= self._due_ms:
+            for pause_ms in self.scenario:
+                self._due_ms = self.ms + pause_ms
+                return
+            raise KeyboardInterrupt
+
+    def latch(self, pin: Pin, encoding: int, timing: object, data: bytearray) -> None:
+        self.strip = bytes(data)
+
+
+board = Board()
+
+
+def _nothing(*arguments: object, **options: object) -> None:
+    pass
+
+
+def _reset() -> None:
+    raise SystemExit(3)
+
+
+def _sleep_ms(ms: int) -> None:
+    board.ms += ms
+
+
+def run(name: str) -> None:
+    """Boot main.py under the scenario in the module of that name."""
+    arguments = sys.argv[2:]
+    board.scenario = __import__(name).scenario(board, arguments)
+    sys.modules["select"] = Bag(poll=Poll, POLLIN=_IN, POLLOUT=_OUT)
+    import asyncio.core
+
+    board.asyncio = asyncio.core
+    # Ahead of the real clock, with which the C half of asyncio stamps a task that is to run now.
+    offset = time.ticks_ms() + 86_400_000
+    asyncio.core.ticks = lambda: board.ms + offset
+    _install_modules()
+    _mount(sys.argv[1])
+    __import__("main")
+
+
+def _install_modules() -> None:
+    half = _PERIOD // 2
+    sys.modules["time"] = Bag(
+        ticks_ms=lambda: board.ms % _PERIOD,
+        ticks_us=lambda: board.ms * 1000 % _PERIOD,
+        ticks_add=lambda ticks, delta: (ticks + delta) % _PERIOD,
+        ticks_diff=lambda later, earlier: (later - earlier + half) % _PERIOD - half,
+        sleep_ms=_sleep_ms,
+    )
+    sys.modules["machine"] = Bag(
+        Pin=Pin,
+        PWM=lambda *arguments, **options: Bag(freq=_nothing, duty_u16=_nothing),
+        UART=lambda *arguments, **options: Line(),
+        WDT=lambda timeout: Bag(feed=_nothing),
+        mem32={0x40058000: 0, 0x4005800C: 0},
+        bitstream=board.latch,
+        reset=_reset,
+    )
+    sys.modules["random"] = Bag(getrandbits=lambda bits: 1)
+    sys.modules["sys"] = Bag(
+        stdin=Bag(buffer=board.usb),
+        stdout=Bag(buffer=board.usb),
+        platform=sys.platform,
+        implementation=sys.implementation,
+        print_exception=sys.print_exception,
+    )
+
+
+def _mount(image: str) -> None:
+    device, program = FileDevice(image), os.getcwd()
+    if device.is_new:
+        vfs.VfsLfs2.mkfs(device, progsize=256)
+    folders = [(vfs.VfsPosix(program + name), name) for name in ("/firmware", "/lib")]
+    vfs.umount("/")
+    vfs.mount(vfs.VfsLfs2(device, progsize=256), "/")
+    for folder, name in folders:
+        vfs.mount(folder, name)
+    sys.path[:] = [".frozen", "/", "/lib"]

@@ -1,0 +1,96 @@
+# pyright: reportAttributeAccessIssue=false
+"""A scenario of random knob and console events. Its arguments are their number and a seed.
+
+It prints every error that the board logs, each state when first seen, and the heap in use.
+"""
+
+import gc
+import json
+import random
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+_SAMPLES = 200
+_COMMANDS = (
+    "help|board|board g#|move #|move # g#|move # g##|games|games #|history ##|stats|replay|"
+    "replay ##|settings|get level|memory|timing|seed ##|crash|log info|set cols #|set rows #|"
+    "set brightness ##|set max_ma ###|set music on|set level perfect|set level easy|"
+    "set demo_after_s ##|set dark_after_min #|set led_timing ###,###,###,###|set pin_buzzer ##"
+).split("|")
+_ODD = (None, True, -1, 1.5, 1 << 40, "", "knob", "../x\n", "\U0001f600" * 32, [], {"a": [1]})
+
+
+def _id() -> str:
+    return "g" + str(random.randrange(300 if random.getrandbits(3) == 0 else 10))
+
+
+def _request() -> bytes:
+    colour, small = random.choice(("red", "yellow")), random.randrange(13)
+    move = ("drop_token", [_id(), random.randrange(1, 3), random.randrange(7)])
+    method, params = random.choice(
+        (
+            ("create_game", [_id() + str(small), "Ada", colour, small, 12 - small // 2]),
+            ("create_game", [_id(), "Ada", colour]),
+            ("join_game", [_id(), "Bo", colour, random.choice((None, "easy", "hard"))]),
+            ("stop_game", [_id() + str(small)]),
+            ("get_state", [_id()]),
+            ("get_past_game", [random.randrange(300)]),
+            ("rename_player", [_id(), 1, "Cy"]),
+            ("list_games", [small]),
+            move,
+            move,
+        )
+    )
+    if random.getrandbits(3) == 0:
+        params[random.randrange(len(params))] = random.choice(_ODD)
+    return json.dumps({"jsonrpc": "2.0", "id": small, "method": method, "params": params}).encode()
+
+
+def _line() -> bytes:
+    kind = random.randrange(1000)
+    if kind < 2:
+        return b"setup" if kind else b"selftest"
+    if kind < 30:
+        return bytes(random.randrange(4, 256) for _ in range(random.randrange(300)))
+    if kind < 500:
+        line = bytearray(_request())
+    else:
+        command = random.choice(_COMMANDS).encode()
+        line = bytearray(48 + random.randrange(10) if byte == 35 else byte for byte in command)
+    if random.getrandbits(3) == 0:
+        line[random.randrange(len(line))] = random.randrange(4, 256)
+    return bytes(line)
+
+
+def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
+    count, seen = int(arguments[0]), set()
+    random.seed(int(arguments[1]))
+
+    def read(line: bytes) -> None:
+        words = line.split(None, 3)
+        if len(words) > 2 and words[1] == b"state:" and words[2] not in seen:
+            seen.add(words[2])
+            print("state", words[2].decode())
+        elif len(words) > 2 and words[1] in (b"error:", b"File") or b"Error: " in line[:40]:
+            print("fault", line)
+
+    board.usb.on_line = read
+    yield 100
+    for event in range(count):
+        kind = random.randrange(100)
+        if kind < 50:
+            board.turn(1 if kind % 2 else -1)
+        elif kind < 90:
+            board.set_pin(4, 1 - board.levels[4])
+        elif board.usb.at == len(board.usb.inbox):
+            board.usb.type(_line() + b"\r")
+        else:
+            board.turn(1)
+        pause = random.randrange(4000)
+        yield 150_000 if pause == 0 else 2100 if pause < 40 else pause % 70
+        if (event + 1) % max(1, count // _SAMPLES) == 0:
+            gc.collect()
+            print("heap", event + 1, gc.mem_alloc())
