@@ -20,7 +20,7 @@ _ACTIVE, _PAST = 32, 200
 _NEARLY_FULL = "14634175776474252656531457253246172213316"
 _QUICK_WIN = "1122334"
 # gc.mem_free() + gc.mem_alloc() of MicroPython 1.28 for the Pico W, booted in the emulator.
-_PICO_W_HEAP_BYTES = 0
+_PICO_W_HEAP_BYTES = 205_440
 _DETENTS = 120
 _SWEEPS = 100
 _THINKING_MS = 3000
