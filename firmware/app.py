@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _BOOK = "/firmware/ai/book.bin"
 _SKIP_HOLD_MS = const(3000)
 _MAX_RESTARTS = const(3)
+_COLLECT_AFTER_BYTES = const(16384)
 _FLUSH_MS = const(200)
 
 
@@ -92,6 +93,8 @@ class App:
 
         gc.collect()
         engine = Engine(_BOOK)
+        # Collecting early keeps what lives long at one end of the heap, and the rest in one piece.
+        gc.threshold(_COLLECT_AFTER_BYTES)
 
         from firmware.computer import Computer
         from firmware.console import report

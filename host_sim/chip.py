@@ -158,7 +158,9 @@ class Chip:
         modules = {
             "asyncio": self._loop.module(),
             # A desktop has no heap like the Pico's to measure.
-            "gc": SimpleNamespace(collect=lambda: clock.spend(10_000), mem_free=int, mem_alloc=int),
+            "gc": SimpleNamespace(
+                collect=lambda: clock.spend(10_000), threshold=int, mem_free=int, mem_alloc=int
+            ),
             "io": SimpleNamespace(StringIO=io.StringIO),
             "json": SimpleNamespace(loads=json.loads, dumps=_dumps),
             "machine": machine.module(

@@ -2,6 +2,8 @@
 
 from micropython import const
 
+from firmware.game.text import is_valid
+
 MAX_COMMAND = const(200)
 MAX_REQUEST = const(1536)
 
@@ -56,6 +58,9 @@ class LineReader:
         data = self.typed()
         self.length, self.skipping = 0, False
         try:
-            return data.decode() or None
+            line = data.decode()
+            if is_valid(line):
+                return line or None
         except UnicodeError:
-            raise Refusal("that is not UTF-8")
+            pass
+        raise Refusal("that is not UTF-8")

@@ -3,6 +3,7 @@
 from firmware.ai import LEVELS
 from firmware.game import errors, record
 from firmware.game.record import Game
+from firmware.game.text import is_valid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -285,11 +286,8 @@ def _check_text(what: str, text: object, limit: int) -> None:
         raise errors.BadArgument(f"{what} must be text of 1 to {limit} characters")
     if len(text) > limit:
         raise errors.TooLong(f"{what} is longer than {limit} characters")
-    for char in text:
-        code = ord(char)
-        # MicroPython decodes surrogates and over-long forms without complaint.
-        if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF or chr(code) != char:
-            raise errors.BadArgument(f"{what} is not valid Unicode")
+    if not is_valid(text):
+        raise errors.BadArgument(f"{what} is not valid Unicode")
 
 
 def _check_number(what: str, number: object, low: int, high: int) -> None:

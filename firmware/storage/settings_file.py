@@ -3,6 +3,7 @@
 import json
 import os
 
+from firmware.game.text import utf8
 from firmware.storage import files, options
 from firmware.storage.strict_json import Reader
 
@@ -105,5 +106,5 @@ def _from_utf16(data: bytes, high: int) -> bytes:
         elif 0xD800 <= code < 0xDC00:
             first_half = code
             continue
-        text.extend(chr(code).encode())
+        text.extend(utf8(code))
     return bytes(text)

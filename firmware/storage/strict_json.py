@@ -4,6 +4,8 @@ MicroPython's own accepts missing commas and colons, names no line, and leaves t
 an escaped emoji apart.
 """
 
+from firmware.game.text import utf8
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -19,7 +21,7 @@ _WORD_END = _SPACE + tuple(b',:[]{}"') + (-1,)
 _QUOTE, _COMMA, _COLON, _OPEN_LIST, _CLOSE_LIST, _OPEN, _CLOSE = b'",:[]{}'
 
 
-def is_number(word: bytes) -> bool:
+def _is_number(word: bytes) -> bool:
     mantissa, e, exponent = word.lower().partition(b"e")
     whole, point, fraction = (mantissa[1:] if mantissa[:1] == b"-" else mantissa).partition(b".")
     return (
@@ -80,7 +82,7 @@ class Reader:
         word = data[start : self._at]
         if word in _WORDS:
             return _WORDS[word]
-        if not is_number(word):
+        if not _is_number(word):
             raise self._fault("expected a value; text needs double quotes")
         if word.lstrip(b"-").isdigit():
             return int(word.decode())
@@ -118,10 +120,10 @@ class Reader:
         if 0xD800 <= code < 0xDC00:
             low = self._code_unit(b"\\u")
             if 0xDC00 <= low < 0xE000:
-                return chr(0x10000 + (code - 0xD800 << 10) + low - 0xDC00)
+                return utf8(0x10000 + (code - 0xD800 << 10) + low - 0xDC00).decode()
         if 0xD800 <= code < 0xE000:
             raise self._fault("half a character is escaped")
-        return chr(code)
+        return utf8(code).decode()
 
     def _code_unit(self, lead: bytes) -> int:
         start = self._at + len(lead)

@@ -107,23 +107,34 @@ def test_history_records_hints_and_undo(board):
     assert "with hints, with undo" in board.ask("history")
 
 
-def test_a_long_press_replays_the_game_and_marks_what_was_given_up(boards):
-    board = boards(settings={"cols": 4, "rows": 4, "level": "perfect"})
-    board.start_computer_game()
-    while board.state == "play":
-        state = board.call("get_state", "knob")
-        free = [col for col, cell in enumerate(state["board"][0]) if not cell]
-        board.play(str(free[0] + 1))
-    assert board.call("get_state", "knob")["winner"] == 2
-    board.hold()
-    board.wait_until(lambda: b"gave up a draw" in board.serial, 30_000)
+def test_a_long_press_replays_the_game_and_marks_what_was_given_up(board):
+    board.type(b"\x03")
     board.wait(100)
-    ((x, y),) = board.blinking(1200)
-    assert {picture.split()[y][x] for picture in board.pictures(600)} == {".", "Y"}
-    assert board.picture().count("G") == 1
-    board.wait(20_000)
+    board.send("game = app.games.offer(4, 4, 'medium', 2)")
+    board.send("[app.games.play(game, column) for column in (0, 1, 0, 1, 0, 1)]")
+    board.send("app.run()")
+    board.play("3")  # where column 1 wins
+    assert board.moves() == "12121232"
+    board.hold()
+    board.wait_until(lambda: b"replay: move 7" in board.serial, 30_000)
+    assert board.log().endswith("move 7, column 3, gave up a win that column 1 kept\n")
+    assert (
+        board.picture()
+        == """
+        ........
+        .BBBBBB.
+        .BG...B.
+        .Byr..B.
+        .Byr..B.
+        .ByrY.B.
+        .BBBBBB.
+        ........
+    """
+    )
+    assert board.blinking(1200) == {(4, 5)}
+    board.wait(5000)
     assert board.log().count("gave up") == 1
-    assert len(board.blinking()) >= 4
+    assert board.blinking() == {(3, y) for y in range(2, 6)}
     board.press()
     assert board.state == "menu"
 

@@ -21,6 +21,9 @@ def build(folder: Path) -> Path:
     for source, name in sources.items():
         target = folder / name.with_suffix(".mpy")
         target.parent.mkdir(parents=True, exist_ok=True)
+        if source.stem.endswith("_thumb"):  # does not compile here, so its plain twin is used
+            shutil.copy(source, target.parent)
+            continue
         command = [mpy_cross.mpy_cross, "-march=x64", "-s", name.as_posix(), "-o", target, source]
         subprocess.run(command, check=True)
     if paths.BOOK.exists():

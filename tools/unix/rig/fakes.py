@@ -191,6 +191,7 @@ def run(name: str) -> None:
     asyncio.core.ticks = lambda: board.ms + offset
     _install_modules()
     _mount(sys.argv[1])
+    board.sleep(0)  # starts the scenario
     __import__("main")
 
 
@@ -231,4 +232,5 @@ def _mount(image: str) -> None:
     vfs.mount(vfs.VfsLfs2(device, progsize=256), "/")
     for folder, name in folders:
         vfs.mount(folder, name)
-    sys.path[:] = [".frozen", "/", "/lib"]
+    os.chdir("/")
+    sys.path[:] = ["", ".frozen", "/lib"]

@@ -1,0 +1,22 @@
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from firmware.game.text import is_valid, utf8
+
+
+@given(st.characters(codec="utf-8"))
+@example("\u0800")
+@example("\U00010000")
+@example("\U0010ffff")
+def test_every_character_is_encoded_as_cpython_does_and_is_valid(char):
+    assert utf8(ord(char)) == char.encode()
+    assert is_valid(char)
+
+
+def test_what_only_micropython_would_decode_is_not_valid():
+    class Decoded(str):
+        def encode(self):
+            return bytes.fromhex(self)
+
+    for form in ("c08a", "e0808a", "eda080", "f080808a", "f4908080", "f5808080"):
+        assert not is_valid(Decoded(form))
