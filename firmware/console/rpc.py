@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from firmware.console.remote import Remote
     from firmware.console.session import Session
 
 PARSE_ERROR = -32700
@@ -30,6 +31,17 @@ _GAME_CALLS = {
     "list_games": (("page", "which"), 0),
     "get_totals": ((), 0),
 }
+# Likewise those of `Remote`, which is loaded by the first of them.
+_REMOTE_CALLS = {
+    "watch": (("frames",), 0),
+    "get_frame": ((), 0),
+    "knob": (("action",), 1),
+    "get_settings": ((), 0),
+    "set_settings": (("changes",), 1),
+    "set_time": (("ms",), 1),
+    "rename_and_drop": (("id", "names", "player", "column", "move_number"), 4),
+}
+_remote: "Remote | None" = None
 
 
 class _BadRequest(Exception):
@@ -76,6 +88,16 @@ def _call(session: "Session", id: object, method: str, params: object) -> str:
 
 
 def _find(session: "Session", method: str) -> "tuple[Callable[..., Any], tuple[str, ...], int]":
+    global _remote
+    if method in _REMOTE_CALLS and not _remote:
+        from firmware.console.remote import Remote
+
+        _remote = Remote(session.app)
+    if _remote:
+        _remote.heard(session.port)
+    if method in _REMOTE_CALLS:
+        names, required = _REMOTE_CALLS[method]
+        return getattr(_remote, method), names, required
     if method not in _GAME_CALLS:
         raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")
     names, required = _GAME_CALLS[method]

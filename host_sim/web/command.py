@@ -1,0 +1,136 @@
+"""`connect4 web`: serve the simulator, or a Pico on a serial port."""
+
+import argparse
+import contextlib
+import logging
+import os
+import re
+import secrets
+import socket
+import sys
+from pathlib import Path
+
+import filelock
+import platformdirs
+
+from host_sim.web import server
+from host_sim.web.cable import FIND, SerialWire
+from host_sim.web.link import Link
+from host_sim.web.simulated import SimulatedWire
+from host_sim.web.wire import Wire
+
+_DEFAULT_PORT = 8000
+_LOCK = ".lock"
+# The simulator's search is plain Python. At the default of 5 ms, it would hold up each answer.
+SWITCH_INTERVAL_S = 0.0005
+
+
+class _CannotStart(Exception):
+    pass
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 65536):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is no HTTP port from 0 to 65535; a board's port goes after --serial"
+        )
+    return int(text)
+
+
+def _origin(text: str) -> str:
+    origin = text.lower().removesuffix("/")
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+", origin):
+        raise argparse.ArgumentTypeError(f"{text!r} is no origin such as http://localhost:3000")
+    return origin
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="connect4 web", description="Play in the browser, and serve the REST API."
+    )
+    add, add_board = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("--port", type=_port, default=_DEFAULT_PORT, metavar="N", help="0 takes any free port")
+    add_board("--flash", type=Path, metavar="DIR", help="keep the simulator's flash in this folder")
+    add_board("--serial", nargs="?", const=FIND, metavar="PORT", help="serve a real Pico instead")
+    add("--seed", type=int, metavar="N", help="make the simulated computer's play repeatable")
+    add("--lan", action="store_true", help="listen on the network, and ask for a token")
+    add(
+        "--allow-origin",
+        type=_origin,
+        action="append",
+        default=[],
+        metavar="ORIGIN",
+        help="let that site's pages use the API; may be repeated",
+    )
+    return parser
+
+
+def _data_folder() -> Path:
+    return platformdirs.user_data_path("connect4", appauthor=False)
+
+
+def _simulator(folder: Path, seed: int | None, cleanup: contextlib.ExitStack) -> Wire:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        cleanup.enter_context(filelock.FileLock(folder / _LOCK, timeout=0))
+    except filelock.Timeout:
+        raise _CannotStart(f"another server is using {folder}: stop it, or give --flash") from None
+    except OSError as error:
+        raise _CannotStart(f"--flash needs a folder that can be written: {error}") from None
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
+    return SimulatedWire(folder, seed)
+
+
+def _listen(port: int, lan: bool) -> socket.socket:
+    try:
+        listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=512)
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise _CannotStart(f"cannot listen on port {port} ({reason}): give --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _token() -> str:
+    """Kept, so that a phone carries on after a restart."""
+    path = _data_folder() / "token"
+    try:
+        if path.exists() and re.fullmatch(r"[\w-]{16,}", token := path.read_text("ascii").strip()):
+            return token
+        token = secrets.token_urlsafe(16)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+        path.write_text(token, "ascii")
+    except (OSError, UnicodeError) as error:
+        raise _CannotStart(f"cannot keep the token in {path}: {error}") from None
+    return token
+
+
+def _network_addresses() -> list[str]:
+    import ifaddr
+
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
+    return [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
+
+
+def main(argv: list[str]) -> int:
+    given = _parser().parse_args(argv)
+    with contextlib.ExitStack() as cleanup:
+        try:
+            if given.serial:
+                wire = SerialWire(given.serial)
+            else:
+                wire = _simulator(given.flash or _data_folder() / "flash", given.seed, cleanup)
+            token = _token() if given.lan else None
+            listener = cleanup.enter_context(_listen(given.port, given.lan))
+        except _CannotStart as error:
+            print(f"connect4: {error}", file=sys.stderr)
+            return 2
+        logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+        logging.getLogger("connect4").setLevel(logging.INFO)
+        port, query = listener.getsockname()[1], f"?token={token}" if token else ""
+        for host in (given.lan and _network_addresses()) or ["127.0.0.1"]:
+            print(f"Connect Four is at http://{host}:{port}/{query}")
+        print(f"It serves {wire.name}. Ctrl-C stops it.", flush=True)
+        server.create(Link(wire), token, given.allow_origin).run([listener])
+    return 0

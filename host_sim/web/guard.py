@@ -1,0 +1,140 @@
+"""What every request passes first: the log, the checks of Host, Origin and token, and its size."""
+
+import logging
+import secrets
+import socket
+import time
+from collections.abc import Collection
+from urllib.parse import quote
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from host_sim.web.errors import Refusal
+
+MAX_BODY = 16_384
+_COOKIE = "connect4_token"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+_log = logging.getLogger("connect4")
+
+
+class Gate:
+    """Logs each request, and keeps out other sites' pages, also those that rebind their name."""
+
+    def __init__(self, app: ASGIApp, origins: Collection[str], lan: bool) -> None:
+        self._app = app
+        self._origins = origins
+        self._hosts = {"localhost", "127.0.0.1", "[::1]"}
+        if lan:
+            name = socket.gethostname().lower()
+            self._hosts |= {name, name.partition(".")[0] + ".local"}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        began_s, answered = time.monotonic(), False
+
+        async def send_and_log(message: Message) -> None:
+            nonlocal answered
+            if not answered:
+                answered = True
+                if message["type"] == "http.response.start":
+                    MutableHeaders(scope=message).update(_HEADERS)
+                _log_request(scope, message, began_s)
+            await send(message)
+
+        refusal = self._check(HTTPConnection(scope))
+        await (_refuser(refusal) if refusal else self._app)(scope, receive, send_and_log)
+
+    def _check(self, request: HTTPConnection) -> Refusal | None:
+        host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
+        name, _, port = host.rpartition(":")
+        if (name if port.isdigit() else host) not in self._hosts | {request.scope["server"][0]}:
+            return Refusal(403, "ForeignHost", "the Host header does not name this server")
+        if origin is not None and origin.lower() not in (f"http://{host}", *self._origins):
+            return Refusal(403, "ForeignOrigin", "that Origin is not allowed: see --allow-origin")
+        return None
+
+
+class TokenCheck:
+    """Takes the token from a header, the address, or the cookie that such an address sets."""
+
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app = app
+        self._token = token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        request = HTTPConnection(scope)
+        bearer = request.headers.get("authorization", "").rpartition(" ")[2]
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                cookie = f"{_COOKIE}={self._token}; Max-Age=31536000; Path=/; HttpOnly"
+                MutableHeaders(scope=message).append("Set-Cookie", cookie + "; SameSite=Lax")
+            await send(message)
+
+        if self._fits(request.query_params.get("token", "")):
+            await self._app(scope, receive, send_with_cookie)
+        elif self._fits(bearer) or self._fits(request.cookies.get(_COOKIE, "")):
+            await self._app(scope, receive, send)
+        else:
+            detail = "this server needs its token: open the address that it printed"
+            await _refuser(Refusal(401, "NoToken", detail))(scope, receive, send)
+
+    def _fits(self, offered: str) -> bool:
+        return secrets.compare_digest(offered.encode(errors="replace"), self._token.encode())
+
+
+class BodyLimit:
+    """Reads a body up to the limit, and has it taken as JSON whatever type `curl -d` gave it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        body, more = b"", True
+        while more:
+            message = await receive()
+            if message["type"] != "http.request":
+                return
+            body, more = body + message.get("body", b""), message.get("more_body", False)
+            if len(body) > MAX_BODY:
+                refusal = Refusal(413, "TooLarge", f"the body is larger than {MAX_BODY} bytes")
+                return await refusal.response()(scope, receive, send)
+        MutableHeaders(scope=scope)["content-type"] = "application/json"
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        await self._app(scope, receive_again, send)
+
+
+def _refuser(refusal: Refusal) -> ASGIApp:
+    async def refuse(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await send({"type": "websocket.close"})  # before the handshake, this is a 403
+        else:
+            headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else None
+            await refusal.response(headers)(scope, receive, send)
+
+    return refuse
+
+
+def _log_request(scope: Scope, answer: Message, began_s: float) -> None:
+    """Without the query, which may hold the token."""
+    status = answer.get("status") or (101 if answer["type"] == "websocket.accept" else 403)
+    client, ms = (scope.get("client") or "?")[0], (time.monotonic() - began_s) * 1000
+    path = quote(scope["path"], errors="replace")[:200]
+    _log.info("%s %s %s %d %.0f ms", client, scope.get("method", "GET"), path, status, ms)

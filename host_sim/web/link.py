@@ -1,0 +1,180 @@
+"""JSON-RPC with the firmware, and knowing at any moment whether the firmware is running."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+import logging
+import random
+import time
+from collections.abc import Callable
+from typing import Any
+
+from host_sim.web.errors import BoardAway, Refusal, from_firmware
+from host_sim.web.wire import Wire, request_line
+
+_ANSWER_S = 5.0  # of silence
+_PROBE_S = 0.5
+_BEAT_S = 1.0
+_MAX_LINE = 16_384
+_STARTING = "the board is starting"
+_SILENT = "the board does not answer"
+_AT_REPL = "the game is stopped at the REPL: reset the board, or type app.run() there"
+_NO_SUCH_METHOD = -32601
+
+_log = logging.getLogger("connect4")
+
+
+class Link:
+    """Until the firmware has answered a probe, nothing but that probe is sent."""
+
+    def __init__(self, wire: Wire) -> None:
+        self.wire = wire
+        self.away: str | None = _STARTING  # why no call can be made
+        # Takes "status", "log", and the firmware's notifications. After "status", all may differ.
+        self.listener: Callable[[str, Any], None] = lambda kind, value: None
+        self.bytes_sent = self.bytes_received = 0
+        self._frames = False
+        self._changes = 0
+        # An answer that was left in the port by an earlier server must not pass for one to us.
+        self._ids = itertools.count(random.SystemRandom().randrange(1000, 900_000))
+        self._awaited: tuple[int, asyncio.Future[dict]] | None = None
+        self._turn = asyncio.Lock()
+        self._wake = asyncio.Event()
+        self._partial = b""
+
+    async def run(self) -> None:
+        soon = asyncio.get_running_loop().call_soon_threadsafe
+
+        def receive(data: bytes) -> None:
+            soon(self._receive, data)
+
+        def lost(why: str) -> None:
+            soon(self._set_away, why)
+
+        self.wire.open(receive, lost)
+        try:
+            while True:
+                self._wake.clear()
+                with contextlib.suppress(Refusal):
+                    await (self._probe() if self.away else self._beat())
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(0.1 if self.away else _BEAT_S):
+                        await self._wake.wait()
+        finally:
+            self.wire.close()
+
+    async def call(self, method: str, *params: object) -> Any:
+        """Raises Refusal."""
+        self.require_board()
+        async with self._turn:
+            self.require_board()
+            try:
+                answer = await self._exchange(method, params, _ANSWER_S)
+            except TimeoutError:
+                self._set_away(_SILENT)
+                raise BoardAway(_SILENT) from None
+        if "error" in answer:
+            raise from_firmware(answer["error"])
+        return answer["result"]
+
+    def require_board(self) -> None:
+        if self.away:
+            raise BoardAway(self.away)
+
+    def want_frames(self, wanted: bool) -> None:
+        if wanted != self._frames:
+            self._frames = wanted
+            self._wake.set()
+
+    async def _probe(self) -> None:
+        async with self._turn:
+            try:
+                # Frames off and then on has the board send the present one.
+                answer = await self._exchange("watch", (False,), _PROBE_S)
+                if "result" in answer:
+                    self._changes = answer["result"]
+                    await self._exchange("set_time", (_now_ms(),), _ANSWER_S)
+            except TimeoutError:
+                return
+        if "result" in answer:
+            self._set_away(None)
+            self._wake.set()
+        elif answer["error"].get("code") == _NO_SUCH_METHOD:
+            self._set_away("the board's firmware is too old for this server: install it again")
+
+    async def _beat(self) -> None:
+        before = self._changes
+        count = await self.call("watch", self._frames)
+        # Later changes may have overtaken the answer on its way here.
+        if not before <= count <= self._changes:
+            self._missed(count)
+        await self.call("set_time", _now_ms())
+
+    async def _exchange(self, method: str, params: tuple[object, ...], patience_s: float) -> dict:
+        id = next(self._ids)
+        line = request_line(id, method, params)
+        answer = asyncio.get_running_loop().create_future()
+        self._awaited = (id, answer)
+        self.bytes_sent += len(line)
+        self.wire.send(line)
+        try:
+            async with asyncio.timeout(patience_s):
+                return await answer
+        finally:
+            self._awaited = None
+
+    def _receive(self, data: bytes) -> None:
+        self.bytes_received += len(data)
+        *lines, partial = (self._partial + data).split(b"\n")
+        self._partial = partial[-_MAX_LINE:]
+        for line in lines:
+            text = line.decode(errors="replace").rstrip("\r")
+            if text.startswith("{"):
+                self._take_message(text)
+            elif text:
+                self._take_log(text)
+
+    def _take_message(self, text: str) -> None:
+        try:
+            message = json.loads(text)
+        except ValueError:
+            return  # a REPL's repr of the probe, or a line that a reset cut short
+        if "result" in message or "error" in message:
+            if self._awaited and self._awaited[0] == message.get("id"):
+                if not self._awaited[1].done():
+                    self._awaited[1].set_result(message)
+        elif "id" not in message and "method" in message:
+            count = message["params"].get("count")
+            if count is not None:
+                if count != self._changes + 1:
+                    self._missed(count)
+                self._changes = count
+            if not self.away:
+                self.listener(message["method"], message["params"])
+
+    def _take_log(self, text: str) -> None:
+        # A log line can quote a game's id, but never ends with that quotation's inside.
+        if text.startswith(">>> ") or text.endswith("`app.run()` continues the game."):
+            self._set_away(_AT_REPL)
+        elif text.endswith(" Connect Four: starting"):
+            self._set_away(_STARTING)
+        if not text.startswith(">>> {"):
+            self.listener("log", text)
+
+    def _missed(self, count: int) -> None:
+        self._changes = count
+        if not self.away:
+            self.listener("status", None)
+
+    def _set_away(self, why: str | None) -> None:
+        if why and self._awaited and not self._awaited[1].done() and not self.away:
+            self._awaited[1].set_exception(BoardAway(why))
+        if why != self.away:
+            self.away = why
+            _log.info("Waiting: %s", why) if why else _log.info("The board is ready")
+            self.listener("status", why)
+
+
+def _now_ms() -> int:
+    return time.time_ns() // 1_000_000

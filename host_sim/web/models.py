@@ -1,0 +1,153 @@
+"""The bodies of the REST API. Their limits are read from the firmware's own modules."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic.alias_generators import to_camel
+
+from host_sim.runtime import load_pure
+
+limits = load_pure("firmware.game.record")
+LEVELS: tuple[str, ...] = load_pure("firmware.ai").LEVELS
+MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
+
+if TYPE_CHECKING:
+    Level = Status = str
+else:
+    Level, Status = Literal[LEVELS], Literal[limits.STATUSES]
+Seat = Literal["1", "2"]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+Size = Annotated[int, Field(ge=limits.MIN_SIZE, le=limits.MAX_SIZE)]
+Cell = Annotated[int, Field(ge=0, le=2)]
+
+
+class _Answer(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, extra="forbid", strict=True)
+
+
+class Problem(_Answer):
+    error: str = Field(description="A name for programs, such as ColumnFull")
+    detail: str = Field(description="The cause, in words")
+
+
+class Record(_Answer):
+    id: str
+    last_update: int | None = Field(description="Milliseconds since 1970, if the board knew them")
+    rows: int
+    cols: int
+    board: dict[str, Cell] = Field(description="By row_column, row 0 on top: 0, or the player")
+    moves: list[int] = Field(description="The columns played, in order")
+    move_number: int = Field(description="The number of the next move, from 1")
+    active_player: Cell = Field(description="0 when nobody is to move")
+    last_player: Cell = Field(description="0 before the first move")
+    status: Status
+    is_game_over: bool
+    winner: Cell
+    winning_cells: list[str] = Field(description="Keys of `board`")
+    player_names: dict[Seat, str]
+    player_colours: dict[Seat, Literal["yellow", "red"]]
+    computer: Cell = Field(description="The player that the computer is, or 0")
+    level: Level | None
+    number: int | None = Field(description="Its place in the history, once it is over")
+
+    @classmethod
+    def of(cls, state: dict) -> "Record":
+        """From the firmware's `get_state`."""
+        seats: dict[Any, dict] = {str(n): one for n, one in enumerate(state["players"], 1)}
+        board, moves = state["board"], state["moves"]
+        return cls(
+            id=state["id"],
+            last_update=state["time"],
+            rows=state["rows"],
+            cols=state["cols"],
+            board={f"{r}_{c}": cell for r, row in enumerate(board) for c, cell in enumerate(row)},
+            moves=moves,
+            move_number=len(moves) + 1,
+            active_player=state["turn"],
+            last_player=next(row[moves[-1]] for row in board if row[moves[-1]]) if moves else 0,
+            status=state["status"],
+            is_game_over=state["status"] not in (limits.WAITING, limits.PLAYING),
+            winner=state["winner"],
+            winning_cells=[f"{row}_{column}" for row, column in state["winning_cells"]],
+            player_names={seat: player["name"] for seat, player in seats.items()},
+            player_colours={seat: player["colour"] for seat, player in seats.items()},
+            computer=next((int(seat) for seat in seats if seats[seat]["computer"]), 0),
+            level=state["level"],
+            number=state["number"],
+        )
+
+
+class Listing(_Answer):
+    games: list[Record]
+    page: int
+    pages: int
+    total: int
+
+
+class Total(_Answer):
+    mode: str
+    level: Level | None
+    result: str
+    games: int
+
+
+class NewGame(_Request):
+    player_names: dict[Seat, Name] = {}
+    rows: Size = limits.PANEL_ROWS
+    cols: Size = limits.PANEL_COLS
+    level: Level | None = Field(None, description="Makes player 2 the computer, up to 7x6")
+
+
+class Change(_Request):
+    """A move, new names, or both. A whole record may be sent: its other fields are ignored."""
+
+    model_config = ConfigDict(json_schema_extra={"additionalProperties": True})
+
+    column: int | None = Field(None, ge=0, lt=limits.MAX_SIZE)
+    board: dict[str, Cell] | None = Field(None, description="The board, one move ahead")
+    move_number: int | None = Field(
+        None, ge=1, le=limits.MAX_SIZE**2 + 1, description="Play the disc only as this move"
+    )
+    player_names: dict[Seat, Name] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_what_the_firmware_decides(cls, body: Any) -> Any:
+        if not isinstance(body, dict):
+            return body
+        decided = {to_camel(name) for name in Record.model_fields if name not in cls.model_fields}
+        return {key: value for key, value in body.items() if key not in decided}
+
+
+class Option(_Answer):
+    value: bool | int | str | None
+    choices: list[str] | None = None
+    minimum: int | None = None
+    maximum: int | None = None
+    off: str | None = Field(None, description="A word that switches it off")
+    needs_restart: bool
+
+
+class Settings(_Answer):
+    settings: dict[str, Option]
+    problems: list[str]
+
+    @classmethod
+    def of(cls, report: dict) -> "Settings":
+        """From the firmware's `get_settings`."""
+        options, settings = load_pure("firmware.storage.options"), {}
+        for key, (_, kind, *off) in options.OPTIONS.items():
+            if key in report["values"]:
+                settings[key] = Option(
+                    value=report["values"][key],
+                    choices=list(kind) if isinstance(kind, tuple) else None,
+                    minimum=kind[0] if isinstance(kind, range) else None,
+                    maximum=kind[-1] if isinstance(kind, range) else None,
+                    off=off[0] if off else None,
+                    needs_restart=key in options.NEED_RESTART,
+                )
+        return cls(settings=settings, problems=report["problems"])
