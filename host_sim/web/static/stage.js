@@ -1,0 +1,100 @@
+// The players, the grid and the verdict: what a game and its replay have in common.
+
+import { announce, calm, h, range } from "./dom.js";
+import { Grid } from "./grid.js";
+import { sound } from "./sound.js";
+import { nameOf, standing, titleOf } from "./words.js";
+
+const MAX_FALLING = 3; // further behind than this, the picture jumps
+
+export function avatar(colour, isComputer) {
+  return h("span.avatar", { "data-face": isComputer ? "robot" : colour, "aria-hidden": "true" });
+}
+
+export class Stage {
+  #falling = false;
+  #wanted;
+
+  constructor(game, signal, pick) {
+    this.signal = signal;
+    this.grid = new Grid(game, pick);
+    this.players = [1, 2].map(() => h("div.player"));
+    this.verdict = h("h1.verdict");
+    this.element = h("div.stage", {}, this.players, this.verdict, this.grid.element);
+  }
+
+  /** Brings the picture to the game after `count` moves. With `jump`, quietly and at once. */
+  async show(game, count = game.moves.length, jump = false) {
+    this.#wanted = { game, count, jump };
+    if (this.#falling) return;
+    this.#falling = true;
+    let heard = "";
+    while (this.#wanted && !this.signal.aborted) {
+      ({ game, count, jump } = this.#wanted);
+      const shown = this.grid.moves;
+      const behind = count - shown.length;
+      const follows = behind >= 0 && shown.every((column, n) => column === game.moves[n]);
+      if (jump || !follows || behind > MAX_FALLING) this.grid.show(game, count);
+      else if (behind) {
+        this.element.classList.add("falling");
+        const { player, column } = await this.grid.drop(game);
+        sound(`move${player}`);
+        heard = `${nameOf(game, player)} drops in column ${column + 1}.`;
+        announce(heard);
+        this.#dress(game, this.grid.moves.length);
+        continue;
+      }
+      this.#wanted = null;
+      const before = this.said;
+      this.said = this.#dress(game, count);
+      if (heard || before !== this.said) announce(this.said);
+      if (heard && count === game.moves.length) this.#celebrate(game);
+    }
+    this.element.classList.remove("falling");
+    this.#falling = false;
+  }
+
+  #dress(game, count) {
+    const atEnd = count === game.moves.length;
+    const status = atEnd ? game.status : "playing";
+    this.players.forEach((element, index) => {
+      const player = index + 1;
+      const colour = game.playerColours[player];
+      const isComputer = game.computer === player;
+      const moods = {
+        playing: atEnd && game.activePlayer === player ? "turn" : "waiting",
+        won: game.winner === player ? "winner" : "loser",
+        draw: "draw",
+      };
+      Object.assign(element.dataset, { colour, mood: moods[status] ?? "waiting" });
+      element.replaceChildren(
+        avatar(colour, isComputer),
+        h("bdi.name", {}, nameOf(game, player)),
+        h("small", {}, isComputer ? game.level : (colour ?? "")),
+      );
+    });
+    const colour = (atEnd && game.playerColours[game.activePlayer || game.winner]) || "";
+    Object.assign(this.element.dataset, { status, colour });
+    if (atEnd) this.grid.highlight(game.winningCells);
+    this.verdict.textContent = atEnd ? standing(game) : `Move ${count} of ${game.moves.length}`;
+    document.title = `${titleOf(game)}: Connect Four`;
+    return this.verdict.textContent;
+  }
+
+  #celebrate(game) {
+    if (game.status === "draw") sound("draw");
+    if (game.status !== "won") return;
+    sound("win");
+    if (calm()) return;
+    const scrap = (n) =>
+      h("i", { "--x": Math.random(), "--delay": Math.random(), "--hue": (n * 67) % 360 });
+    const confetti = h("div.confetti", { "aria-hidden": "true" }, range(70).map(scrap));
+    this.element.append(confetti);
+    setTimeout(() => confetti.remove(), 4500);
+  }
+}
+
+export function missing(what) {
+  const back = h("a.button.primary", { href: "/" }, "To the games");
+  return h("section.card.stack.missing", {}, h("h1", {}, "Nothing here"), h("p", {}, what), back);
+}
