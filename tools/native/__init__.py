@@ -1,0 +1,1 @@
+"""C code for the desktop: a twin of the search kernel, for long runs."""

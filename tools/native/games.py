@@ -1,0 +1,79 @@
+"""Seeded games between the levels and other players."""
+
+import random
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from host_sim.runtime import load_pure
+from tools.arm.timing import Effort, run
+
+Grid = load_pure("firmware.game.rules").Grid
+Player = Callable[[Any], int]  # given a Grid, it returns a column
+
+
+class Reply(NamedTuple):
+    moves: bytes
+    column: int
+    source: str
+    outcome: int | None
+    effort: Effort
+
+
+class Computer:
+    """A level as a player, which keeps a record of its replies."""
+
+    def __init__(self, engine: Any, level: str, seed: int) -> None:
+        self._engine = engine
+        self._level = level
+        self._seeds = random.Random(f"{level} {seed}")
+        self.replies: list[Reply] = []
+
+    def __call__(self, grid: Any) -> int:
+        engine = self._engine
+        seed = self._seeds.getrandbits(30)
+        engine.start_move(grid.moves, grid.cols, grid.rows, self._level, seed)
+        effort = run(engine)
+        self.replies.append(Reply(grid.moves, engine.column, engine.source, engine.outcome, effort))
+        return engine.column
+
+
+def open_columns(grid: Any) -> list[int]:
+    return [col for col in range(grid.cols) if grid.has_room(col)]
+
+
+def completing(grid: Any, player: int) -> list[int]:
+    """The columns in which a disc of `player` would make a line now, by the plain rules."""
+    found = []
+    for col in open_columns(grid):
+        trial = Grid(grid.cols, grid.rows, grid.moves)
+        if player != grid.turn:
+            trial.moves += b"\0"  # only its length counts, for whose turn it is
+        trial.drop(col)
+        if trial.winning:
+            found.append(col)
+    return found
+
+
+def win_or_block(chance: random.Random) -> Player:
+    """Takes a win, else blocks a threat, else plays anywhere."""
+    return lambda grid: chance.choice(
+        completing(grid, grid.turn) or completing(grid, 3 - grid.turn) or open_columns(grid)
+    )
+
+
+def play(first: Player, second: Player, cols: int = 7, rows: int = 6) -> Any:
+    """The Grid at the end of a game."""
+    grid = Grid(cols, rows)
+    while not grid.over:
+        grid.drop((first if grid.turn == 1 else second)(grid))
+    return grid
+
+
+def match(player: Player, other: Player, games: int, cols: int = 7, rows: int = 6) -> float:
+    """The share of the points that `player` takes, moving first in every other game."""
+    points = 0.0
+    for game in range(games):
+        pair = (other, player) if game % 2 else (player, other)
+        winner = play(*pair, cols, rows).winner
+        points += winner == 1 + game % 2 if winner else 0.5
+    return points / games

@@ -1,0 +1,67 @@
+"""The firmware's own engine, with twin.c in place of its kernel."""
+
+import ctypes
+import os
+from collections.abc import Callable
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from host_sim import paths
+from host_sim.runtime import Runtime, load_pure
+from tools.native.compiler import library
+
+NO_BOOK = Path(os.devnull)
+UNLIMITED = 1 << 62
+KERNEL = {"negamax": ("advance", "wipe"), "root": ("load", "weigh", "pose")}
+
+
+def runtime_with(function: Callable[[str], Any], stack_words: int, table_bytes: int) -> Runtime:
+    """An interpreter in which each of the kernel's entry points is `function(its name)`."""
+    sizes = {"STACK_WORDS": stack_words, "TABLE_BYTES": table_bytes}
+    return Runtime(
+        {
+            f"firmware.ai.{module}": SimpleNamespace(**sizes, **{n: function(n) for n in names})
+            for module, names in KERNEL.items()
+        }
+    )
+
+
+def table_bits() -> int:
+    """The firmware's table has 2 to this power entries."""
+    return (load_pure("firmware.ai.negamax").TABLE_BYTES // 8).bit_length() - 1
+
+
+def native_engine(book: Path = paths.BOOK) -> Any:
+    """An `Engine` that gives the firmware's answers and node counts."""
+    return _native_runtime(table_bits()).load("firmware.ai.engine").Engine(str(book))
+
+
+def patient_engine() -> Any:
+    """An `Engine` with a large table and no book, whose `perfect` takes the time it needs."""
+    runtime = _native_runtime(22)
+    plans = runtime.load("firmware.ai.plans")
+    plans.SECOND_NODES = plans.CAP_NODES = UNLIMITED
+    return runtime.load("firmware.ai.engine").Engine(str(NO_BOOK))
+
+
+def _native_runtime(bits: int) -> Runtime:
+    twin = library(Path(__file__).with_suffix(".c"), f"-DSLOT_BITS={bits}")
+    start_of = ctypes.c_char.from_buffer
+
+    def function(name: str) -> Callable[..., int]:
+        call = getattr(twin, name)
+        if name in ("advance", "load"):
+            return lambda a, b, *rest: call(*map(ctypes.byref, map(start_of, (a, b))), *rest)
+        return lambda a, *rest: call(ctypes.byref(start_of(a)), *rest)
+
+    runtime = runtime_with(function, ctypes.c_int.in_dll(twin, "stack_words").value, 8 << bits)
+    runtime.load("firmware.ai.search").SLICE_NODES = 1 << 24
+    return runtime
+
+
+def finish(engine: Any) -> Any:
+    """Step an engine to the end of its job."""
+    while not engine.step():
+        pass
+    return engine
