@@ -1,5 +1,18 @@
 # USB starts only after this file, so nothing that could hang belongs here.
+import gc
+import sys
+
 import micropython
 
 # Lets a fault inside an interrupt handler be reported.
 micropython.alloc_emergency_exception_buf(100)
+
+# Collecting early keeps what lives long at one end of the heap, and the rest in one piece.
+gc.threshold(24_000)
+
+# Every import of one of these built-in modules would first search the flash, for 6 ms.
+path, sys.path = sys.path, []
+for name in ("array", "binascii", "io", "json", "machine", "os", "random", "select", "time"):
+    sys.modules[name] = __import__(name)
+sys.path = path
+del name, path

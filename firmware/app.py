@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _BOOK = "/firmware/ai/book.bin"
 _SKIP_HOLD_MS = const(3000)
 _MAX_RESTARTS = const(3)
-_COLLECT_AFTER_BYTES = const(16384)
 _FLUSH_MS = const(200)
 
 
@@ -80,25 +79,19 @@ class App:
         # The tasks of an interrupted run are still queued in the old loop.
         asyncio.new_event_loop()
         self.watchdog.start()
-        if not self._built:
-            self._build()
-        self.games.mend()
-        self.ui.start()
+        if self._built:
+            self.games.mend()
+            self.ui.resume()
+        else:
+            self._build_menu()
+            self._build_rest()
         asyncio.run(self.supervisor.run())
         return "The loop ended."
 
-    def _build(self) -> None:
-        # The search's table comes first, while the heap is still in one piece.
-        from firmware.ai.engine import Engine
-
-        gc.collect()
-        engine = Engine(_BOOK)
-        # Collecting early keeps what lives long at one end of the heap, and the rest in one piece.
-        gc.threshold(_COLLECT_AFTER_BYTES)
-
+    def _build_menu(self) -> None:
+        """As little as it takes to show the menu. The knob's events queue up from then on."""
         from firmware.computer import Computer
         from firmware.console import report
-        from firmware.console.session import Session
         from firmware.game import Games
         from firmware.hardware.knob import Knob
         from firmware.states.machine import Machine
@@ -108,9 +101,20 @@ class App:
         self.games = games = Games(FlashStore(log))
         games.listeners.append(lambda game, change: report.log_change(log, game, change))
         settings.listeners.append(lambda: self.panel.configure(settings.values))
-        self.computer = Computer(engine, games, log, self.supervisor.record)
+        self.computer = Computer(games, log, self.supervisor.record)
         knob = Knob(settings.values)
         self.ui = Machine(games, settings, log, self.computer, knob, self.panel, self.buzzer)
+        self.ui.open()
+
+    def _build_rest(self) -> None:
+        from firmware.ai.engine import Engine
+
+        gc.collect()
+        self.computer.engine = Engine(_BOOK)
+
+        from firmware.console.session import Session
+        from firmware.states import game_over, play  # noqa: F401  A game never waits for its code.
+
         bodies = self.supervisor.bodies
         bodies["frames"] = self.ui.run_frames
         bodies["knob"] = self.ui.run_knob

@@ -37,10 +37,9 @@ class Job:
 
 
 class Computer:
-    def __init__(
-        self, engine: "Engine", games: "Games", log: "Log", on_fault: "Callable[..., None]"
-    ) -> None:
-        self._engine = engine
+    engine: "Engine"  # given before any question is asked; the menu does not wait for it
+
+    def __init__(self, games: "Games", log: "Log", on_fault: "Callable[..., None]") -> None:
         self._games = games
         self._log = log
         self._on_fault = on_fault
@@ -59,10 +58,10 @@ class Computer:
         return self._ask(self._move_job(grid, level))
 
     def ask_hint(self, game: "Game") -> Job:
-        return self._ask(Job(self._engine.start_hint, (game.moves, game.cols, game.rows)))
+        return self._ask(Job(self.engine.start_hint, (game.moves, game.cols, game.rows)))
 
     def ask_outcome(self, moves: bytes, cols: int, rows: int, max_nodes: int) -> Job:
-        return self._ask(Job(self._engine.start_solve, (moves, cols, rows, max_nodes, True)))
+        return self._ask(Job(self.engine.start_solve, (moves, cols, rows, max_nodes, True)))
 
     def cancel(self) -> None:
         self._asked = None
@@ -89,7 +88,7 @@ class Computer:
 
     def _move_job(self, grid: "Grid | Game", level: str | None) -> Job:
         seed = self.dice.below(1 << 14)
-        return Job(self._engine.start_move, (grid.moves, grid.cols, grid.rows, level, seed))
+        return Job(self.engine.start_move, (grid.moves, grid.cols, grid.rows, level, seed))
 
     def _next_game(self) -> "Game | None":
         """The games that wait for the computer take turns. The knob's is the panel's business."""
@@ -115,7 +114,7 @@ class Computer:
 
     async def _work(self, job: Job, for_panel: bool) -> None:
         """Finish the job, unless the panel comes to want something else first."""
-        engine, began = self._engine, ticks_ms()
+        engine, began = self.engine, ticks_ms()
         job.start(*job.arguments)
         while not job.done:
             await asyncio.sleep_ms(0)
@@ -129,7 +128,7 @@ class Computer:
                 self._note_answer(job, ticks_diff(ticks_ms(), began))
 
     def _note_answer(self, job: Job, ms: int) -> None:
-        engine = self._engine
+        engine = self.engine
         job.column, job.outcome = engine.column, engine.outcome
         job.summary = f"{engine.source}, {engine.nodes} nodes, {ms} ms"
         job.done = True

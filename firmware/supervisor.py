@@ -41,6 +41,11 @@ class Supervisor:
         while True:
             await asyncio.sleep_ms(3_600_000)
 
+    def add(self, name: str, body: "Body") -> None:
+        """Keep one more task running, from now on."""
+        self.bodies[name] = body
+        self._start(name)
+
     def record(self, where: str, error: BaseException | str) -> None:
         """Log a crash, and keep it for after a restart."""
         if not isinstance(error, str):

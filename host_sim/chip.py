@@ -23,7 +23,8 @@ from host_sim.shim.serial import SELECT, UartLine, UsbLine
 _LIB = Path(__file__).parent / "shim" / "lib"
 LIBRARIES = {name: _LIB / f"{name}.py" for name in ("neopixel", "rotary_irq_rp2")}
 
-_IMPORT_US = 8000
+_COLLECT_US = 15_000
+_IMPORT_US = 15_000
 _NODE_US = 12
 _SLICE_US = 200
 
@@ -159,7 +160,7 @@ class Chip:
             "asyncio": self._loop.module(),
             # A desktop has no heap like the Pico's to measure.
             "gc": SimpleNamespace(
-                collect=lambda: clock.spend(10_000), threshold=int, mem_free=int, mem_alloc=int
+                collect=lambda: clock.spend(_COLLECT_US), threshold=int, mem_free=int, mem_alloc=int
             ),
             "io": SimpleNamespace(StringIO=io.StringIO),
             "json": SimpleNamespace(loads=json.loads, dumps=_dumps),
@@ -177,6 +178,7 @@ class Chip:
             "sys": SimpleNamespace(
                 platform="desktop",
                 implementation=SimpleNamespace(name="cpython", _machine="Simulated RP2040"),
+                path=["", ".frozen", "/lib"],
                 stdin=stdio,
                 stdout=stdio,
                 print_exception=self._print_exception,
@@ -187,6 +189,7 @@ class Chip:
         runtime = Runtime(
             modules, names, {**outside.libraries, "main": paths.start_script("main.py")}
         )
+        modules["sys"].modules = runtime.modules
         runtime.on_load = self._charge_for
         return runtime
 

@@ -10,12 +10,13 @@ from host_sim.paths import FIRMWARE, ROOT
 PARTS = {
     "ai": set(),
     "game": {"ai"},
-    "storage": {"ai", "game"},
+    "heap": set(),
+    "storage": {"ai", "game", "heap"},
     "hardware": set(),
     "display": {"game", "storage"},
-    "states": {"ai", "game", "storage", "display", "hardware"},
+    "states": {"ai", "game", "storage", "display", "hardware", "heap"},
     "supervisor": set(),
-    "console": {"ai", "game", "storage", "hardware", "supervisor"},
+    "console": {"ai", "game", "storage", "hardware", "heap", "supervisor"},
     "computer": {"ai", "game", "console"},
     "app": {
         "ai",

@@ -5,6 +5,7 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
+from firmware import heap
 from firmware.console.lines import LineReader, Refusal
 
 TYPE_CHECKING = False
@@ -59,12 +60,14 @@ class Session:
             return False
         # Each is imported when first used, so a board without a host spends no heap on it.
         if self._lines.is_request:
+            heap.make_room("console.rpc")
             from firmware.console import rpc
 
             reply = rpc.answer(self, line, self._noisy)
             if reply:
                 self.port.post(reply)
             return True
+        heap.make_room("console.commands")
         from firmware.console import commands
 
         if not self._noisy or commands.is_known(line):
@@ -81,6 +84,7 @@ class Session:
             return
         self._noisy = True
         if self._lines.is_request:
+            heap.make_room("console.rpc")
             from firmware.console import rpc
 
             self.port.post(rpc.error_reply(None, rpc.PARSE_ERROR, why))

@@ -2,25 +2,26 @@
 
 from firmware.display.canvas import FULL, SIZE, Canvas
 
-_INKS = ".YRBWG"  # in the order of their numbers
+_INKS = b".YRBWG"  # in the order of their numbers
 
 
-def _sheet(text: str) -> list[bytes]:
+def _sheet(text: bytes) -> list[bytes]:
     """The icons that are drawn side by side in `text`."""
-    words = text.split()
-    count = len(words) // SIZE
-    return [bytes(map(_INKS.index, "".join(_every(words, n, count)))) for n in range(count)]
-
-
-def _every(words: list[str], first: int, step: int) -> list[str]:
-    return [words[at] for at in range(first, len(words), step)]  # MicroPython has no [::step]
+    text = b"".join(text.split())
+    for ink, letter in enumerate(_INKS):
+        text = text.replace(bytes((letter,)), bytes((ink,)))
+    width = len(text) // SIZE
+    return [
+        b"".join(text[at : at + SIZE] for at in range(left, len(text), width))
+        for left in range(0, width, SIZE)
+    ]
 
 
 def draw(canvas: Canvas, icon: bytes, level: int = FULL) -> None:
     canvas.blit(icon, 0, 0, SIZE, level)
 
 
-BACK, BULB, HOME, PERSON, ROBOT, SUN, COLOURS = _sheet("""
+BACK, BULB, HOME, PERSON, ROBOT, SUN, COLOURS = _sheet(b"""
     ........  ...YY...  ........  ..YYYY..  ...WW...  ........  ........
     ...G....  ..YYYY..  ...RR...  .Y....Y.  .YYYYYY.  .Y.YY.Y.  BBBBBBBB
     ..GG....  .YYYYYY.  ..RRRR..  Y.W..W.Y  .Y....Y.  ..YYYY..  ........
@@ -31,7 +32,7 @@ BACK, BULB, HOME, PERSON, ROBOT, SUN, COLOURS = _sheet("""
     ........  ...WW...  .WW..WW.  ..YYYY..  ..Y..Y..  ........  ........
 """)
 
-SOUND_ON, SOUND_OFF, MUSIC_ON, MUSIC_OFF, HOURGLASS, LETTER_F, TRAFFIC_LIGHT = _sheet("""
+SOUND_ON, SOUND_OFF, MUSIC_ON, MUSIC_OFF, HOURGLASS, LETTER_F, TRAFFIC_LIGHT = _sheet(b"""
     ........  ........  ........  ........  .WWWWWW.  ........  ...RR...
     ...W..G.  ...W....  ..GGGGG.  ..WWWWW.  ..YYYY..  .WWWWW..  ...RR...
     ..WW...G  ..WW....  ..G...G.  ..W...W.  ...YY...  .W......  ........

@@ -37,8 +37,8 @@ class Games:
 
     def create_game(self, id: str, name: str, colour: str, rows: int = 6, cols: int = 7) -> dict:
         """Start a game that waits for its second player."""
-        _check_text("id", id, MAX_ID)
-        _check_text("name", name, MAX_NAME)
+        check_text("id", id, MAX_ID)
+        check_text("name", name, MAX_NAME)
         _check_choice("colour", colour, record.COLOURS)
         _check_number("rows", rows, record.MIN_SIZE, record.MAX_SIZE)
         _check_number("cols", cols, record.MIN_SIZE, record.MAX_SIZE)
@@ -54,7 +54,7 @@ class Games:
     def join_game(self, id: str, name: str, colour: str, level: str | None = None) -> dict:
         """Seat the second player. Given a level, that player is the computer."""
         game = self._unfinished(id)
-        _check_text("name", name, MAX_NAME)
+        check_text("name", name, MAX_NAME)
         _check_choice("colour", colour, record.COLOURS)
         if game.status != record.WAITING:
             raise errors.GameFull("the game already has two players")
@@ -101,7 +101,7 @@ class Games:
     def rename_player(self, id: str, player: int, name: str) -> dict:
         game = self._unfinished(id)
         _check_number("player", player, 1, len(game.names))
-        _check_text("name", name, MAX_NAME)
+        check_text("name", name, MAX_NAME)
         game.names[player - 1] = name
         self._changed(game, "renamed")
         return game.state()
@@ -281,7 +281,7 @@ class Games:
             listener(game, change)
 
 
-def _check_text(what: str, text: object, limit: int) -> None:
+def check_text(what: str, text: object, limit: int) -> None:
     if not isinstance(text, str) or not text:
         raise errors.BadArgument(f"{what} must be text of 1 to {limit} characters")
     if len(text) > limit:

@@ -1,10 +1,12 @@
 """Feeds the knob and the passing time to the current screen, and draws it."""
 
 import asyncio
+import gc
 from time import ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
 
+from firmware import heap
 from firmware.display import scenes
 from firmware.display.canvas import Canvas
 from firmware.game import KNOB
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
     from firmware.storage.settings import Settings
 
 # state: {reason to leave: next state}. A state is the class Screen in the module of its name.
-# All but those of a game are imported when first needed, which spares the heap.
+# Those that `App` does not import at the start are imported when needed, to spare the heap.
 TRANSITIONS = {
     "menu": {"start": "play", "hold": "settings"},
     "play": {"over": "game_over", "hold": "pause"},
@@ -45,6 +47,8 @@ TRANSITIONS = {
 _FRAME_MS = const(18)
 # A flash erase stalls the loop. Animations carry on from where they were, and skip nothing.
 _MAX_STEP_MS = const(40)
+# A collection takes longer than a detent may wait, so it is made just after one has been shown.
+_EVENTS_PER_COLLECTION = const(12)
 _HOLD_BAR_MS = const(1000)
 _HOLD_MS = const(2000)
 # Detents closer than this belong to one spin.
@@ -83,17 +87,17 @@ class Machine:
         self._entered = asyncio.Event()
         games.listeners.append(self._on_game)
 
-    def start(self) -> None:
-        """At power-up, and again after Ctrl-C."""
+    def open(self) -> None:
+        self.resume()
+        self.leave("back")
+        self._draw()
+
+    def resume(self) -> None:
+        """After Ctrl-C: what the knob did meanwhile does not count."""
         self.knob.start()
-        self.idle_ms, self.held_ms = 0, -1
-        self._armed = self._may_hold = False
+        self.let_go()
+        self.idle_ms = 0
         self._last_ms = ticks_ms()
-        if not self.name:
-            self.leave("back")
-            self._draw()
-            for name in ("play", "game_over"):
-                _screen(name)
 
     def leave(self, reason: str, *arguments: object) -> None:
         name = TRANSITIONS.get(self.name, {}).get(reason) or TRANSITIONS["any"][reason]
@@ -114,6 +118,11 @@ class Machine:
         self.idle_ms = 0
         self.leave(reason, *arguments)
 
+    def let_go(self) -> None:
+        """The button counts as up, and what it had begun comes to nothing."""
+        self.held_ms = -1
+        self._armed = self._may_hold = False
+
     def ignore_rest_of_spin(self) -> None:
         """The turn that changed the screen must not go on to act in the new one."""
         self._spinning = True
@@ -124,8 +133,8 @@ class Machine:
         state, same_spin = self.state, self.idle_ms < _SPIN_GAP_MS
         self.idle_ms = 0
         if event == UP:
-            armed, self.held_ms = self._armed, -1
-            self._armed = self._may_hold = False
+            armed = self._armed
+            self.let_go()
             if armed:
                 state.press()
         elif state.wakes:
@@ -139,6 +148,7 @@ class Machine:
             state.turn(1 if event == RIGHT else -1)
 
     async def run_knob(self) -> None:
+        count = 0
         while True:
             await self.knob.wait()
             event = self.knob.take()
@@ -147,6 +157,9 @@ class Machine:
                     self.handle(event)
                     event = self.knob.take()
                 self._draw()  # at once, rather than with the next frame
+                count += 1
+                if count % _EVENTS_PER_COLLECTION == 0:
+                    gc.collect()
 
     async def run_frames(self) -> None:
         self._entered = asyncio.Event()
@@ -198,6 +211,7 @@ class Machine:
         if change == "ended":
             self.state.game_ended(game)
         elif change == "moved":
+            gc.collect()  # while the disc is still at rest
             # A press that began before this move was meant for another position.
             self._armed = False
             if game.computer != 2 - len(game.moves) % 2:
@@ -207,4 +221,5 @@ class Machine:
 
 
 def _screen(name: str) -> "Callable[..., State]":
+    heap.make_room("states." + name)
     return __import__("firmware.states." + name, None, None, ("Screen",)).Screen

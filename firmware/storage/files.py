@@ -57,12 +57,18 @@ class Files:
             pass
 
     def names(self, folder: str) -> list[str]:
+        """In order."""
         try:
-            return os.listdir(folder)
+            names = os.listdir(folder)
         except OSError as error:
             if error.errno != _ENOENT:
                 self._log.warning(f"{folder} cannot be read: {error}")
             return []
+        # littlefs lists them in order, which is the worst case of MicroPython's sort.
+        for at in range(1, len(names)):
+            if names[at] < names[at - 1]:
+                return sorted(names)
+        return names
 
     def read(self, path: str, decode: "Callable[[Any], Any]") -> "Any":
         """`decode` of the file's value, or None where there is none that can be used."""

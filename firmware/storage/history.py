@@ -37,7 +37,7 @@ class History:
         self._files = files
         self._numbers: list[int] = []
         self._tags: list[int] = []
-        for name in sorted(files.names(_FOLDER)):
+        for name in files.names(_FOLDER):
             try:
                 number, tag = int(name[:8], 10), int(name[9:], 16)
             except ValueError:

@@ -1,5 +1,6 @@
 """The settings in force."""
 
+from firmware import heap
 from firmware.storage import files, options
 
 TYPE_CHECKING = False
@@ -21,6 +22,7 @@ class Settings:
         self._unsaved: dict[str, Any] = {}
         try:
             if files.exists(PATH):
+                heap.make_room("storage.settings_file")
                 from firmware.storage import settings_file
 
                 settings_file.load(PATH, self.values, self._complain)
@@ -50,6 +52,7 @@ class Settings:
         """Write the changes into the file; says whether all are there now."""
         if not self._unsaved:
             return True
+        heap.make_room("storage.settings_file")
         from firmware.storage import settings_file
 
         try:

@@ -4,14 +4,15 @@ An active game has one small file, rewritten at each move. A game's end is writt
 only then copied to the history, so after a power cut the next boot can finish the job.
 """
 
+from firmware import heap
 from firmware.game.record import Game
 from firmware.storage import game_file
 from firmware.storage.files import Files
-from firmware.storage.history import History
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.console.log import Log
+    from firmware.storage.history import History
 
 _FOLDER = "/games"
 # Ended games wait in memory while the flash fails, but they must not fill it.
@@ -26,11 +27,21 @@ class FlashStore:
     def __init__(self, log: "Log") -> None:
         self._log = log
         self._files = Files(log)
-        self._history = History(self._files)
+        self._opened: History | None = None
         self._last_slot = 0
         self._unsaved: list[Game] = []
         self._ended: list[Game] = []  # not yet in the history, in the order of their numbers
         self._failing = False
+
+    @property
+    def _history(self) -> "History":
+        """Opened at first use: listing 200 files would delay the menu."""
+        if self._opened is None:
+            heap.make_room("storage.history")
+            from firmware.storage.history import History
+
+            self._opened = History(self._files)
+        return self._opened
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
@@ -44,7 +55,8 @@ class FlashStore:
             if game:
                 game.slot = slot
                 (self._ended if game.over else active).append(game)
-                self._history.last_number = max(self._history.last_number, game.number)
+                if game.over:
+                    self._history.last_number = max(self._history.last_number, game.number)
         self._ended.sort(key=lambda game: game.number)
         self.catch_up()
         return active

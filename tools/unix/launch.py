@@ -28,7 +28,8 @@ def build(folder: Path) -> Path:
         subprocess.run(command, check=True)
     if paths.BOOK.exists():
         shutil.copy(paths.BOOK, folder / "firmware" / "ai")
-    shutil.copy(paths.start_script("main.py"), folder / "lib")
+    for name in ("boot.py", "main.py"):
+        shutil.copy(paths.start_script(name), folder / "lib")
     return folder
 
 

@@ -192,6 +192,7 @@ def run(name: str) -> None:
     _install_modules()
     _mount(sys.argv[1])
     board.sleep(0)  # starts the scenario
+    __import__("boot")
     __import__("main")
 
 
@@ -217,6 +218,8 @@ def _install_modules() -> None:
     sys.modules["sys"] = Bag(
         stdin=Bag(buffer=board.usb),
         stdout=Bag(buffer=board.usb),
+        modules=sys.modules,
+        path=[],
         platform=sys.platform,
         implementation=sys.implementation,
         print_exception=sys.print_exception,
