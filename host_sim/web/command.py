@@ -83,12 +83,10 @@ def _simulator(folder: Path, seed: int | None, cleanup: contextlib.ExitStack) ->
 
 def _listen(port: int, lan: bool) -> socket.socket:
     try:
-        listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=512)
+        return server.listen("0.0.0.0" if lan else "127.0.0.1", port)
     except OSError as error:
         reason = os.strerror(error.errno or 0)
         raise _CannotStart(f"cannot listen on port {port} ({reason}): give --port") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def _token() -> str:

@@ -13,13 +13,16 @@ from typing import Any
 from host_sim.web.errors import BoardAway, Refusal, from_firmware
 from host_sim.web.wire import Wire, request_line
 
-_ANSWER_S = 5.0  # of silence
+_ANSWER_S = 5.0
 _PROBE_S = 0.5
+_PATIENT_PROBES = 10
 _BEAT_S = 1.0
 _MAX_LINE = 16_384
 _STARTING = "the board is starting"
 _SILENT = "the board does not answer"
-_AT_REPL = "the game is stopped at the REPL: reset the board, or type app.run() there"
+_AT_REPL = "the game is stopped at the REPL: reset the board, or plug it in again"
+_BANNER = " Connect Four: starting"
+_FAREWELL = "`app.run()` continues the game."
 _NO_SUCH_METHOD = -32601
 
 _log = logging.getLogger("connect4")
@@ -33,11 +36,13 @@ class Link:
         self.away: str | None = _STARTING  # why no call can be made
         # Takes "status", "log", and the firmware's notifications. After "status", all may differ.
         self.listener: Callable[[str, Any], None] = lambda kind, value: None
-        self.bytes_sent = self.bytes_received = 0
         self._frames = False
         self._changes = 0
         # An answer that was left in the port by an earlier server must not pass for one to us.
         self._ids = itertools.count(random.SystemRandom().randrange(1000, 900_000))
+        # Probes share an id, so that a board too slow for one is heard during the next.
+        self._probe_id = next(self._ids)
+        self._unanswered = 0
         self._awaited: tuple[int, asyncio.Future[dict]] | None = None
         self._turn = asyncio.Lock()
         self._wake = asyncio.Event()
@@ -70,7 +75,7 @@ class Link:
         async with self._turn:
             self.require_board()
             try:
-                answer = await self._exchange(method, params, _ANSWER_S)
+                answer = await self._exchange(next(self._ids), method, params, _ANSWER_S)
             except TimeoutError:
                 self._set_away(_SILENT)
                 raise BoardAway(_SILENT) from None
@@ -90,12 +95,16 @@ class Link:
     async def _probe(self) -> None:
         async with self._turn:
             try:
-                # Frames off and then on has the board send the present one.
-                answer = await self._exchange("watch", (False,), _PROBE_S)
+                # This also turns frames off, so that turning them on brings the present one.
+                answer = await self._exchange(self._probe_id, "watch", (), _PROBE_S)
+                self._probe_id = next(self._ids)
                 if "result" in answer:
                     self._changes = answer["result"]
-                    await self._exchange("set_time", (_now_ms(),), _ANSWER_S)
+                    await self._exchange(next(self._ids), "set_time", (_now_ms(),), _ANSWER_S)
             except TimeoutError:
+                self._unanswered += 1
+                if self._unanswered > _PATIENT_PROBES:
+                    self._set_away(_SILENT)
                 return
         if "result" in answer:
             self._set_away(None)
@@ -111,12 +120,10 @@ class Link:
             self._missed(count)
         await self.call("set_time", _now_ms())
 
-    async def _exchange(self, method: str, params: tuple[object, ...], patience_s: float) -> dict:
-        id = next(self._ids)
+    async def _exchange(self, id: int, method: str, params: tuple, patience_s: float) -> dict:
         line = request_line(id, method, params)
         answer = asyncio.get_running_loop().create_future()
         self._awaited = (id, answer)
-        self.bytes_sent += len(line)
         self.wire.send(line)
         try:
             async with asyncio.timeout(patience_s):
@@ -125,11 +132,12 @@ class Link:
             self._awaited = None
 
     def _receive(self, data: bytes) -> None:
-        self.bytes_received += len(data)
         *lines, partial = (self._partial + data).split(b"\n")
         self._partial = partial[-_MAX_LINE:]
         for line in lines:
             text = line.decode(errors="replace").rstrip("\r")
+            if text.endswith(_BANNER):  # also at the end of a line that the reset cut short
+                self._set_away(_STARTING)
             if text.startswith("{"):
                 self._take_message(text)
             elif text:
@@ -154,11 +162,8 @@ class Link:
                 self.listener(message["method"], message["params"])
 
     def _take_log(self, text: str) -> None:
-        # A log line can quote a game's id, but never ends with that quotation's inside.
-        if text.startswith(">>> ") or text.endswith("`app.run()` continues the game."):
+        if text.startswith(">>> ") or text.endswith(_FAREWELL):
             self._set_away(_AT_REPL)
-        elif text.endswith(" Connect Four: starting"):
-            self._set_away(_STARTING)
         if not text.startswith(">>> {"):
             self.listener("log", text)
 
@@ -168,11 +173,12 @@ class Link:
             self.listener("status", None)
 
     def _set_away(self, why: str | None) -> None:
-        if why and self._awaited and not self._awaited[1].done() and not self.away:
+        self._unanswered = 0
+        if why and self._awaited and not self._awaited[1].done():
             self._awaited[1].set_exception(BoardAway(why))
         if why != self.away:
             self.away = why
-            _log.info("Waiting: %s", why) if why else _log.info("The board is ready")
+            _log.info(f"Waiting: {why}" if why else "The board is ready")
             self.listener("status", why)
 
 

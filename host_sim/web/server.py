@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import mimetypes
+import socket
 from collections.abc import AsyncIterator, Collection
 from http import HTTPStatus
 from pathlib import Path
@@ -24,6 +25,12 @@ from host_sim.web.reports import Reports
 
 _STATIC = Path(__file__).parent / "static"
 _PAGES = ("/", "/board", "/play/{id:path}", "/replay/{number}")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    listener = socket.create_server((host, port), backlog=512)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def create(link: Link, token: str | None = None, origins: Collection[str] = ()) -> uvicorn.Server:

@@ -20,7 +20,7 @@ export function device(signal) {
   const title = h("h1", {}, "The board");
   const caption = h("p.caption", {}, HINT);
   const log = h("div.log", { tabindex: 0, role: "region", "aria-label": "Serial log" });
-  const join = h("a.button", { href: playPath("knob"), hidden: true });
+  const join = h("a.button", { href: playPath("knob"), hidden: true }, "Join this game");
   let readySince = Infinity;
   let silent = true; // a real board has a buzzer of its own
   let moveCount;
@@ -53,7 +53,6 @@ export function device(signal) {
     },
   });
 
-  join.append("Join this game");
   const controls = knob(signal, (action) => send({ knob: action }));
   return h(
     "div.device",

@@ -27,14 +27,9 @@ export function home(signal) {
     history: loadHistory,
   });
   const invitation = h("span.button", {}, "Turn its knob");
-  return h(
-    "div.home",
-    {},
-    newGameForm(),
-    h("a.card.stack.teaser", { href: "/board" }, h("h2", {}, "The board"), caption, panel.element, invitation),
-    active.element,
-    past.element,
-  );
+  const parts = [h("h2", {}, "The board"), caption, panel.element, invitation];
+  const teaser = h("a.card.stack.teaser", { href: "/board" }, parts);
+  return h("div.home", {}, newGameForm(), teaser, active.element, past.element);
 }
 
 const replayPath = (game) => `/replay/${game.number}`;

@@ -41,7 +41,7 @@ export class Stage {
         sound(`move${player}`);
         heard = `${nameOf(game, player)} drops in column ${column + 1}.`;
         announce(heard);
-        this.#dress(game, this.grid.moves.length);
+        if (this.#wanted.count > this.grid.moves.length) this.#pass(player);
         continue;
       }
       this.#wanted = null;
@@ -54,6 +54,11 @@ export class Stage {
     this.#falling = false;
   }
 
+  /** The next disc is already on its way: only the avatars have time to change. */
+  #pass(mover) {
+    this.players.forEach((one, n) => (one.dataset.mood = n + 1 === mover ? "waiting" : "turn"));
+  }
+
   #dress(game, count) {
     const atEnd = count === game.moves.length;
     const status = atEnd ? game.status : "playing";
@@ -61,6 +66,7 @@ export class Stage {
       const player = index + 1;
       const colour = game.playerColours[player];
       const isComputer = game.computer === player;
+      const named = nameOf(game, player).toLowerCase() !== colour;
       const moods = {
         playing: atEnd && game.activePlayer === player ? "turn" : "waiting",
         won: game.winner === player ? "winner" : "loser",
@@ -70,7 +76,7 @@ export class Stage {
       element.replaceChildren(
         avatar(colour, isComputer),
         h("bdi.name", {}, nameOf(game, player)),
-        h("small", {}, isComputer ? game.level : (colour ?? "")),
+        h("small", {}, isComputer ? game.level : named ? colour : ""),
       );
     });
     const colour = (atEnd && game.playerColours[game.activePlayer || game.winner]) || "";

@@ -1,0 +1,39 @@
+"""A server in a thread of this process, for the tests, the benchmark and the manual's picture."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Collection, Iterator
+
+from host_sim.web import server
+from host_sim.web.link import Link
+from host_sim.web.wire import Wire
+
+_START_S = 60
+
+
+@contextlib.contextmanager
+def serving(
+    wire: Wire,
+    token: str | None = None,
+    origins: Collection[str] = (),
+    port: int = 0,
+    wait: bool = True,
+) -> Iterator[str]:
+    """Yields its address on loopback: once the board is ready, or without `wait`, at once."""
+    link = Link(wire)
+    running = server.create(link, token, origins)
+    with server.listen("127.0.0.1", port) as listener:
+        thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread.start()
+        try:
+            end = time.monotonic() + _START_S
+            while not running.started or (wait and link.away):
+                if time.monotonic() > end or not thread.is_alive():
+                    raise TimeoutError(f"the server is not ready: {link.away}")
+                time.sleep(0.005)
+            yield address
+        finally:
+            running.should_exit = True
+            thread.join()

@@ -1,0 +1,157 @@
+"""What the web tests stand on: a client, and a simulated board behind a pseudo-terminal."""
+
+import contextlib
+import json
+import os
+import queue
+import select
+import threading
+import time
+
+import httpx
+from websockets.sync.client import connect
+
+from host_sim.board import Board
+
+PATIENCE_S = 30
+DRAW_4X4 = "1234123421432143"
+
+
+def eventually(condition):
+    end = time.monotonic() + PATIENCE_S
+    while not (result := condition()):
+        assert time.monotonic() < end, "it never happened"
+        time.sleep(0.01)
+    return result
+
+
+class Client(httpx.Client):
+    def __init__(self, address, **options):
+        super().__init__(
+            base_url=address, timeout=PATIENCE_S, verify=False, trust_env=False, **options
+        )
+        self.address = address
+
+    def start(self, **wishes):
+        """The path of a new game."""
+        response = self.post("/game", json=wishes)
+        assert response.status_code == 201, response.text
+        return response.headers["location"]
+
+    def play(self, game, moves):
+        """Columns count from 1."""
+        for digit in moves:
+            response = self.patch(game, json={"column": int(digit) - 1})
+            assert response.status_code == 200, response.text
+        return self.read(game)
+
+    def read(self, path):
+        response = self.get(path)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def end_all(self):
+        while games := self.read("/game?which=active")["games"]:
+            for game in games:
+                self.delete("/game/" + game["id"])
+
+    def wait_for_board(self):
+        eventually(lambda: self.get("/totals").status_code == 200)
+
+    def wait_for_refusal(self, cause):
+        eventually(lambda: cause in self.get("/totals").text)
+
+    @contextlib.contextmanager
+    def live(self, query="", **options):
+        address = f"{self.address.replace('http', 'ws')}/live?{query}"
+        with connect(address, proxy=None, max_queue=None, **options) as socket:
+            yield Live(socket)
+
+
+class Live:
+    def __init__(self, socket):
+        self.socket = socket
+
+    def next(self, type, such_that=lambda message: True):
+        end = time.monotonic() + PATIENCE_S
+        while True:
+            message = json.loads(self.socket.recv(end - time.monotonic()))
+            if message["type"] == type and such_that(message):
+                return message
+
+    def logged(self, words):
+        return self.next("log", lambda message: words in message["line"])["line"]
+
+    def knob(self, *actions):
+        for action in actions:
+            self.socket.send(json.dumps({"knob": action}))
+
+
+class Pico:
+    """The firmware behind a pseudo-terminal, whose path comes and goes as a USB port's does."""
+
+    def __init__(self, folder):
+        self.port = str(folder / "tty")
+        self.heard = bytearray()
+        self.board = Board(folder / "flash", seed=1, on_serial=self._say)
+        self.loses = lambda line: False
+        self.frozen = False
+        self._said = b""
+        self._jobs = queue.SimpleQueue()
+        self._thread = None
+
+    def plug_in(self, at_repl=False):
+        import tty
+
+        self._near, self._far = os.openpty()
+        tty.setraw(self._far)
+        os.set_blocking(self._near, False)
+        self.board.power_on()
+        if at_repl:
+            self.board.type(b"\x03")
+            self.board.wait_until(lambda: self.board.chip.at_repl)
+        os.symlink(os.ttyname(self._far), self.port)
+        self._thread = threading.Thread(target=self._live, daemon=True)
+        self._thread.start()
+
+    def unplug(self):
+        if self._thread:
+            self._jobs.put(None)
+            self._thread.join()
+            self._thread = None
+            self.board.power_off()
+            os.remove(self.port)
+            os.close(self._near)
+            os.close(self._far)
+
+    def do(self, job):
+        """Work the board with a hand, from its own thread."""
+        done = queue.SimpleQueue()
+        self._jobs.put(lambda: done.put(job(self.board)))
+        return done.get(timeout=PATIENCE_S)
+
+    def methods(self):
+        """The calls so far, but for the heartbeat."""
+        names = [json.loads(line)["method"] for line in bytes(self.heard).split(b"\r")[:-1]]
+        return [name for name in names if name not in ("watch", "set_time")]
+
+    def _say(self, data):
+        *lines, self._said = (self._said + data).split(b"\n")
+        for line in lines:
+            if not self.loses(line):
+                with contextlib.suppress(BlockingIOError):
+                    os.write(self._near, line + b"\n")
+
+    def _live(self):
+        while True:
+            if not self._jobs.empty():
+                job = self._jobs.get()
+                if job is None:
+                    return
+                job()
+            if select.select([self._near], [], [], 0.005)[0]:
+                typed = os.read(self._near, 4096)
+                self.heard += typed
+                self.board.type(typed)
+            if not self.frozen:
+                self.board.wait(10)

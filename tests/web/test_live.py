@@ -1,0 +1,54 @@
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from tests.player import YELLOW_WINS
+
+
+def test_a_spectator_gets_its_own_game_only(api):
+    mine, other = api.start(), api.start()
+    with api.live("game=" + mine.removeprefix("/game/")) as live:
+        assert live.next("status") == {"type": "status", "away": None, "simulated": True}
+        assert live.next("game")["game"] == api.read(mine)
+        api.play(other, "1")
+        record = api.play(mine, "4")
+        assert live.next("game")["game"] == record
+
+
+def test_the_start_page_hears_of_every_game_and_of_the_history(api):
+    with api.live("watch=games") as live:
+        record = api.play(api.start(), YELLOW_WINS)
+        assert live.next("game", lambda message: message["game"]["winner"])["game"] == record
+        live.next("history")
+
+
+def test_the_knob_works_the_panel(own_api):
+    with own_api.live("game=knob&watch=panel&watch=log") as live:
+        assert live.next("game")["game"] is None
+        live.knob("right", "down", "up", "left", "down", "up")
+        live.logged("move 1, yellow drops in column 3")
+        pixels = live.next("frame", lambda frame: frame["pixels"][58] != "000000")["pixels"]
+        red, green, blue = bytes.fromhex(pixels[58])
+        assert red > green > 150 and blue == 0
+        assert own_api.read("/game/knob")["moves"] == [2]
+
+
+def test_a_button_rises_with_its_client_and_presses_nothing(own_api):
+    with own_api.live("watch=log") as staying:
+        with own_api.live() as leaving:
+            leaving.knob("down", "no such action")
+            leaving.next("error")
+            staying.knob("up", "no such action")
+            staying.next("error")
+        own_api.read("/totals")
+        staying.knob("right")
+        staying.logged("menu: two players")
+    assert own_api.get("/game/knob").status_code == 404
+
+
+def test_a_wrong_message_or_topic_is_named(api):
+    with api.live() as live:
+        for message in ["{", b"\x03", "[]", '{"knob": {}}', "[" * 9000]:
+            live.socket.send(message)
+            assert "left, right" in live.next("error")["detail"]
+    with api.live("watch=all") as live, pytest.raises(ConnectionClosed, match="watch must be"):
+        live.next("status")

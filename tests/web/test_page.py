@@ -1,0 +1,218 @@
+"""The page in Chromium, worked as a person works it."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from host_sim.web.background import serving
+from host_sim.web.simulated import SimulatedWire
+from tests.player import YELLOW_WINS
+from tests.web.rig import DRAW_4X4, Client, eventually
+
+# Keeps the pitch of every note that is started.
+EAR = """
+    window.notes = [];
+    const start = OscillatorNode.prototype.start;
+    OscillatorNode.prototype.start = function (at) {
+      notes.push(Math.round(this.frequency.value));
+      start.call(this, at);
+    };
+"""
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def verdict(page):
+    return expect(page.locator(".verdict"))
+
+
+def discs(page):
+    return expect(page.locator(".disc"))
+
+
+def drop(page, moves, how="click"):
+    for digit in moves:
+        before = page.locator(".disc").count()
+        if how == "key":
+            page.keyboard.press(digit)
+        else:
+            getattr(page.locator(".column").nth(int(digit) - 1), how)()
+        page.locator(".disc").nth(before).wait_for()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
+
+
+def heard(page):
+    return page.evaluate("notes.splice(0)")
+
+
+def address_of(api, game):
+    return api.address + game.replace("/game/", "/play/")
+
+
+@pytest.mark.parametrize("screen, how", [("desktop", "click"), ("phone", "tap")])
+def test_a_whole_game_with_a_reload_and_its_replay(api, tab, screen, how):
+    name = f"<img src=x> {screen}"
+    page = tab(api.address, screen)
+    page.get_by_label("Friend").check()
+    page.get_by_label("Player 1's name").fill(name)
+    page.get_by_label("Columns").select_option("12")
+    assert fits(page) and page.evaluate("document.fonts.load('20px Pixel').then(f => f.length)")
+    button(page, "Start").click()
+    drop(page, "121", how)
+    page.reload()
+    verdict(page).to_have_text("Red to move")
+    expect(page.locator("[data-mood=turn] .name")).to_have_text("Red")
+    drop(page, "2121", how)
+    verdict(page).to_have_text(f"{name} wins!")
+    expect(page.locator(".column").first.locator(".winning")).to_have_count(4)
+    expect(page.locator("#announcer")).to_contain_text(f"{name} drops in column 1.{name} wins!")
+    assert fits(page) and page.locator("img, .confetti").count() == 0
+    assert page.evaluate("document.getAnimations().length") == 0
+
+    page.get_by_role("link", name="All games").click()
+    expect(page.locator(".totals")).to_contain_text("yellow won")
+    page.get_by_role("region", name="History").get_by_text(f"{name} v Red").click()
+    button(page, "One move on").click()
+    verdict(page).to_have_text("Move 1 of 7")
+    page.get_by_role("slider").press("End")
+    expect(page.locator(".winning")).to_have_count(4)
+
+
+def test_the_keyboard_alone_plays_the_computer_to_the_end(api, tab):
+    page = tab(api.address)
+    page.get_by_label("Player 1's name").wait_for()
+    for key in ["Tab"] * 8 + ["ArrowRight", "Tab", "4", "Tab", "4", "Tab", "Enter"]:
+        page.keyboard.press(key)
+    verdict(page).to_have_text("Yellow to move")
+    game = page.url.replace(api.address + "/play/", "/game/")
+    assert [api.read(game)[key] for key in ("level", "cols", "rows")] == ["medium", 4, 4]
+    while not (record := api.read(game))["isGameOver"]:
+        page.keyboard.press("ArrowRight")
+        label = page.locator(".column:focus").get_attribute("aria-label")
+        if len(re.findall("yellow|red", label)) < 4:
+            page.keyboard.press("Enter")
+            page.locator(".disc").nth(len(record["moves"])).wait_for()
+            verdict(page).to_have_text(re.compile("to move|wins|draw"))
+    expect(button(page, "Play again")).to_be_visible()
+    discs(page).to_have_count(len(record["moves"]))
+
+
+def test_two_devices_play_and_each_keeps_to_its_seat(api, tab):
+    game = api.start(rows=4, cols=4)
+    api.play(game, DRAW_4X4[:-4])
+    yellow = tab(address_of(api, game), script=EAR)
+    red = tab(address_of(api, game), "phone")
+    red.get_by_label("Red", exact=True).check()
+    red.locator(".column").first.tap(force=True)
+    expect(red.get_by_role("alert")).to_have_text("Yellow to move")
+    sounds = []
+    for count, page in enumerate([yellow, red] * 2, 13):
+        drop(page, DRAW_4X4[count - 1])
+        discs(yellow).to_have_count(count)
+        discs(red).to_have_count(count)
+        sounds.append(heard(yellow))
+    verdict(yellow).to_have_text("It's a draw")
+    expect(red.locator("[data-mood=draw]")).to_have_count(2)
+    assert [] != sounds[0] == sounds[2] != sounds[1] != []
+    assert len(sounds[3]) > len(sounds[1])
+
+
+def test_a_win_is_celebrated_and_the_switches_work(api, tab):
+    game = api.start()
+    api.play(game, YELLOW_WINS[:-1])
+    page = tab(address_of(api, game), motion="no-preference", script=EAR)
+    discs(page).to_have_count(6)
+    drop(page, "1", "key")
+    page.locator(".confetti").wait_for()
+    assert len(heard(page)) > 10
+    page.get_by_role("switch", name="Music").click()
+    assert len(heard(page)) > 40
+    page.get_by_role("switch", name="Sounds").click()
+    page.get_by_role("switch", name="Music").click()
+    button(page, "Play again").click()
+    verdict(page).to_have_text("Yellow to move")
+    drop(page, "4", "key")
+    verdict(page).to_have_text("Red to move")
+    assert heard(page) == []
+
+
+def test_a_full_column_a_new_name_and_ending_a_game(api, tab):
+    game = api.start(rows=4)
+    api.play(game, "1111")
+    page = tab(address_of(api, game))
+    page.get_by_label("Column 1, from the bottom: yellow, red, yellow, red").click()
+    expect(page.get_by_role("alert")).to_have_text("That column is full")
+    button(page, "Rename").click()
+    page.get_by_label("Player 1").fill("Team 1")
+    page.keyboard.press("Enter")
+    verdict(page).to_have_text("Team 1 to move")
+    button(page, "End game").click()
+    button(page, "End it").click()
+    verdict(page).to_have_text("Ended unfinished")
+    page.goto(api.address + "/play/nobody")
+    expect(page.get_by_role("heading")).to_have_text("Nothing here")
+
+
+def test_at_the_limit_it_offers_to_end_the_oldest_game(api, tab):
+    games = [api.start() for _ in range(32)]
+    api.play(games[0], "4")
+    page = tab(api.address)
+    expect(page.get_by_role("region", name="Resume")).to_contain_text("1 of 4")
+    button(page, "Start").click()
+    button(page, "End and start").click()
+    verdict(page).to_have_text("Yellow to move")
+    assert [game for game in games if api.read(game)["isGameOver"]] == [games[1]]
+
+
+def test_a_phone_with_the_token_carries_on_after_a_restart(tab, tmp_path):
+    token = "a-token-for-the-tests"
+    with serving(SimulatedWire(tmp_path), token) as address:
+        with Client(address, params={"token": token}) as client:
+            shared = f"{address_of(client, client.start())}?token={token}"
+        page = tab(shared, "phone")
+        drop(page, "4", "tap")
+        assert token not in page.url
+    expect(page.locator("#away")).to_contain_text("Looking for the server")
+    with serving(SimulatedWire(tmp_path), token, port=int(address.rpartition(":")[2])):
+        expect(page.locator("#away")).to_be_empty()
+        drop(page, "4", "tap")
+        button(page, "Share").click()
+        expect(page.get_by_role("textbox")).to_have_value(shared)
+
+
+def test_the_board_s_knob_panel_log_and_settings(own_api, tab):
+    page = tab(own_api.address + "/board")
+    log = expect(page.get_by_role("region", name="Serial log"))
+    log.to_contain_text("menu: play the computer")
+    button(page, "Turn right").click()
+    button(page, "Press the knob").click()
+    log.to_contain_text("state: play")
+
+    dial = page.locator(".dial").bounding_box()
+    x, y = dial["x"] + dial["width"] / 2, dial["y"] + dial["height"] / 2
+    page.mouse.move(x, y - 58)
+    page.mouse.down()
+    page.mouse.move(x + 55, y - 18, steps=4)
+    page.mouse.up()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Space")
+    log.to_contain_text("yellow drops in column 7")
+    expect(page.locator(".leds i").nth(62)).to_have_class("lit")
+    expect(page.get_by_role("link", name="Join this game")).to_be_visible()
+    button(page, "Long press").click()
+    log.to_contain_text("state: pause")
+
+    page.get_by_label("Computer's level").select_option("hard")
+    eventually(lambda: own_api.read("/settings")["settings"]["level"]["value"] == "hard")
+    page.get_by_label("Brightness").fill("500")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("from 1 to 100")
+    expect(page.get_by_label("Brightness")).to_have_value("20")
+    own_api.patch("/settings", json={"rows": 5})
+    expect(page.get_by_label("Rows", exact=True)).to_have_value("5")

@@ -1,0 +1,79 @@
+"""Redraws docs/pictures/web.png: the start page on a desktop, beside a won game on a phone."""
+
+import argparse
+import contextlib
+import io
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import httpx
+from PIL import Image
+from playwright.sync_api import Browser, sync_playwright
+
+from host_sim.paths import ROOT
+from host_sim.web.background import serving
+from host_sim.web.simulated import SimulatedWire
+
+_HEIGHT, _DESKTOP, _PHONE, _GAP = 680, 1040, 390, 12
+
+
+@contextlib.contextmanager
+def chromium() -> Iterator[Browser]:
+    """The Chromium on PATH."""
+    flags = ["--disable-background-networking"]
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=flags, chromium_sandbox=not as_root
+        )
+        with contextlib.closing(browser):
+            yield browser
+
+
+def _play(client: httpx.Client, moves: str) -> str:
+    game = client.post("/game", json={"playerNames": {"1": "Chick", "2": "Crab"}}).json()["id"]
+    for digit in moves:
+        client.patch(f"/game/{game}", json={"column": int(digit) - 1}).raise_for_status()
+    return game
+
+
+def _shoot(browser: Browser, address: str, width: int, awaited: list[str]) -> Image.Image:
+    page = browser.new_page(viewport={"width": width, "height": _HEIGHT}, reduced_motion="reduce")
+    page.goto(address)
+    for selector in awaited:
+        page.wait_for_selector(selector)
+    return Image.open(io.BytesIO(page.screenshot()))
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", nargs="?", type=Path, default=ROOT / "docs/pictures/web.png")
+    target = parser.parse_args(argv).file
+    if not shutil.which("chromium"):
+        print("The page's picture needs `chromium` on PATH.", file=sys.stderr)
+        return 2
+    with (
+        tempfile.TemporaryDirectory() as flash,
+        serving(SimulatedWire(Path(flash), seed=1)) as address,
+        httpx.Client(base_url=address, trust_env=False) as client,
+        chromium() as browser,
+    ):
+        _play(client, "44352")
+        won = _play(client, "76654554344")
+        start = _shoot(browser, address, _DESKTOP, [".lit", ".totals dt", "[href^='/play']"])
+        game = _shoot(browser, f"{address}/play/{won}", _PHONE, [".winning"])
+    sheet = Image.new("RGB", (_DESKTOP + _GAP + _PHONE, _HEIGHT), "white")
+    sheet.paste(start, (0, 0))
+    sheet.paste(game, (_DESKTOP + _GAP, 0))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    sheet.quantize(255, Image.Quantize.FASTOCTREE).save(target, optimize=True)
+    print(f"Wrote {target}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
