@@ -124,6 +124,7 @@ class App:
             bodies[port.name + "_out"] = port.run
             bodies[port.name + "_in"] = Session(self, port).run
         self._built = True
+        gc.collect()
 
     async def _run_clock(self) -> None:
         told = self.log.seconds

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # After this many faults in one game, the computer leaves that game alone until the next boot.
 _MAX_FAULTS = 3
+# A turn of the loop costs 0.6 ms, so a slice holds as many of the engine's steps as fit in 5 ms.
+_ANOTHER_STEP_US = 2200
 
 
 class Job:
@@ -123,6 +125,8 @@ class Computer:
                 return
             slice_began = ticks_us()
             finished = engine.step()
+            while not finished and ticks_diff(ticks_us(), slice_began) < _ANOTHER_STEP_US:
+                finished = engine.step()
             self.longest_slice_us = max(self.longest_slice_us, ticks_diff(ticks_us(), slice_began))
             if finished:
                 self._note_answer(job, ticks_diff(ticks_ms(), began))

@@ -26,7 +26,10 @@ class Canvas:
         self.cells = array("H", [0] * (SIZE * SIZE))
 
     def clear(self) -> None:
-        _fill(self.cells, 0, SIZE, SIZE, 0)
+        _fill(self.cells, 0, 0, SIZE, SIZE, 0)
+
+    def copy(self, other: "Canvas") -> None:
+        copy_words(other.cells, self.cells, SIZE * SIZE // 2)
 
     def dot(self, x: int, y: int, ink: int, level: int = FULL) -> None:
         if 0 <= x < SIZE and 0 <= y < SIZE:
@@ -34,9 +37,7 @@ class Canvas:
 
     def rect(self, x: int, y: int, width: int, height: int, ink: int, level: int = FULL) -> None:
         """Whatever lies off the panel is left out."""
-        right, bottom = min(x + width, SIZE), min(y + height, SIZE)
-        x, y = max(x, 0), max(y, 0)
-        _fill(self.cells, y * SIZE + x, right - x, bottom - y, ink << 8 | level)
+        _fill(self.cells, x, y, x + width, y + height, ink << 8 | level)
 
     def blit(self, inks: bytes | bytearray, x: int, y: int, width: int, level: int = FULL) -> None:
         """Draw rows of inks, `width` to a row. OFF leaves what is there."""
@@ -53,12 +54,13 @@ class Canvas:
 
 
 @micropython.viper
-def _fill(target: object, at: int, width: int, height: int, value: int):  # noqa: ANN202
+def _fill(target: object, left: int, top: int, right: int, end: int, value: int):  # noqa: ANN202
     cells = ptr16(target)
-    for _ in range(height):
-        for x in range(width):
-            cells[at + x] = value
-        at += SIZE
+    left = left if left > 0 else 0
+    right = right if right < SIZE else SIZE
+    for y in range(top if top > 0 else 0, end if end < SIZE else SIZE):
+        for at in range(y * SIZE + left, y * SIZE + right):
+            cells[at] = value
 
 
 @micropython.viper
@@ -73,3 +75,12 @@ def _blit(target: object, at: int, source: object, count: int, width: int, level
         if x == width:
             x = 0
             at += SIZE
+
+
+@micropython.viper
+def copy_words(source: object, target: object, count: int):  # noqa: ANN201
+    """Copy between two buffers without the slice that Python would allocate."""
+    old = ptr32(target)
+    new = ptr32(source)
+    for at in range(count):
+        old[at] = new[at]

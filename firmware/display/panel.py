@@ -7,7 +7,7 @@ from machine import Pin
 from micropython import const
 from neopixel import NeoPixel
 
-from firmware.display.canvas import BLUE, RED, SIZE, YELLOW, Canvas
+from firmware.display.canvas import BLUE, RED, SIZE, YELLOW, Canvas, copy_words
 from firmware.storage.options import timing_ns
 
 TYPE_CHECKING = False
@@ -68,7 +68,7 @@ class Panel:
         # The strip is written with interrupts off, which can cost the encoder a step.
         if buf != self._sent or self._stale:
             self._strip.write()
-            _copy(buf, self._sent)
+            copy_words(buf, self._sent, _LEDS * 3 // 4)
             self._stale = False
             self.writes += 1
 
@@ -126,11 +126,3 @@ def _paint(picture: object, copy: object, wiring: object, mixed: object, strip: 
                 total += value
             out[place + channel] = value
     return total
-
-
-@micropython.viper
-def _copy(source: object, target: object):  # noqa: ANN202
-    old = ptr8(target)
-    new = ptr8(source)
-    for at in range(_LEDS * 3):
-        old[at] = new[at]

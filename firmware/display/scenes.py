@@ -32,8 +32,9 @@ def left_edge(cols: int) -> int:
 
 
 def border(canvas: Canvas, cols: int, rows: int) -> None:
-    canvas.rect(left_edge(cols) - 1, _TOP - 1, cols + 2, rows + 2, BLUE)
-    canvas.rect(left_edge(cols), _TOP, cols, rows, OFF, 0)
+    left = left_edge(cols)
+    canvas.rect(left - 1, _TOP - 1, cols + 2, rows + 2, BLUE)
+    canvas.rect(left, _TOP, cols, rows, OFF, 0)
 
 
 def board(canvas: Canvas, grid: Grid, level: int = FULL) -> None:

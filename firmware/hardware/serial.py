@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MAX_BACKLOG = const(4096)
-_USB_BURST = const(32)  # bytes between two turns of the loop
+_USB_BURST = const(64)  # bytes between two turns of the loop
 _UART_BURST = const(128)
 _RETRY_MS = const(4)
 _STALLED_MS = const(1000)

@@ -44,9 +44,9 @@ TRANSITIONS = {
     },
 }
 
-_FRAME_MS = const(18)
-# A flash erase stalls the loop. Animations carry on from where they were, and skip nothing.
-_MAX_STEP_MS = const(40)
+_FRAME_MS = const(19)
+# An erase or a collection stalls the loop. No falling disc may skip a row because of it.
+_MAX_STEP_MS = const(30)
 # A collection takes longer than a detent may wait, so it is made just after one has been shown.
 _EVENTS_PER_COLLECTION = const(12)
 _HOLD_BAR_MS = const(1000)

@@ -12,9 +12,13 @@ class Stage:
         self.moving = False
         self.age_ms = 0  # since the disc set off or, at rest, since it landed
         self._move_ms = 0
+        # Drawn once for each position: every frame's time is taken from the search.
+        self._at_rest = Canvas()
+        scenes.board(self._at_rest, self.grid)
 
     def drop(self, column: int) -> None:
         self.grid.drop(column)
+        scenes.board(self._at_rest, self.grid)
         self._move_ms = scenes.move_ms(self.grid, self.column)
         self.moving, self.age_ms = True, 0
 
@@ -33,5 +37,5 @@ class Stage:
         elif grid.over:
             scenes.result(canvas, grid, self.age_ms)
         else:
-            scenes.board(canvas, grid)
+            canvas.copy(self._at_rest)
             scenes.hover(canvas, grid, self.column, grid.turn, hover_level)

@@ -38,16 +38,17 @@ def test_a_press_acts_on_release_where_the_button_went_down(board):
     assert board.moves() == "5"
 
 
-def test_a_fast_bouncing_spin_loses_no_detent_while_the_computer_works(board):
-    board.send("selftest")
-    board.call("create_game", "busy", "Ada", "yellow")
-    board.call("join_game", "busy", "Pico", "red", "hard")
-    board.type(b"move 1 busy\r")
-    board.wait(70)  # past the flash write
+def test_a_fast_bouncing_spin_loses_no_detent_while_the_search_runs(boards):
+    board = boards(settings={"rows": 5})  # no book, so a hint takes its whole budget
+    board.start_two_player_game()
+    board.hold()
+    board.choose("pause: hint")
+    board.serial.clear()
     board.bounces = 2
-    board.turn(+60, detent_ms=12)
-    board.turn(-40, detent_ms=12)
-    assert (board.log().count("turn right"), board.log().count("turn left")) == (60, 40)
+    for detents in (-3, +6, -6, +6, -6):
+        board.turn(detents, detent_ms=10, let_go=False)
+    assert "hint: column" not in board.log()
+    assert board.log().count("select: column") == 27
 
 
 def test_presses_while_a_disc_falls_or_the_computer_thinks_never_play(board):

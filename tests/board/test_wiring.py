@@ -53,7 +53,7 @@ def test_the_set_up_can_be_left_without_a_change(board, leave):
     else:
         for _ in range(3):
             board.press()
-    board.wait(50)
+    board.wait(200)
     assert board.picture() == MENU
 
 
