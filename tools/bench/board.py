@@ -23,7 +23,6 @@ _QUICK_WIN = "1122334"
 _PICO_W_HEAP_BYTES = 205_440
 _DETENTS = 120
 _SWEEPS = 100
-_THINKING_MS = 3000
 
 
 class Figure(NamedTuple):
@@ -93,34 +92,28 @@ def lost_detents(owner: Owner, board: EmulatedBoard) -> Figure:
     return Figure("detents counted, 40 a second with bounce", value, "all", counted == 6 * _SWEEPS)
 
 
-def frame_rate(owner: Owner, board: EmulatedBoard) -> Figure:
+def thinking(owner: Owner, board: EmulatedBoard) -> Iterator[Figure]:
     """While the computer thinks its disc pulses, so every frame reaches the LEDs."""
-    wishes, gaps = random.Random(1), list[float]()
-    for _ in range(200):
+    gaps, searches = list[float](), list[tuple[int, int]]()
+    for column in (3, 2, 4):
         seen = len(board.frames)
-        owner.drop(wishes.choice((2, 3, 3, 4, 1, 5)))
-        ended, search_ms = owner.hear(r"(game: result)|computer: .* (\d+) ms")
-        if not ended:
-            # The search begins as the person's disc sets off, which is the first frame without it.
-            since = board.frames[seen:]
-            began_ms = next(ms for ms, frame in since if not any(map(any, frame[:8])))
-            pulses = [
-                ms
-                for ms, frame in since
-                if letters(frame)[:8].upper() == "...R...." and ms < began_ms + int(search_ms) - 100
-            ]
-            gaps += [b - a for a, b in pairwise(pulses) if not _erasing(board, a, b)]
-        if ended or not owner.await_reply():
-            board.wait(2000)
-            board.press()
-            owner.await_menu()
-            board.press()
-            owner.await_turn()
-        if sum(gaps) >= _THINKING_MS:
-            rate = 1000 * len(gaps) / sum(gaps)
-            value = f"{rate:.1f} over {sum(gaps) / 1000:.1f} s, longest gap {max(gaps):.1f} ms"
-            return Figure("frames a second, perfect thinking, music", value, "50", rate >= 50)
-    raise InstallError("The computer never thought for long enough to count frames.")
+        released_ms = owner.drop(column)  # the search begins no earlier
+        nodes, search_ms = map(int, owner.hear(r"computer: .* (\d+) nodes, (\d+) ms"))
+        searches.append((search_ms, nodes))
+        pulses = [
+            ms
+            for ms, frame in board.frames[seen:]
+            if letters(frame)[:8].upper() == "...R...." and ms < released_ms + search_ms
+        ]
+        gaps += [b - a for a, b in pairwise(pulses) if not _erasing(board, a, b)]
+        owner.await_reply()
+    if not gaps:
+        raise InstallError(f"The computer never thought long enough to count frames: {searches}")
+    rate = 1000 * len(gaps) / sum(gaps)
+    value = f"{rate:.1f} over {sum(gaps) / 1000:.1f} s, longest gap {max(gaps):.1f} ms"
+    yield Figure("frames a second, perfect thinking, music", value, "50", rate >= 50)
+    value = "{} ms for {} nodes".format(*max(searches))
+    yield Figure("perfect's longest answer, 7x5", value, "under 1000", max(searches)[0] < 1000)
 
 
 def _visit_other_screens(owner: Owner, board: EmulatedBoard) -> None:
@@ -158,15 +151,14 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         yield boot(owner, board, f"{_ACTIVE} games, {_PAST} in history")
         owner.ask("games", f"{_ACTIVE} active games")
         owner.ask("history", f"{_PAST} past games")
-        for line in ("set level perfect", "set music on", "seed 1"):
+        # With five rows there is no book, so perfect thinks for as long as it ever does.
+        for line in ("set level perfect", "set rows 5", "set music on", "seed 1"):
             owner.ask(line)
         board.press()
         owner.await_turn()
         yield latency(owner, board)
         yield lost_detents(owner, board)
-        yield frame_rate(owner, board)
-        owner.drop(3)
-        owner.await_reply()
+        yield from thinking(owner, board)
         yield from heap(owner, board, "in play, with the console")
         _visit_other_screens(owner, board)
         yield from heap(owner, board, "after the other screens")

@@ -73,13 +73,15 @@ class Owner:
             before = self.board.frame
             self.wait_until(lambda before=before: self.board.frame != before, "the next frame")
 
-    def drop(self, wish: int) -> None:
-        """Play the column `wish`, counted from 0, or else the next one with room."""
+    def drop(self, wish: int) -> float:
+        """Play the column `wish`, from 0, or else the next with room. Returns when that was."""
         top_row = self.picture()[2]
         column = next(n % 7 for n in range(wish, wish + 7) if top_row[n % 7] == ".")
         self.board.turn(column - _CENTRE)
         self.board.press()
+        released_ms = self.board.now_ms
         self.hear(rf"game: move \d+, yellow drops in column {column + 1}")
+        return released_ms
 
     def await_reply(self) -> bool:
         """Wait for the computer's move and the next turn. False if the game has ended instead."""
