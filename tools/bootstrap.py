@@ -18,7 +18,7 @@ OLDEST_PYTHON = (3, 11)
 PLAY = ("textual",)
 FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial")
 UF2 = FLASH + ("littlefs-python",)
-WEB = ("fastapi", "filelock", "platformdirs", "pyserial", "uvicorn", "websockets")
+WEB = ("fastapi", "filelock", "ifaddr", "platformdirs", "pyserial", "uvicorn", "websockets")
 EVERYTHING = None
 # These need a compiler on a Python that they have no wheel for yet. The tests can go without them.
 COMPILED = ("bitbully", "littlefs-python")
