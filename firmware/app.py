@@ -80,7 +80,7 @@ class App:
         asyncio.new_event_loop()
         self.watchdog.start()
         if self._built:
-            self.games.mend()
+            self.games.catch_up()
             self.ui.resume()
         else:
             self._build_menu()

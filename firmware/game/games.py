@@ -218,8 +218,8 @@ class Games:
         game.hints += 1
         self._changed(game, "hinted")
 
-    def mend(self) -> None:
-        """Finish whatever a Ctrl-C cut short."""
+    def catch_up(self) -> None:
+        """Finish what a Ctrl-C cut short, or what was put off to let a disc fall sooner."""
         for game in [game for game in self.active if game.over]:
             self._changed(game, "ended")
         self._retire_replaced()
@@ -271,7 +271,7 @@ class Games:
         if game is not self._offered:
             if game.over:
                 self.active.remove(game)
-            self._store.save(game)
+            self._store.save(game, hurry=game.id == KNOB and change == "moved")
         elif game.over:
             self._offered = None
         self._tell(game, change)

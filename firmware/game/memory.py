@@ -12,8 +12,11 @@ class MemoryStore:
         """The active games, oldest first."""
         return []
 
-    def save(self, game: Game) -> None:
-        """Keep a game that has changed. One that is over is numbered and joins the history."""
+    def save(self, game: Game, hurry: bool = False) -> None:
+        """Keep a game that has changed. One that is over is numbered and joins the history.
+
+        In a hurry, whatever is not needed to keep it safe may wait for `catch_up`.
+        """
         if game.over:
             game.number = self._past[-1].number + 1 if self._past else 1
             self._past = self._past[1 - HISTORY_LENGTH :] + [game]

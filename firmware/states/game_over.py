@@ -20,6 +20,8 @@ class Screen(State):
         self._game = game
         self._grid = game.grid()
         self.holds = game.computer != 0
+        ui.buzzer.hush()
+        ui.games.catch_up()
         ui.buzzer.play(tunes.VICTORY if game.winner else tunes.DRAW)
 
     def ready(self) -> bool:

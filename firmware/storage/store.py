@@ -45,6 +45,8 @@ class FlashStore:
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
+        if self._ended:
+            self.catch_up()
         return self._history.totals
 
     def load(self) -> list[Game]:
@@ -61,13 +63,13 @@ class FlashStore:
         self.catch_up()
         return active
 
-    def save(self, game: Game) -> None:
+    def save(self, game: Game, hurry: bool = False) -> None:
         if game not in self._unsaved:
             self._unsaved.insert(0, game)
         if game.over:
             game.number = self._history.last_number = self._history.last_number + 1
             self._ended.append(game)
-        if self._write(game):
+        if self._write(game) and not (hurry and game.over):
             self.catch_up()
         else:
             self._drop_excess()

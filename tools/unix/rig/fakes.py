@@ -214,6 +214,9 @@ def _install_modules() -> None:
         bitstream=board.latch,
         reset=_reset,
     )
+    sys.modules["micropython"] = Bag(
+        const=micropython.const, alloc_emergency_exception_buf=_nothing
+    )
     sys.modules["random"] = Bag(getrandbits=lambda bits: 1)
     sys.modules["sys"] = Bag(
         stdin=Bag(buffer=board.usb),

@@ -90,7 +90,7 @@ def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
         else:
             board.turn(1)
         pause = random.randrange(4000)
-        yield 150_000 if pause == 0 else 2100 if pause < 40 else pause % 70
+        yield 130_000 if event % 10_000 == 3000 else 2100 if pause < 20 else pause % 50
         if (event + 1) % max(1, count // _SAMPLES) == 0:
             gc.collect()
             print("heap", event + 1, gc.mem_alloc())

@@ -1,0 +1,92 @@
+"""`make stress`: power cuts, wear, load and fuzzing. Name parts to run only those."""
+
+import argparse
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tools.check import find_micropython
+from tools.stress import formats, load, power_cuts
+from tools.unix import launch
+
+Line = tuple[str, bool]
+_FULL = 200
+_EVENTS = 1_000_000
+_GROWTH_BYTES = 2048  # the active games and their names come and go
+
+
+def cuts() -> Iterator[Line]:
+    for history, count in ((0, 4000), (_FULL - 5, 8000)):
+        result = power_cuts.cut_everywhere(count, history)
+        where = f"{result.cuts} cuts in {result.games} games, from a history of {history}"
+        yield f"{where}: {len(result.faults)} faults {result.faults[:3] or ''}", not result.faults
+
+
+def wear() -> Iterator[Line]:
+    for history in (0, _FULL):
+        result = power_cuts.wear(2000 if history else 100, history)
+        text = (
+            f"from a history of {history}: {result.erases_per_move:.2f} erases a move; "
+            f"{result.operations_per_move:.0f} block operations and "
+            f"{load.move_time_us(history):.0f} us on this computer a move"
+        )
+        yield text, result.erases_per_move < 0.5
+        if history:
+            lives = f"{result.life_in_games:,.0f} games by the most erased block"
+            yield f"flash life: {lives}, {result.levelled_life_in_games:,.0f} if even", True
+
+
+def competition() -> Iterator[Line]:
+    for tables in (1, 32):
+        result = load.compete(tables, 10_000, 10_000)
+        text = (
+            f"{tables} at a time: {result.attempts} attempts ({result.moves} legal) and "
+            f"{result.reads} reads, {(result.attempts + result.reads) / result.seconds:,.0f} calls "
+            f"a second on this computer; {len(result.faults)} illegal states"
+        )
+        yield text, not result.faults
+
+
+def files() -> Iterator[Line]:
+    found = formats.faults(2000)
+    yield f"2000 boots on spoilt files: {len(found)} faults {found[:2] or ''}", not found
+
+
+def monkey() -> Iterator[Line]:
+    micropython = find_micropython()
+    if not micropython:
+        yield "not run: MicroPython's unix port is missing; see `make setup`", False
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        program = launch.build(Path(folder, "program"))
+        output = launch.run(micropython, program, Path(folder, "flash"), "monkey", _EVENTS, 1)
+    found = re.findall(r"^fault .*", output, re.M)
+    heap = [int(used) for used in re.findall(r"^heap \d+ (\d+)", output, re.M)]
+    quarter = len(heap) // 4
+    early, late = max(heap[quarter : 2 * quarter]), max(heap[-quarter:])
+    text = (
+        f"{_EVENTS:,} events in a heap of {launch.HEAP_KIB} KiB: {len(found)} faults "
+        f"{found[:6] or ''}; most in use: {early} bytes in the second quarter, {late} in the last"
+    )
+    yield text, not found and late <= early + _GROWTH_BYTES and f"heap {_EVENTS} " in output
+
+
+def main(argv: list[str]) -> int:
+    parts = {part.__name__: part for part in (cuts, wear, competition, files, monkey)}
+    parser = argparse.ArgumentParser(prog="make stress", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    chosen = parser.parse_args(argv).parts or list(parts)
+    if unknown := set(chosen) - set(parts):
+        parser.error(f"there is no part {unknown.pop()}; the parts are {', '.join(parts)}")
+    failed = False
+    for name in chosen:
+        for text, passed in parts[name]():
+            print(f"{'ok    ' if passed else 'FAILED'} {name}: {text}", flush=True)
+            failed |= not passed
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,101 @@
+"""Many tasks on the game API at once, with the store on real littlefs."""
+
+import asyncio
+import random
+import time
+from typing import Any, NamedTuple
+
+from firmware.game.rules import Grid
+from tools.stress.littlefs_flash import Chip, Firmware
+from tools.stress.power_cuts import fill_history
+
+
+class Load(NamedTuple):
+    attempts: int
+    moves: int
+    reads: int
+    seconds: float
+    faults: list[str]
+
+
+def illegal(state: dict[str, Any]) -> bool:
+    grid = Grid(state["cols"], state["rows"])
+    try:
+        for column in state["moves"]:
+            grid.drop(column)
+    except ValueError:
+        return True
+    board = bytes(cell for row in state["board"] for cell in row)
+    ended = state["status"] in ("won", "draw")
+    return (board, state["winner"], ended) != (grid.cells, grid.winner, grid.over)
+
+
+def compete(tables: int, attempts: int, reads: int, history: int = 0) -> Load:
+    """Eight players and four spectators share each table, where one game follows another."""
+    firmware, chance = Firmware(), random.Random(1)
+    games = firmware.boot(Chip(), format=True)
+    fill_history(games, history)
+    accepted: dict[str, list[tuple[int, int]]] = {}
+    faults: list[str] = []
+    done = {"attempts": 0, "reads": 0}
+
+    def new_game() -> str:
+        id = f"game {len(accepted)}"
+        games.create_game(id, "Ada", "red")
+        games.join_game(id, "Bo", "yellow")
+        accepted[id] = []
+        return id
+
+    def check(id: str) -> None:
+        state = games.get_game(id)
+        if illegal(state) or accepted[id] != [(1 + n % 2, c) for n, c in enumerate(state["moves"])]:
+            faults.append(id)
+
+    async def player(table: int, number: int) -> None:
+        while done["attempts"] < attempts:
+            done["attempts"] += 1
+            id, column = current[table], chance.randrange(-1, 8)
+            await _dither(chance)  # others may move, or end the game, meanwhile
+            try:
+                result = games.drop_token(id, number, column)
+            except firmware.GameError:
+                continue
+            accepted[id].append((number, column))
+            if result != "playing":
+                check(id)
+                current[table] = new_game()
+
+    async def spectator(table: int) -> None:
+        while done["reads"] < reads:
+            done["reads"] += 1
+            check(current[table])
+            await _dither(chance)
+
+    async def everyone() -> None:
+        players = [player(table, 1 + n % 2) for table in range(tables) for n in range(8)]
+        await asyncio.gather(*players, *(spectator(n % tables) for n in range(4 * tables)))
+
+    current = [new_game() for _ in range(tables)]
+    began = time.process_time()
+    asyncio.run(everyone())
+    moves = sum(map(len, accepted.values()))
+    return Load(done["attempts"], moves, done["reads"], time.process_time() - began, faults)
+
+
+def move_time_us(history: int, count: int = 200) -> float:
+    """The median time of a move that ends no game."""
+    games, times = Firmware().boot(Chip(), format=True), []
+    fill_history(games, history)
+    games.create_game("timed", "Ada", "red")
+    games.join_game("timed", "Bo", "yellow")
+    for _ in range(count):
+        began = time.perf_counter()
+        games.drop_token("timed", 1, 3)
+        times.append(time.perf_counter() - began)
+        games.undo(games.find("timed"))
+    return sorted(times)[count // 2] * 1e6
+
+
+async def _dither(chance: random.Random) -> None:
+    for _ in range(chance.randint(1, 3)):
+        await asyncio.sleep(0)
