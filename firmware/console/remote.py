@@ -11,7 +11,7 @@ from micropython import const
 
 from firmware.console.log import to_json
 from firmware.game import KNOB, errors
-from firmware.game.games import MAX_NAME, _check_text
+from firmware.game.games import MAX_NAME, check_text
 from firmware.hardware.knob import DOWN, LEFT, RIGHT, UP
 
 TYPE_CHECKING = False
@@ -41,8 +41,7 @@ class Remote:
         self._ticks = ticks_ms()
         app.games.listeners.append(self._on_game)
         app.settings.listeners.append(self._on_settings)
-        app.supervisor.bodies["remote"] = self.run
-        app.supervisor.tasks["remote"] = asyncio.create_task(self.run())
+        app.supervisor.add("remote", self.run)
 
     def heard(self, port: "Port") -> None:
         """Any call renews the watch of its port."""
@@ -116,7 +115,7 @@ class Remote:
         if not isinstance(names, list) or len(names) != 2:
             raise errors.BadArgument("names must be a list of two")
         for name in names:
-            _check_text("name", name, MAX_NAME)
+            check_text("name", name, MAX_NAME)
         game = self._app.games.find(id)
         before, game.names = game.names, names
         try:
@@ -150,7 +149,7 @@ class Remote:
 
     def _let_go(self) -> None:
         self._button_ms = 0
-        self._app.ui.start()
+        self._app.ui.let_go()
 
     def _now(self) -> int:
         now = self._time + max(0, ticks_diff(ticks_ms(), self._ticks))
@@ -179,5 +178,5 @@ class Remote:
 
     def _notify(self, method: str, params: dict) -> None:
         if self._watcher:
-            line = '{"jsonrpc":"2.0","method":"' + method + '","params":' + to_json(params) + "}"
-            self._watcher.post(line)
+            parts = ('{"jsonrpc":"2.0","method":"', method, '","params":', to_json(params), "}")
+            self._watcher.post("".join(parts))

@@ -1,5 +1,6 @@
 """JSON-RPC 2.0 over the console: one request a line, one answer a line."""
 
+from firmware import heap
 from firmware.console.log import to_json
 from firmware.game import GameError
 from firmware.storage.strict_json import Reader
@@ -71,7 +72,7 @@ def error_reply(id: object, code: int, message: str, name: str | None = None) ->
 
 
 def _reply(id: object, kind: str, value: object) -> str:
-    return '{"jsonrpc":"2.0","id":' + to_json(id) + ',"' + kind + '":' + to_json(value) + "}"
+    return "".join(('{"jsonrpc":"2.0","id":', to_json(id), ',"', kind, '":', to_json(value), "}"))
 
 
 def _call(session: "Session", id: object, method: str, params: object) -> str:
@@ -90,6 +91,7 @@ def _call(session: "Session", id: object, method: str, params: object) -> str:
 def _find(session: "Session", method: str) -> "tuple[Callable[..., Any], tuple[str, ...], int]":
     global _remote
     if method in _REMOTE_CALLS and not _remote:
+        heap.make_room("console.remote")
         from firmware.console.remote import Remote
 
         _remote = Remote(session.app)

@@ -16,7 +16,8 @@ from host_sim.web.wire import Wire, request_line
 _ANSWER_S = 5.0
 _PROBE_S = 0.5
 _PATIENT_PROBES = 10
-_BEAT_S = 1.0
+_BEAT_S = 2.0
+_BEATS_PER_CLOCK = 300
 _MAX_LINE = 16_384
 _STARTING = "the board is starting"
 _SILENT = "the board does not answer"
@@ -42,7 +43,7 @@ class Link:
         self._ids = itertools.count(random.SystemRandom().randrange(1000, 900_000))
         # Probes share an id, so that a board too slow for one is heard during the next.
         self._probe_id = next(self._ids)
-        self._unanswered = 0
+        self._unanswered = self._beats = 0
         self._awaited: tuple[int, asyncio.Future[dict]] | None = None
         self._turn = asyncio.Lock()
         self._wake = asyncio.Event()
@@ -118,7 +119,10 @@ class Link:
         # Later changes may have overtaken the answer on its way here.
         if not before <= count <= self._changes:
             self._missed(count)
-        await self.call("set_time", _now_ms())
+        self._beats += 1
+        # A Pico's crystal keeps time. The simulator's clock hurries and waits.
+        if self.wire.simulated or self._beats % _BEATS_PER_CLOCK == 0:
+            await self.call("set_time", _now_ms())
 
     async def _exchange(self, id: int, method: str, params: tuple, patience_s: float) -> dict:
         line = request_line(id, method, params)

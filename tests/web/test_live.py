@@ -2,6 +2,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.player import YELLOW_WINS
+from tests.web.rig import eventually
 
 
 def test_a_spectator_gets_its_own_game_only(api):
@@ -32,17 +33,18 @@ def test_the_knob_works_the_panel(own_api):
         assert own_api.read("/game/knob")["moves"] == [2]
 
 
-def test_a_button_rises_with_its_client_and_presses_nothing(own_api):
-    with own_api.live("watch=log") as staying:
-        with own_api.live() as leaving:
+def test_a_button_is_its_client_s_and_rises_with_it_without_a_press(pico, cabled):
+    with cabled.live("watch=log") as staying:
+        with cabled.live() as leaving:
+            # The error shows that the message before it has been dealt with.
             leaving.knob("down", "no such action")
             leaving.next("error")
             staying.knob("up", "no such action")
             staying.next("error")
-        own_api.read("/totals")
+        eventually(lambda: b'"cancel"' in pico.heard)
         staying.knob("right")
         staying.logged("menu: two players")
-    assert own_api.get("/game/knob").status_code == 404
+    assert cabled.get("/game/knob").status_code == 404
 
 
 def test_a_wrong_message_or_topic_is_named(api):

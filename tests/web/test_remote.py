@@ -1,10 +1,14 @@
 """The firmware's side: the calls and notifications of firmware/console/remote.py."""
 
 import json
+import platform
 
 import pytest
 
+from host_sim import frames
+from host_sim.web.wire import request_line
 from tests.player import Refused
+from tools.unix import launch
 
 
 def call(board, method, *params):
@@ -128,3 +132,31 @@ def test_a_bad_argument_is_refused(board, method, params):
     with pytest.raises(Refused) as refusal:
         call(board, method, *params)
     assert refusal.value.name == "BadArgument"
+
+
+def test_every_call_runs_on_real_micropython(micropython, tmp_path):
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        pytest.skip("the unix port has viper only on x86-64")
+    name = '😀 "é"\n'
+    calls = [
+        ("set_time", 1_800_000_000_000),
+        ("watch", True),
+        ("set_settings", {"rows": 4, "sound": False}),
+        *[("knob", action) for action in ("right", "down", "held", "up")],
+        ("rename_and_drop", "knob", [name, "Two"], 1, 6, 1),
+        ("get_settings",),
+        ("get_frame",),
+    ]
+    lines = [request_line(1, method, params).decode().strip() for method, *params in calls]
+    program = launch.build(tmp_path / "program")
+    output = launch.run(
+        micropython, program, tmp_path / "flash", "steps", *[f"send:{line}" for line in lines]
+    )
+    messages = [json.loads(line) for line in output.split("\n") if line.startswith("{")]
+    *_, settings, frame = results = [one["result"] for one in messages if "id" in one]
+    assert len(results) == len(calls) and settings["values"]["rows"] == 4
+    assert "B" * 8 in frames.letters(drives(frame))
+    state = [one["params"]["state"] for one in messages if one.get("method") == "game"][-1]
+    assert (state["players"][0]["name"], state["moves"]) == (name, [6])
+    assert 0 < state["time"] - 1_800_000_000_000 < 10_000
+    assert any(one.get("method") == "frame" for one in messages)

@@ -41,6 +41,7 @@ class GameList {
   #page = 0;
   #loads = 0;
   #items = new Map();
+  #meanwhile = new Map(); // moves that may have overtaken the list on its way here
 
   constructor(which, title, whenEmpty, address) {
     Object.assign(this, { which, whenEmpty, address });
@@ -60,13 +61,16 @@ class GameList {
   async load() {
     const mine = ++this.#loads;
     this.#page = Math.max(0, this.#page);
-    const { games, page, pages } = await call("GET", `/game?which=${this.which}&page=${this.#page}`);
+    this.#meanwhile.clear();
+    const path = `/game?which=${this.which}&page=${this.#page}`;
+    const { games, page, pages } = await call("GET", path);
     if (mine !== this.#loads) return;
     if (page && page >= pages) {
       this.#page = pages - 1;
       return this.load();
     }
-    const links = games.map((game) => h("a", { href: this.address(game) }, describe(game)));
+    const latest = games.map((game) => this.#meanwhile.get(game.id) ?? game);
+    const links = latest.map((game) => h("a", { href: this.address(game) }, describe(game)));
     this.#items = new Map(games.map((game, n) => [game.id, links[n]]));
     this.list.replaceChildren(...links.map((link) => h("li", {}, link)));
     if (!games.length) this.list.append(h("li.empty", {}, this.whenEmpty));
@@ -79,6 +83,7 @@ class GameList {
   /** A move redraws its own entry. Only a game that comes or goes needs the list again. */
   update(id, game) {
     const link = this.#items.get(id);
+    this.#meanwhile.set(id, game);
     if (link && game && !game.isGameOver) link.replaceChildren(...describe(game));
     else if (!game || game.isGameOver || !game.moves.length || id === "knob") {
       this.load().catch(leaveToBanner);
