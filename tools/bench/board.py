@@ -60,7 +60,11 @@ def _erasing(board: EmulatedBoard, from_ms: float, to_ms: float) -> bool:
 def boot(owner: Owner, board: EmulatedBoard, holding: str) -> Figure:
     owner.await_menu()
     ms = board.frames[-1][0]
-    return Figure(f"power-up to menu, {holding}", f"{ms:.0f} ms", "under 1000", ms < 1000)
+    board.turn(1, let_go=False)
+    owner.wait_until(lambda: "R" in owner.picture()[7], "the menu's second entry")
+    value = f"{ms:.0f} ms; follows the knob from {board.frames[-1][0]:.0f}"
+    board.turn(-1)
+    return Figure(f"power-up to menu, {holding}", value, "under 1000", ms < 1000)
 
 
 def latency(owner: Owner, board: EmulatedBoard) -> Figure:

@@ -7,7 +7,7 @@ import sys
 from host_sim.board import Board
 from host_sim.runtime import load_pure
 from tools.emulator import board as emulated
-from tools.emulator import compare, upgrade
+from tools.emulator import compare, mishaps, upgrade
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
@@ -124,6 +124,7 @@ def prove(options: argparse.Namespace) -> None:
     with EmulatedBoard(emulated.game_image(options)) as board:
         hold_against_simulator(board, options)
         check_other_lines(board)
+        mishaps.prove(board)
         upgrade.prove(board, options.rotary)
     print("All passed.")
 
