@@ -111,6 +111,8 @@ class App:
 
         gc.collect()
         self.computer.engine = Engine(_BOOK)
+        usb, uart = self.ports
+        self.computer.should_defer = lambda: usb.is_busy() or uart.is_busy()
 
         from firmware.console.session import Session
         from firmware.states import game_over, play  # noqa: F401  A game never waits for its code.

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 _MAX_FAULTS = 3
 # A turn of the loop costs 0.6 ms, so a slice holds as many of the engine's steps as fit in 5 ms.
 _ANOTHER_STEP_US = 2200
+# The console goes first, so that no answer waits on the search; but for this many turns at most.
+_MAX_DEFERRED = 12
 
 
 class Job:
@@ -52,6 +54,7 @@ class Computer:
         self._wake = asyncio.Event()
         self.dice = Dice(random.getrandbits(24))
         self.longest_slice_us = 0
+        self.should_defer: Callable[[], bool] = lambda: False
         games.listeners.append(lambda game, change: self._wake.set())
 
     # The panel has one question open at a time: each of these replaces the one before.
@@ -116,14 +119,17 @@ class Computer:
 
     async def _work(self, job: Job, for_panel: bool) -> None:
         """Finish the job, unless the panel comes to want something else first."""
-        engine, began = self.engine, ticks_ms()
+        engine, began, deferred = self.engine, ticks_ms(), 0
         job.start(*job.arguments)
         while not job.done:
             await asyncio.sleep_ms(0)
             asked = self._asked
             if asked is not job and (for_panel or (asked and asked.urgent)):
                 return
-            slice_began = ticks_us()
+            if deferred < _MAX_DEFERRED and self.should_defer():
+                deferred += 1
+                continue
+            deferred, slice_began = 0, ticks_us()
             finished = engine.step()
             while not finished and ticks_diff(ticks_us(), slice_began) < _ANOTHER_STEP_US:
                 finished = engine.step()

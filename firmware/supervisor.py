@@ -49,9 +49,7 @@ class Supervisor:
     def record(self, where: str, error: BaseException | str) -> None:
         """Log a crash, and keep it for after a restart."""
         if not isinstance(error, str):
-            trace = io.StringIO()
-            sys.print_exception(error, trace)
-            error = trace.getvalue().rstrip()
+            error = _traceback(error)
         text = f"{where} failed: {error}"
         self._log.error(text)
         if text == self._last_crash:  # a fault that repeats must not wear the flash
@@ -101,3 +99,9 @@ class Supervisor:
             await body()
         except (Exception, asyncio.CancelledError) as error:
             self.record("task " + name, error)
+
+
+def _traceback(error: BaseException) -> str:
+    trace = io.StringIO()
+    sys.print_exception(error, trace)  # pyright: ignore[reportArgumentType]
+    return trace.getvalue().rstrip()  # pyright: ignore[reportAttributeAccessIssue]

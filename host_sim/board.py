@@ -16,7 +16,8 @@ from host_sim.wiring import Wiring
 PRESS_MS = 80
 HOLD_MS = 2500
 _DETENT_MS = 50
-_LET_GO_MS = 100  # after the last detent of a turn
+_REACH_MS = 150
+_LET_GO_MS = 50
 _LIFT_MS = 20  # a release is over when the contact has stopped bouncing
 _PATIENCE_MS = 120_000
 _KEPT = 10_000  # frames and tones
@@ -116,7 +117,9 @@ class Board:
     # The knob.
 
     def turn(self, detents: int, detent_ms: float = _DETENT_MS, let_go: bool = True) -> None:
-        """Positive is clockwise."""
+        """Positive is clockwise. With `let_go`, a hand takes hold first and lets go after."""
+        if let_go and detents:
+            self.wait(_REACH_MS)
         for _ in range(abs(detents)):
             end = self.now_ms + detent_ms
             for pin, closed in self._encoder.detent(detents > 0):

@@ -39,8 +39,8 @@ def milliamps(frame: Frame) -> float:
 def as_seen(colour: Colour) -> Colour:
     """The screen colour that looks like an LED at this drive: a fifth of full is already bright."""
     peak = max(colour)
-    gain = min(1.0, (peak / 56) ** 0.55) * 255 / peak if peak else 0
+    gain = min(1.0, (peak / 56) ** 0.45) * 255 / peak if peak else 0
     red, green, blue = (round(channel * gain) for channel in colour)
     if blue and not red and not green:  # a screen's pure blue is far darker than an LED's
         red, green = blue // 8, blue // 4
-    return (red, min(255, green * 6 // 5) if red else green, blue)
+    return (red, min(255, green * 6 // 5) if red and not blue else green, blue)

@@ -1,5 +1,9 @@
 """An 8x8 picture in inks and levels. It knows nothing of wiring, palette or brightness."""
 
+# Viper has casts of its own, which take any buffer, and rejects `-> None`.
+# ruff: noqa: ANN201, ANN202, F821
+# pyright: reportArgumentType=false
+
 from array import array
 
 import micropython
@@ -54,7 +58,7 @@ class Canvas:
 
 
 @micropython.viper
-def _fill(target: object, left: int, top: int, right: int, end: int, value: int):  # noqa: ANN202
+def _fill(target: object, left: int, top: int, right: int, end: int, value: int):
     cells = ptr16(target)
     left = left if left > 0 else 0
     right = right if right < SIZE else SIZE
@@ -64,7 +68,7 @@ def _fill(target: object, left: int, top: int, right: int, end: int, value: int)
 
 
 @micropython.viper
-def _blit(target: object, at: int, source: object, count: int, width: int, level: int):  # noqa: ANN202
+def _blit(target: object, at: int, source: object, count: int, width: int, level: int):
     cells = ptr16(target)
     inks = ptr8(source)
     x = 0
@@ -78,7 +82,7 @@ def _blit(target: object, at: int, source: object, count: int, width: int, level
 
 
 @micropython.viper
-def copy_words(source: object, target: object, count: int):  # noqa: ANN201
+def copy_words(source: object, target: object, count: int):
     """Copy between two buffers without the slice that Python would allocate."""
     old = ptr32(target)
     new = ptr32(source)

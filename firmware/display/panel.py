@@ -1,5 +1,9 @@
 """Sends a canvas to the LEDs: wiring order, palette, brightness and the current limit."""
 
+# Viper has casts of its own, which take any buffer.
+# ruff: noqa: F821
+# pyright: reportArgumentType=false
+
 from array import array
 
 import micropython

@@ -9,7 +9,7 @@ from time import ticks_diff, ticks_ms
 
 from machine import Pin
 from micropython import const
-from rotary_irq_rp2 import RotaryIRQ
+from rotary_irq_rp2 import RotaryIRQ  # pyright: ignore[reportMissingImports]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

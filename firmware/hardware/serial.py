@@ -36,6 +36,7 @@ class Port:
         self._outbox: list[bytes] = []
         self._sent = 0  # of the outbox's first entry
         self._lost = 0
+        self._reading = False
         self._blocked_ms = 0
         self._posted = asyncio.Event()
 
@@ -54,6 +55,10 @@ class Port:
         if self.backlog <= _MAX_BACKLOG:
             self._queue(data)
             self.mid_line = not data.endswith(b"\n")
+
+    def is_busy(self) -> bool:
+        """Whether bytes are on their way in or out, with nothing holding them up."""
+        return not self._blocked_ms and (self._reading or self.backlog > 0)
 
     async def room(self) -> None:
         """Wait until the outbox can take an answer, unless the host has stopped reading."""
@@ -93,8 +98,10 @@ class Port:
 
     async def read(self) -> int:
         """Wait for a byte."""
+        self._reading = False
         while not await self._reader.readinto(self._byte):
             pass
+        self._reading = True
         return self._byte[0]
 
     def read_now(self) -> int:

@@ -21,6 +21,7 @@ _THINK_PULSE_MS = const(400)
 _BLINK_MS = const(250)
 _FADE_MS = const(10_000)
 _FADED = const(20)
+_VERDICTS: "dict[int | None, str]" = {1: "a proven win", 0: "a proven draw"}
 
 
 class Screen(State):
@@ -125,7 +126,7 @@ class Screen(State):
         self.stage.age_ms = 0
         if self.ui.held_ms < 0:  # a press acts where the button went down
             self.stage.column, self._refused_at = hint.column, -1
-        verdict = {1: "a proven win", 0: "a proven draw"}.get(hint.outcome, "nothing promised")
+        verdict = _VERDICTS.get(hint.outcome, "nothing promised")
         self.ui.log.info(f"hint: column {hint.column + 1}, {verdict} ({hint.summary})")
         self.ui.games.note_hint(self.game)
 

@@ -101,7 +101,7 @@ class Screen(State):
 
     def _choose(self, index: int) -> None:
         self._index, self._unsaved = index, True
-        value = self._choices[index]
+        value: Any = self._choices[index]
         if self._entry == "size":
             self.ui.settings.change({"cols": value[0], "rows": value[1]})
         else:

@@ -44,7 +44,7 @@ class Terminal(App[None]):
     #help { padding: 0 1; color: $text-muted; }
     RichLog { border: round $primary; scrollbar-size-vertical: 1; overflow-x: hidden; }
     """
-    BINDINGS = (
+    BINDINGS = [
         Binding("left", "turn(-1)", "turn", key_display="←"),
         Binding("right", "turn(1)", "turn", key_display="→"),
         Binding("space", f"press({PRESS_MS})", "press"),
@@ -55,7 +55,7 @@ class Terminal(App[None]):
         Binding("p", "cut", "pull the plug"),
         Binding("q", "quit", "quit"),
         Binding("ctrl+c", "quit", show=False, priority=True),
-    )
+    ]
 
     def __init__(self, board: Board) -> None:
         super().__init__()

@@ -25,17 +25,17 @@ def cuts() -> Iterator[Line]:
 
 
 def wear() -> Iterator[Line]:
-    for history in (0, _FULL):
-        result = power_cuts.wear(2000 if history else 100, history)
-        text = (
-            f"from a history of {history}: {result.erases_per_move:.2f} erases a move; "
-            f"{result.operations_per_move:.0f} block operations and "
-            f"{load.move_time_us(history):.0f} us on this computer a move"
-        )
-        yield text, result.erases_per_move < 0.5
-        if history:
-            lives = f"{result.life_in_games:,.0f} games by the most erased block"
-            yield f"flash life: {lives}, {result.levelled_life_in_games:,.0f} if even", True
+    result = power_cuts.wear(2000, _FULL)
+    text = (
+        f"{result.erases_per_move:.2f} erases a move; the flash lasts {result.life_in_games:,.0f} "
+        f"games by its most erased block"
+    )
+    yield text, result.erases_per_move < 0.5
+    empty, full = load.move_times_us((0, _FULL))
+    text = (
+        f"a move takes {empty:.0f} us on this computer with no history, {full:.0f} with a full one"
+    )
+    yield text, full < 1.25 * empty
 
 
 def competition() -> Iterator[Line]:

@@ -26,11 +26,9 @@ class Chip(UserContext):
         super().__init__(0)
         self.buffer = bytearray(image or b"\xff" * BLOCK * BLOCKS)
         self.erases: Counter[int] = Counter()
-        self.operations = 0
         self.before_change: Callable[[int, bytes], None] = lambda at, data: None
 
     def read(self, cfg: Any, block: int, off: int, size: int) -> bytearray:
-        self.operations += 1
         return self.buffer[block * BLOCK + off : block * BLOCK + off + size]
 
     def prog(self, cfg: Any, block: int, off: int, data: bytes) -> int:
@@ -48,7 +46,6 @@ class Chip(UserContext):
         return bytes(image)
 
     def _change(self, at: int, data: bytes) -> int:
-        self.operations += 1
         self.before_change(at, data)
         self.buffer[at : at + len(data)] = data
         return 0
@@ -99,11 +96,13 @@ class Firmware:
             remove=_translated(lambda path: lfs.remove(self._volume.fs, path)),
             rename=_translated(lambda old, new: lfs.rename(self._volume.fs, old, new)),
         )
-        names = {"open": lambda path, mode: _File(self._volume.fs, path, mode)}
         modules = {"os": os, "json": json, "gc": SimpleNamespace(collect=int)}
-        self._runtime = Runtime(modules, names)
+        self._runtime = Runtime(modules, {"open": self.open})
         self._runtime.modules["sys"].modules = self._runtime.modules
         self.GameError = self._runtime.load("firmware.game").GameError
+
+    def open(self, path: str, mode: str) -> _File:
+        return _File(self._volume.fs, path, mode)
 
     def boot(self, chip: Chip, format: bool = False) -> Any:
         """Mounts as MicroPython does, but fails where that would silently reformat."""

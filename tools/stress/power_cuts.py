@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from tools.stress.littlefs_flash import BLOCKS, Chip, Firmware
+from tools.stress.littlefs_flash import Chip, Firmware
 
 _ENDURANCE = 100_000
 
@@ -80,8 +80,6 @@ def cut_everywhere(at_least: int, history: int, seed: int = 1) -> Cuts:
 class Wear(NamedTuple):
     erases_per_move: float
     life_in_games: float  # by the block that is erased most
-    levelled_life_in_games: float
-    operations_per_move: float  # reads, writes and erases, in the moves that end no game
 
 
 def wear(count: int, history: int) -> Wear:
@@ -89,17 +87,8 @@ def wear(count: int, history: int) -> Wear:
     games = Firmware().boot(chip, format=True)
     fill_history(games, history)
     chip.erases.clear()
-    moves, costs = 0, []
+    moves = 0
     for number in range(count):
         for call in calls(games, f"game {number}", chance):
-            before, result = chip.operations, call()
-            moves += result in ("playing", "won", "draw")
-            if result == "playing":
-                costs.append(chip.operations - before)
-    total = chip.erases.total()
-    return Wear(
-        total / moves,
-        _ENDURANCE * count / max(chip.erases.values()),
-        _ENDURANCE * count * BLOCKS / total,
-        sum(costs) / len(costs),
-    )
+            moves += call() in ("playing", "won", "draw")
+    return Wear(chip.erases.total() / moves, _ENDURANCE * count / max(chip.erases.values()))

@@ -1,6 +1,6 @@
 """A stand-in for MicroPython's `neopixel`. `make check-shim` holds it against the real one."""
 
-from machine import bitstream  # pyright: ignore[reportMissingImports]
+from machine import bitstream  # pyright: ignore
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 `make check-shim` holds it against the real one.
 """
 
-from machine import Pin  # pyright: ignore[reportMissingImports]
+from machine import Pin  # pyright: ignore
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

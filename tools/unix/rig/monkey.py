@@ -1,4 +1,4 @@
-# pyright: reportAttributeAccessIssue=false
+# pyright: reportAttributeAccessIssue=false, reportArgumentType=false, reportCallIssue=false
 """A scenario of random knob and console events. Its arguments are their number and a seed.
 
 It prints every error that the board logs, each state when first seen, and the heap in use.

@@ -1,0 +1,38 @@
+"""`make bench`: every speed and memory figure, each beside its target."""
+
+import argparse
+import importlib
+import sys
+
+# Each part is a module with a `main`, and takes these of the options.
+_PARTS = {
+    "search": ("pons", "image"),
+    "levels": ("pons",),
+    "perfect": (),
+    "board": ("image", "rotary"),
+    "web": (),
+}
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS))
+    parser.add_argument("--pons", help="a folder of Pascal Pons's test sets")
+    parser.add_argument("--image", help="MicroPython's UF2 for a Pico (else downloaded)")
+    parser.add_argument("--rotary", help="a copy of micropython-rotary (else downloaded)")
+    options = vars(parser.parse_args(argv))
+    if unknown := set(options["parts"]) - set(_PARTS):
+        parser.error(f"there is no part {unknown.pop()}; the parts are {', '.join(_PARTS)}")
+    short = []
+    for part in options["parts"] or _PARTS:
+        print(f"\n== {part}", flush=True)
+        given = [f"--{name}={options[name]}" for name in _PARTS[part] if options[name]]
+        if importlib.import_module(f"tools.bench.{part}").main(given):
+            short.append(part)
+    if short:
+        print("\nMissed a target or could not run: " + ", ".join(short), file=sys.stderr)
+    return int(bool(short))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

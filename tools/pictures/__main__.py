@@ -1,0 +1,172 @@
+"""`make pictures`: plays the simulator, and saves its frames under docs/pictures."""
+
+import sys
+
+from host_sim.board import Board
+from host_sim.parts import Frame
+from host_sim.paths import ROOT
+from host_sim.runtime import load_pure
+from tools.pictures import draw
+
+Shots = list[tuple[str, Frame]]
+_FOLDER = ROOT / "docs" / "pictures"
+_WIN = "44535526372"
+_DRAW = "146341757764742526565314572532461722133163"
+
+
+def _two_players(board: Board, moves: str) -> None:
+    board.turn(1)
+    board.press()
+    board.play(moves)
+
+
+def _brightest(board: Board, ms: int = 700) -> Frame:
+    board.frames.clear()
+    first = board.frame
+    board.wait(ms)
+    return max([first, *(frame for _, frame in board.frames)], key=lambda f: sum(map(sum, f)))
+
+
+def game() -> list[tuple[float, Frame]]:
+    with Board(seed=3) as board:
+        board.send("set level easy")
+        board.wait(600)
+        for step in (1, -1):
+            board.turn(step)
+            board.wait(500)
+        board.press()
+        board.wait(1100)
+        while board.state == "play":
+            board.play(str(_sensible_column(board) + 1))
+            board.wait(250)
+        board.wait(2000)
+        return list(board.frames)
+
+
+def _sensible_column(board: Board) -> int:
+    engine = load_pure("firmware.ai.engine").Engine("")
+    engine.start_move(board.chip.app.games.find("knob").moves, 7, 6, "hard", 1)
+    while not engine.step():
+        pass
+    return engine.column
+
+
+def states() -> Shots:
+    with Board(seed=1) as board:
+        shots = [("play the computer", board.frame)]
+        board.turn(1)
+        shots.append(("two players", board.frame))
+        board.press()
+        board.play(_WIN[:8])
+        playing = board.frame
+        board.cut()
+        shots.append(("resume (pulses)", board.frame))
+        board.turn(1)
+        board.press()
+        shots += [("level 3 of 5", board.frame), ("yellow to move", playing)]
+    for caption, moves in (("a win (blinks)", "76654554344"), ("a draw (blinks)", _DRAW)):
+        with Board(seed=1) as board:
+            _two_players(board, moves)
+            shots.append((caption, _brightest(board, 1500)))
+    with Board(seed=1) as board:
+        _two_players(board, _WIN[:8])
+        board.set_button(True)
+        board.wait(1600)
+        shots.append(("a long press", board.frame))
+    return shots
+
+
+def pause() -> Shots:
+    with Board(seed=1) as board:
+        _two_players(board, "445566")
+        board.hold()
+        shots: Shots = []
+        for caption in ("back", "undo (the disc rises)", "hint", "leave"):
+            board.wait(700)
+            shots.append((caption, board.frame))
+            board.turn(1)
+        board.turn(2)
+        board.press()
+        board.wait(1000)
+        return [*shots, ("a hint that wins", _brightest(board))]
+
+
+def review() -> Shots:
+    with Board(seed=1) as board:
+        board.type(b"\x03")
+        board.send("game = app.games.offer(7, 6, 'medium', 2)")
+        board.send("[app.games.play(game, column) for column in (3, 4, 3, 4, 3, 4)]")
+        board.send("app.run()")
+        board.play("1")
+        said = bytearray()
+        board.on_serial = said.extend
+        board.hold()
+        board.wait_until(lambda: b"move 7" in said)
+        return [("the missed win", _brightest(board))]
+
+
+def settings() -> Shots:
+    shots: Shots = []
+    with Board(seed=1) as board:
+        board.hold()
+        for captions in (
+            ["back"],
+            ["level"],
+            ["you start", "the computer starts"],
+            ["board size"],
+            ["brightness"],
+            ["colours", "colour-blind"],
+            ["sound on", "sound off"],
+            ["music off", "music on"],
+            ["wait for the demo"],
+        ):
+            for caption in captions:
+                shots.append((caption, board.frame))
+                if len(captions) == 2:
+                    board.press()
+                    board.wait(200)
+            board.turn(1)
+        board.turn(3)
+        board.press()
+        board.turn(-8)
+        shots.append(("changing the size", board.frame))
+        board.press()
+        board.turn(5)
+        board.press()
+        board.turn(9)
+        return [*shots, ("no demo", board.frame)]
+
+
+def signs() -> Shots:
+    shots: Shots = []
+    with Board(seed=1) as board:
+        board.send("setup")
+        for caption in ("set-up 1: layout", "set-up 2: colours", "set-up 3: direction"):
+            board.wait(300)
+            shots.append((caption, board.frame))
+            board.press()
+        board.power_off()
+        board.set_button(True)
+        board.power_on(wait=False)
+        board.press(4000)
+        shots.append(("game skipped", board.frame))
+        board.cut()
+        for _ in range(3):
+            board.send("drill hang")
+            board.wait(10_000)
+        return [*shots, ("keeps failing", board.frame)]
+
+
+def main() -> int:
+    _FOLDER.mkdir(exist_ok=True)
+    draw.save_animation(_FOLDER / "game.gif", game())
+    draw.save_sheet(_FOLDER / "states.png", states(), across=4)
+    draw.save_sheet(_FOLDER / "pause.png", pause())
+    draw.save_sheet(_FOLDER / "review.png", review())
+    draw.save_sheet(_FOLDER / "settings.png", settings())
+    draw.save_sheet(_FOLDER / "signs.png", signs())
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
