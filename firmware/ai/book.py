@@ -15,7 +15,7 @@ from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from io import BufferedReader
+    from typing import BinaryIO
 
 MAGIC = b"C4BK"
 VERSION = const(1)
@@ -58,7 +58,7 @@ class Book:
         self._entry = bytearray(ENTRY_BYTES)
         self._chunk = bytearray(_CHUNK_BYTES)
         self._header = b""
-        self._entries = self._most_discs = self._unchecked = self._crc = 0
+        self._entries = self._most_discs = self._checked = self._crc = 0
         self._sound = self._mirrored = False
         self._discs = self._low = self._high = 0
         self.fault: str | None = None
@@ -78,7 +78,7 @@ class Book:
             return True
         try:
             if self._file is None:
-                self._open()
+                self._file = open(self._path, "rb")
             elif not self._sound:
                 self._check(self._file)
             else:
@@ -91,30 +91,33 @@ class Book:
             self._file.close()
         return False
 
-    def _open(self) -> None:
-        self._file = open(self._path, "rb")
-        self._header = self._file.read(HEADER_BYTES)
-        if len(self._header) < HEADER_BYTES or self._header[:4] != MAGIC:
-            raise ValueError("it has no header")
-        _, version, self._most_discs, self._entries, _ = struct.unpack(HEADER, self._header)
-        if version != VERSION:
-            raise ValueError(f"it is version {version}, not {VERSION}")
-        self._unchecked = self._entries * ENTRY_BYTES
-        self._high = self._entries
-
-    def _check(self, file: "BufferedReader") -> None:
-        size = file.readinto(self._chunk)
-        self._unchecked -= size
+    def _check(self, file: "BinaryIO") -> None:
+        """Go on through the file. Ctrl-C may come at any point, so progress is noted last."""
+        file.seek(self._checked)
+        size = file.readinto(self._chunk) or 0
+        data = memoryview(self._chunk)[:size]
+        if not self._checked:
+            self._read_header(bytes(data[:HEADER_BYTES]))
+            data = data[HEADER_BYTES:]
         if size:
-            self._crc = crc32(memoryview(self._chunk)[:size], self._crc)
-        if self._unchecked < 0 or self._unchecked and not size:
+            self._crc, self._checked = crc32(data, self._crc), self._checked + size
+        elif self._checked != HEADER_BYTES + self._entries * ENTRY_BYTES:
             raise ValueError("it has the wrong length")
-        if not size:
-            if crc32(self._header[:-4], self._crc) != struct.unpack(HEADER, self._header)[4]:
-                raise ValueError("its checksum is wrong")
+        elif crc32(self._header[:-4], self._crc) != struct.unpack(HEADER, self._header)[4]:
+            raise ValueError("its checksum is wrong")
+        else:
+            self._high = self._entries
             self._sound = True
 
-    def _probe(self, file: "BufferedReader") -> bool:
+    def _read_header(self, header: bytes) -> None:
+        if len(header) < HEADER_BYTES or header[:4] != MAGIC:
+            raise ValueError("it has no header")
+        _, version, self._most_discs, self._entries, _ = struct.unpack(HEADER, header)
+        if version != VERSION:
+            raise ValueError(f"it is version {version}, not {VERSION}")
+        self._header = header
+
+    def _probe(self, file: "BinaryIO") -> bool:
         """Go on with the binary search."""
         entry = self._entry
         for _ in range(_PROBES_A_STEP):

@@ -3,6 +3,9 @@
 MicroPython 1.25 cannot compile a viper jump of more than 2 KB, which bounds `advance`.
 """
 
+# Viper has casts of its own, and rejects `-> None`.
+# ruff: noqa: ANN201, F821
+
 import micropython
 from micropython import const
 

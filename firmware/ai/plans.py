@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Plan = tuple[Stage, ...]
 
-# The book holds the positions of perfect's own games whose proof takes more than this.
+# The book holds the positions of perfect's own games whose proof takes this or more.
 BUDGET_NODES = const(15_000)
 # The longest proof that leaves a reply within a second, with time for drawing.
 SECOND_NODES = const(40_000)

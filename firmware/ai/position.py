@@ -9,6 +9,9 @@ A score is for the side to move, and never negative. 128 is a draw, and 256 - sc
 thing for the other side. 192 is a win at some time, and 193 + n a win that leaves n cells free.
 """
 
+# Viper has casts of its own, and rejects `-> None`.
+# ruff: noqa: ANN201, ANN202, F821
+
 import micropython
 from micropython import const
 

@@ -1,5 +1,5 @@
 # ruff: noqa: ANN001, ANN201, F821
-# pyright: reportUndefinedVariable=false
+# pyright: reportUndefinedVariable=false, reportArgumentType=false
 """`examine` in Thumb assembler. Read position.py first: this does the same, in the same order.
 
 The search spends most of its time here, and viper keeps only two variables in registers.

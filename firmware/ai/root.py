@@ -5,6 +5,9 @@ search has paused, and the frames. Cells are numbered as in a move (position.py)
 is a made-up parent whose move changes nothing, so that the root is examined like any position.
 """
 
+# Viper has casts of its own, and rejects `-> None`.
+# ruff: noqa: ANN201, F821
+
 import micropython
 from micropython import const
 

@@ -1,5 +1,8 @@
 """The kernel behind a small interface: load a position, ask about it, step until answered."""
 
+# Viper turns the buffers into pointers.
+# pyright: reportArgumentType=false
+
 from array import array
 
 from micropython import const

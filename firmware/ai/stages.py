@@ -106,6 +106,7 @@ def prove(job: Job, nodes: int) -> "Stage":
         return
     search = job.search
     start = search.nodes
+    job.proof_nodes = nodes  # if it runs out
     yield search.ask(DRAW, DRAW + 1, TO_THE_END, job.candidates, start + nodes)
     if not search.answered:
         return
@@ -138,14 +139,10 @@ def look_ahead(job: Job, depths: tuple[int, ...], nodes: int, source: str) -> "S
         if not search.answered:
             break
         job.column = search.column
-        if search.score >= WIN:
-            job.settle(search.column, "search", 1)
-            return
-        if search.score <= LOSS:
-            if job.drawing >= 0:
-                job.settle(job.drawing, "book", 0)
-            else:
-                job.settle(search.column, "search", -1)
-            return
-    if job.drawing >= 0:
-        job.column = job.drawing  # a sure draw before a guess
+        if not LOSS < search.score < WIN:  # proven, though a deeper look may find a better way
+            job.outcome = 1 if search.score >= WIN else -1
+            job.source = "search"
+    if job.drawing >= 0 and job.outcome != 1:  # a sure draw before a guess
+        job.column = job.drawing
+        if job.outcome == -1:
+            job.settle(job.drawing, "book", 0)

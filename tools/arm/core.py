@@ -5,7 +5,7 @@ from pathlib import Path
 
 import unicorn
 from unicorn import arm_const
-from unicorn.unicorn_py3.unicorn import uclib
+from unicorn.unicorn_py3.unicorn import Uc, UcError, uclib
 
 from tools.native.compiler import library
 
@@ -29,7 +29,7 @@ class _Counter(ctypes.Structure):
 
 class Core:
     def __init__(self) -> None:
-        self._cpu = cpu = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+        self._cpu = cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
         cpu.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M0)
         cpu.mem_map(CODE_AT, CODE_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
         self._code_end = CODE_AT
@@ -48,7 +48,7 @@ class Core:
             ctypes.c_uint64(0),
         )
         if error:
-            raise unicorn.UcError(error)
+            raise UcError(error)
 
     @property
     def cycles(self) -> int:

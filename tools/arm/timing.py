@@ -8,7 +8,7 @@ from tools.arm.core import HZ
 from tools.arm.kernel import ArmKernel
 
 # What the bytecode around the kernel takes, rounded up from runs on the emulated Pico.
-# tools/bench/search.py holds them against such a run when it is given an image.
+# tools/bench/search.py holds them against such a run.
 STEP_CYCLES = 25_000
 JOB_CYCLES = 250_000
 

@@ -1,4 +1,4 @@
-"""Whole jobs on real MicroPython in the RP2040 emulator: time, slices and heap, bytecode included."""
+"""Whole jobs, bytecode included, on MicroPython in the RP2040 emulator: time, slices and heap."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The solver's nodes and cycles on Pons's sets; with an image, also its slices and its heap."""
+"""The solver's nodes and cycles on Pons's sets, and its slices and heap on an emulated Pico."""
 
 import argparse
 import statistics
@@ -11,7 +11,8 @@ from tools.arm import timing, whole_chip
 from tools.arm.baseline import Baseline
 from tools.arm.core import HZ
 from tools.arm.kernel import ArmKernel
-from tools.install import image
+from tools.install import image, uf2
+from tools.install.boards import MODELS
 from tools.native import pons
 from tools.native.games import Computer, play
 from tools.native.report import Figure, report
@@ -38,8 +39,8 @@ def solver(name: str, positions: pons.Positions) -> Iterator[Figure]:
     count, nodes = len(positions), sum(effort.nodes for effort in efforts)
     yield Figure(f"{name}: right, as ARM code", f"{right} of {count}", "all", right == count)
     bar = _PONS_NODES.get(name)
-    target = (f"below {bar:,}", nodes / count < bar) if bar else ()
-    yield Figure("  mean nodes", f"{nodes / count:,.0f}", *target)
+    mean = Figure("  mean nodes", f"{nodes / count:,.0f}")
+    yield mean._replace(target=f"below {bar:,}", met=nodes / count < bar) if bar else mean
     if name == "Test_L2_R2":
         per_node = kernel.core.cycles / nodes
         cycles = sum(effort.cycles(per_node) for effort in efforts)
@@ -81,10 +82,11 @@ def _jobs() -> list[tuple[object, ...]]:
     return jobs + [("start_hint", moves, 7, 6) for moves in ([0, 0], [0, 6, 1, 0], [3, 0, 0, 1])]
 
 
-def on_the_chip(path: Path) -> Iterator[Figure]:
+def on_the_chip(path: Path | None) -> Iterator[Figure]:
     # The first lookup checks the book's file, and is the one job that allocates.
     jobs = [("start_move", [], 7, 6, "perfect", 0), *_jobs()]
-    start, runs = whole_chip.run(image.read(path), jobs)
+    firmware = image.read(path) if path else uf2.official(MODELS["pico"])
+    start, runs = whole_chip.run(firmware, jobs)
     kernel = ArmKernel()
     engine = kernel.engine()
     same, modelled = 0, []
@@ -118,16 +120,13 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         yield from solver(name, positions)
     if not options.pons:
         yield Figure("Pons's sets", "not measured: no --pons")
-    if options.image:
-        yield from on_the_chip(options.image)
-    else:
-        yield Figure("slices and heap", "not measured: no --image")
+    yield from on_the_chip(options.image)
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.bench.search", description=__doc__)
     pons.add_option(parser)
-    parser.add_argument("--image", type=Path, help="MicroPython's UF2 for a Pico")
+    parser.add_argument("--image", type=Path, help="MicroPython's UF2 for a Pico (else downloaded)")
     return report(measure(parser.parse_args(argv)))
 
 

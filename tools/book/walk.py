@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from host_sim.runtime import load_pure
 from tools.book.file import Reply, key_of
 from tools.book.referee import INSTANT_DISCS, Referee, sign
-from tools.native.twin import NO_BOOK, finish, native_engine, patient_engine
+from tools.native.twin import NO_BOOK, UNLIMITED, finish, native_engine, patient_engine
 
 BUDGET_NODES: int = load_pure("firmware.ai.plans").BUDGET_NODES
 CHEAP_PROOF: int = load_pure("firmware.ai.tie_breaks").CHEAP_PROOF
@@ -63,7 +63,7 @@ class Walk:
             # The level needs no proof here. What follows may, and a hint does.
             engine.start_solve(moves, 7, 6, BUDGET_NODES, False)
             finish(engine)
-        if engine.outcome is None or engine.job.proof_nodes > BUDGET_NODES:
+        if engine.job.proof_nodes >= BUDGET_NODES:
             self.book[key] = self._choose(moves).mirrored(mirrored)
             return None
         return column if engine.job.proof_nodes > CHEAP_PROOF else None
@@ -78,7 +78,7 @@ class Walk:
         patient.start_move(moves, 7, 6, "perfect", 0)
         column = finish(patient).column
         if patient.outcome is None:  # a forced move
-            patient.start_solve(moves, 7, 6, 1 << 62, False)
+            patient.start_solve(moves, 7, 6, UNLIMITED, False)
         return Reply(column, finish(patient).outcome)
 
 

@@ -47,7 +47,7 @@ def completing(grid: Any, player: int) -> list[int]:
     for col in open_columns(grid):
         trial = Grid(grid.cols, grid.rows, grid.moves)
         if player != grid.turn:
-            trial.moves += b"\0"  # only its length counts, for whose turn it is
+            trial.moves = grid.moves[:-1]  # from here on only its length counts, for the turn
         trial.drop(col)
         if trial.winning:
             found.append(col)

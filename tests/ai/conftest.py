@@ -1,0 +1,23 @@
+import pytest
+
+from host_sim import paths
+from host_sim.runtime import load_pure
+from tools.book.referee import Referee
+from tools.native.twin import native_engine
+
+
+@pytest.fixture(scope="session")
+def engine():
+    """The firmware's engine as the simulator runs it."""
+    return load_pure("firmware.ai.engine").Engine(str(paths.BOOK))
+
+
+@pytest.fixture(scope="session")
+def fast():
+    """The same with the C kernel, for tests that need many nodes. test_twins.py ties the two."""
+    return native_engine()
+
+
+@pytest.fixture(scope="session")
+def referee():
+    return Referee()

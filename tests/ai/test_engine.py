@@ -1,0 +1,66 @@
+import pytest
+
+from host_sim import paths
+from host_sim.runtime import load_pure
+from tests.ai.positions import game, move, quiet_position, result, solve
+from tools.native.games import Grid
+from tools.native.twin import finish
+
+Engine = load_pure("firmware.ai.engine").Engine
+SLICE_NODES = load_pure("firmware.ai.search").SLICE_NODES
+
+
+def test_a_step_is_a_slice_and_nodes_keep_count(engine):
+    engine.start_move(b"", 7, 6, "hard", 1)
+    counts = [engine.nodes]
+    while not engine.step():
+        counts.append(engine.nodes)
+    assert counts[0] == 0 and engine.nodes > 10 * SLICE_NODES
+    assert all(0 <= b - a <= SLICE_NODES + 1 for a, b in zip(counts, counts[1:], strict=False))
+    done = result(engine)
+    assert engine.step() and result(engine) == done
+
+
+def test_earlier_and_abandoned_jobs_change_nothing():
+    """Over enough jobs for the table's stamps to come round twice."""
+    engine = Engine(str(paths.BOOK))
+    grid = quiet_position(0, 23)
+    move(engine, grid, "perfect", 1)
+    first = result(engine)
+    assert engine.nodes > 100
+    for steps in range(40):
+        engine.start_hint(game("44") if steps % 2 else grid.moves, 7, 6)
+        for _ in range(steps // 2):
+            engine.step()
+        move(engine, grid, "perfect", 1)
+        assert result(engine) == first
+    assert move(engine, Grid(7, 6), "perfect") == 3 and engine.book_fault is None
+
+
+def test_the_moves_are_copied_at_the_start(engine):
+    moves = bytearray(game("121212"))
+    engine.start_move(moves, 7, 6, "easy", 1)
+    moves[:] = game("232323")
+    assert finish(engine).column == 0
+
+
+@pytest.mark.parametrize("max_nodes", [0, 1, 199, 500])
+def test_solving_stops_at_its_limit(engine, max_nodes):
+    assert solve(engine, Grid(7, 6), max_nodes) is None
+    assert (engine.source, engine.nodes) == ("unproven", max_nodes)
+
+
+@pytest.mark.parametrize(
+    ("moves", "cols", "rows", "level", "cause"),
+    [
+        (b"", 7, 6, "genius", "no level 'genius'"),
+        (b"", 8, 6, "easy", "8x6"),
+        (b"", 7, 3, "easy", "7x3"),
+        (b"\5", 5, 4, "easy", "column 5"),
+        (b"\0" * 5, 4, 4, "easy", "column 0"),
+        (bytes(range(4)) * 4, 4, 4, "easy", "full"),
+    ],
+)
+def test_a_bad_job_is_refused(engine, moves, cols, rows, level, cause):
+    with pytest.raises(ValueError, match=cause):
+        engine.start_move(moves, cols, rows, level, 0)

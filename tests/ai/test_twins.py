@@ -1,0 +1,107 @@
+"""One kernel four ways: CPython, C, ARM code and the unix port give the same answers and nodes."""
+
+import json
+import subprocess
+
+import pytest
+
+from host_sim import paths
+from host_sim.runtime import load_pure
+from tests.ai.positions import SIZES, quiet_position, result
+from tools.arm.kernel import ArmKernel
+from tools.arm.mpy import compile_native
+from tools.native.twin import finish
+
+LEVELS = load_pure("firmware.ai").LEVELS
+
+
+def jobs_for(grid, seed, levels=LEVELS):
+    place = [list(grid.moves), grid.cols, grid.rows]
+    return [["start_move", *place, level, seed] for level in levels] + [
+        ["start_solve", *place, 1500, seed % 2 == 0]
+    ]
+
+
+def short_jobs():
+    jobs = [["start_move", [], 7, 6, "perfect", 0], ["start_hint", [3, 3], 7, 6]]
+    for seed, (cols, rows) in enumerate(SIZES + [(7, 6)] * 6):
+        jobs += jobs_for(quiet_position(seed, seed % 5, cols, rows), seed, LEVELS[:3])
+        late = quiet_position(seed, max(1, cols * rows - 20 + seed % 2), cols, rows)
+        jobs += jobs_for(late, seed) + [["start_hint", list(late.moves), cols, rows]]
+    return jobs + jobs_for(quiet_position(1, 41), 1) + jobs_for(quiet_position(1, 40), 1)
+
+
+def results(engine, jobs):
+    found = []
+    for method, moves, *rest in jobs:
+        getattr(engine, method)(bytes(moves), *rest)
+        found.append(result(finish(engine)))
+    return found
+
+
+@pytest.fixture(scope="module")
+def on_cpython(engine):
+    found = results(engine, short_jobs())
+    assert sum(nodes for *_, nodes in found) > 30_000
+    assert {outcome for _, _, outcome, _ in found} == {1, 0, -1, None}
+    return found
+
+
+def test_the_c_twin_agrees(fast, on_cpython):
+    assert results(fast, short_jobs()) == on_cpython
+
+
+def test_the_arm_code_agrees(on_cpython):
+    assert results(ArmKernel().engine(), short_jobs()) == on_cpython
+
+
+def test_the_plain_twin_agrees_as_arm_code(on_cpython):
+    assert results(ArmKernel("position").engine(), short_jobs()[-60:]) == on_cpython[-60:]
+
+
+def test_the_assembler_agrees_on_long_searches_too(fast):
+    jobs = [job for seed in range(12) for job in jobs_for(quiet_position(seed, 13 + seed), seed)]
+    jobs += [["start_hint", [], *size] for size in ((7, 5), (7, 4))]
+    assert results(ArmKernel().engine(), jobs) == results(fast, jobs)
+
+
+@pytest.mark.parametrize("module", ["bitboard", "negamax", "root", "position"])
+def test_no_viper_jump_is_too_long_for_micropython_1_25(module):
+    source = (paths.FIRMWARE / "ai" / f"{module}.py").read_text("utf-8")
+    functions = compile_native(module + ".py", source).functions.values()
+    assert max(len(function.code) for function in functions) <= 2048
+
+
+UNIX_PORT = """
+import json, micropython, sys
+from firmware.ai.engine import Engine
+
+def finish(engine):
+    while not engine.step():
+        pass
+
+engine = Engine("firmware/ai/book.bin")
+engine.start_hint(b"", 7, 6)  # the first look in the book checks its file, and may allocate
+finish(engine)
+found = []
+for method, moves, *rest in json.loads(sys.stdin.read()):
+    getattr(engine, method)(bytes(moves), *rest)
+    micropython.heap_lock()
+    finish(engine)
+    micropython.heap_unlock()
+    found.append([engine.column, engine.source, engine.outcome, engine.nodes])
+print(json.dumps(found))
+"""
+
+
+def test_micropython_agrees_and_allocates_nothing(micropython, on_cpython):
+    done = subprocess.run(
+        [micropython, "-c", UNIX_PORT],
+        input=json.dumps(short_jobs()),
+        capture_output=True,
+        text=True,
+        cwd=paths.ROOT,
+        timeout=60,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert json.loads(done.stdout) == on_cpython
