@@ -1,4 +1,4 @@
-"""The serial log: one line for each event, led by the seconds since power-up."""
+"""The serial log: one line for each event, led by the seconds since the firmware started."""
 
 import json
 from time import ticks_diff, ticks_ms

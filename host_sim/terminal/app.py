@@ -78,7 +78,7 @@ class Terminal(App[None]):
                 log = RichLog(max_lines=2000, wrap=True, min_width=20)
                 log.can_focus, log.border_title = False, "serial log"
                 yield log
-                yield Input(placeholder="c types a command (try help); Esc leaves")
+                yield Input(placeholder="c: console (try help); Esc: knob")
         yield Footer()
 
     def on_mount(self) -> None:

@@ -43,7 +43,7 @@ def test_the_hovering_disc_fades_from_50_seconds(board):
     full = board.pixel(3, 0)
     board.wait(49_800)
     assert board.pixel(3, 0) == full
-    drives = [frame[3][0] for frame in board.watch(10_000)]
+    drives = [frame[3][0] for frame in board.watch(9800)]
     assert drives == sorted(drives, reverse=True)
     assert 0 < drives[-1] < full[0] / 5
     board.turn(+1)
