@@ -19,7 +19,10 @@ WIN = const(192)
 BEST = const(255)
 
 TO_THE_END = const(42)
-SLICE_NODES = 200
+
+# Both take about as long, since a node at the horizon has a guess to make.
+SLICE_NODES = const(200)
+_LOOK_AHEAD_SLICE_NODES = const(120)
 
 # Words of the root's frame, from the start of the stack.
 _ROOT = const(213)
@@ -37,7 +40,8 @@ class Search:
     def __init__(self) -> None:
         self._table = bytearray(TABLE_BYTES)
         self._stack = array("I", bytearray(4 * STACK_WORDS))
-        self._job = self._stamp = self._limit = self._left = self._cols = self._rows = 0
+        self._job = self._stamp = self._limit = self._slice = 0
+        self._left = self._cols = self._rows = 0
         self.nodes = 0
         self.room = self.wins = self.blocks = self.safe = 0
         self.answered = False
@@ -81,6 +85,7 @@ class Search:
             raise ValueError("none of the columns is safe")
         self._stamp = self._job << 6 | horizon
         self._limit = limit
+        self._slice = _LOOK_AHEAD_SLICE_NODES if horizon else SLICE_NODES
         self.answered = False
         if self.nodes < limit:
             self.nodes += 1
@@ -88,7 +93,7 @@ class Search:
 
     def step(self) -> bool:
         """Search one slice. True when the question is answered or the limit is reached."""
-        quota = min(SLICE_NODES, self._limit - self.nodes)
+        quota = min(self._slice, self._limit - self.nodes)
         if quota <= 0:
             return True
         stack = self._stack

@@ -1,4 +1,4 @@
-"""One kernel four ways: CPython, C, ARM code and the unix port give the same answers and nodes."""
+"""One kernel four ways: CPython, C, ARM code and the unix port agree in answers, nodes and steps."""
 
 import json
 import subprocess
@@ -8,9 +8,9 @@ import pytest
 from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.ai.positions import SIZES, quiet_position, result
+from tools.arm import timing
 from tools.arm.kernel import ArmKernel
 from tools.arm.mpy import compile_native
-from tools.native.twin import finish
 
 LEVELS = load_pure("firmware.ai").LEVELS
 
@@ -32,10 +32,13 @@ def short_jobs():
 
 
 def results(engine, jobs):
+    engine.start_hint(b"", 7, 6)  # the steps that check the book come once
+    timing.run(engine)
     found = []
     for method, moves, *rest in jobs:
         getattr(engine, method)(bytes(moves), *rest)
-        found.append(result(finish(engine)))
+        steps = timing.run(engine).steps
+        found.append([steps, *result(engine)])
     return found
 
 
@@ -43,7 +46,7 @@ def results(engine, jobs):
 def on_cpython(engine):
     found = results(engine, short_jobs())
     assert sum(nodes for *_, nodes in found) > 30_000
-    assert {outcome for _, _, outcome, _ in found} == {1, 0, -1, None}
+    assert {outcome for *_, outcome, _ in found} == {1, 0, -1, None}
     return found
 
 
@@ -77,8 +80,10 @@ import json, micropython, sys
 from firmware.ai.engine import Engine
 
 def finish(engine):
+    steps = 1
     while not engine.step():
-        pass
+        steps += 1
+    return steps
 
 engine = Engine("firmware/ai/book.bin")
 engine.start_hint(b"", 7, 6)  # the first look in the book checks its file, and may allocate
@@ -87,9 +92,9 @@ found = []
 for method, moves, *rest in json.loads(sys.stdin.read()):
     getattr(engine, method)(bytes(moves), *rest)
     micropython.heap_lock()
-    finish(engine)
+    steps = finish(engine)
     micropython.heap_unlock()
-    found.append([engine.column, engine.source, engine.outcome, engine.nodes])
+    found.append([steps, engine.column, engine.source, engine.outcome, engine.nodes])
 print(json.dumps(found))
 """
 

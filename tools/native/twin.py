@@ -33,13 +33,14 @@ def table_bits() -> int:
 
 
 def native_engine(book: Path = paths.BOOK) -> Any:
-    """An `Engine` that gives the firmware's answers and node counts."""
+    """An `Engine` that gives the firmware's answers, in as many nodes and steps."""
     return _native_runtime(table_bits()).load("firmware.ai.engine").Engine(str(book))
 
 
 def patient_engine() -> Any:
     """An `Engine` with a large table and no book, whose `perfect` takes the time it needs."""
     runtime = _native_runtime(22)
+    runtime.load("firmware.ai.search").SLICE_NODES = 1 << 24
     plans = runtime.load("firmware.ai.plans")
     plans.SECOND_NODES = plans.CAP_NODES = UNLIMITED
     return runtime.load("firmware.ai.engine").Engine(str(NO_BOOK))
@@ -55,9 +56,7 @@ def _native_runtime(bits: int) -> Runtime:
             return lambda a, b, *rest: call(*map(ctypes.byref, map(start_of, (a, b))), *rest)
         return lambda a, *rest: call(ctypes.byref(start_of(a)), *rest)
 
-    runtime = runtime_with(function, ctypes.c_int.in_dll(twin, "stack_words").value, 8 << bits)
-    runtime.load("firmware.ai.search").SLICE_NODES = 1 << 24
-    return runtime
+    return runtime_with(function, ctypes.c_int.in_dll(twin, "stack_words").value, 8 << bits)
 
 
 def finish(engine: Any) -> Any:
