@@ -9,18 +9,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from host_sim import paths
 from host_sim.board import Board
 from host_sim.frames import letters
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
+from tools.emulator.pico import EmulatorError
 from tools.install.errors import InstallError, exit_code
 
 _ACTIVE, _PAST = 32, 200
 _NEARLY_FULL = "14634175776474252656531457253246172213316"
 _QUICK_WIN = "1122334"
-# gc.mem_free() + gc.mem_alloc() of MicroPython 1.28 for the Pico W, booted in the emulator.
-_PICO_W_HEAP_BYTES = 205_440
+# Leaves a heap of the size that MicroPython 1.28 for the Pico W reports in the emulator.
+_BALLAST = b"import gc; ballast = bytearray(max(0, gc.mem_free() + gc.mem_alloc() - 205_440))\n"
 _DETENTS = 120
 _SWEEPS = 100
 
@@ -140,35 +142,59 @@ def _visit_other_screens(owner: Owner, board: EmulatedBoard) -> None:
     owner.hear("state: play")
 
 
-def heap(owner: Owner, board: EmulatedBoard, when: str) -> Iterator[Figure]:
-    free, used = map(int, owner.ask("memory", r"(\d+) bytes free, (\d+) in use"))
-    yield Figure(f"heap free {when}", f"{free / 1024:.1f} KiB", "over 30", free > 30 * 1024)
-    left = _PICO_W_HEAP_BYTES - used
-    yield Figure("  the same in a Pico W's heap", f"{left / 1024:.1f} KiB", "over 0", left > 0)
+def heap(owner: Owner, board: EmulatedBoard, whose: str, wanted_kib: int) -> Figure:
+    """The lower of two readings in play: before and after the other screens and a JSON-RPC call."""
+    name, target = f"heap free in play, {whose}", f"over {wanted_kib}"
+    try:
+        (before,) = owner.ask("memory", r"(\d+) bytes free")
+        _visit_other_screens(owner, board)
+        (after,) = owner.ask("memory", r"(\d+) bytes free")
+        owner.check_log()
+    except EmulatorError as error:
+        if b"MemoryError" not in board.usb:
+            raise
+        print(error, file=sys.stderr)
+        return Figure(name, "it ran out", target, False)
+    kib = min(int(before), int(after)) / 1024
+    return Figure(name, f"{kib:.1f} KiB", target, kib > wanted_kib)
+
+
+def _start_game(owner: Owner, board: EmulatedBoard, *settings: str) -> None:
+    owner.ask("games", f"{_ACTIVE} active games")
+    owner.ask("history", f"{_PAST} past games")
+    for setting in ("level perfect", "music on", *settings):
+        owner.ask("set " + setting)
+    owner.ask("seed 1")
+    board.press()
+    owner.await_turn()
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
     with EmulatedBoard(emulated.game_image(options)) as board:
         yield boot(Owner(board, board.usb), board, "empty flash")
-    with EmulatedBoard(emulated.game_image(options, well_used_flash())) as board:
+    saved = well_used_flash()
+    with EmulatedBoard(image := emulated.game_image(options, saved)) as board:
         owner = Owner(board, board.usb)
         yield boot(owner, board, f"{_ACTIVE} games, {_PAST} in history")
-        owner.ask("games", f"{_ACTIVE} active games")
-        owner.ask("history", f"{_PAST} past games")
         # With five rows there is no book, so perfect thinks for as long as it ever does.
-        for line in ("set level perfect", "set rows 5", "set music on", "seed 1"):
-            owner.ask(line)
-        board.press()
-        owner.await_turn()
+        _start_game(owner, board, "rows 5")
         yield latency(owner, board)
         yield lost_detents(owner, board)
         yield from thinking(owner, board)
-        yield from heap(owner, board, "in play, with the console")
-        _visit_other_screens(owner, board)
-        yield from heap(owner, board, "after the other screens")
         owner.check_log()
         if len(board.tones) < 100:
             raise InstallError("The music did not play.")
+        if image.model.name == "pico":
+            yield heap(owner, board, "Pico", 30)
+    smaller = {"/boot.py": _BALLAST + paths.start_script("boot.py").read_bytes()}
+    with EmulatedBoard(emulated.game_image(options, saved | smaller)) as board:
+        owner = Owner(board, board.usb)
+        owner.await_menu()
+        _start_game(owner, board)
+        for column in (3, 2, 4):
+            owner.drop(column)
+            owner.await_reply()
+        yield heap(owner, board, "Pico W's size", 0)
 
 
 def report(options: argparse.Namespace) -> None:
