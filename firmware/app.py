@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 _BOOK = "/firmware/ai/book.bin"
-_SKIP_HOLD_MS = const(3000)
+_SKIP_HOLD_MS = const(2400)  # with the start before it, just under three seconds
 _MAX_RESTARTS = const(3)
 _FLUSH_MS = const(200)
 
@@ -78,13 +78,13 @@ class App:
     def _play(self) -> str:
         # The tasks of an interrupted run are still queued in the old loop.
         asyncio.new_event_loop()
-        self.watchdog.start()
         if self._built:
             self.games.catch_up()
             self.ui.resume()
         else:
             self._build_menu()
             self._build_rest()
+        self.watchdog.start()  # only now: an editable install takes seconds to compile
         asyncio.run(self.supervisor.run())
         return "The loop ended."
 

@@ -3,7 +3,7 @@
 from binascii import hexlify, unhexlify
 
 from firmware.ai import LEVELS
-from firmware.game import record
+from firmware.game import KNOB, record
 from firmware.game.record import Game
 
 
@@ -49,7 +49,7 @@ def _has_right_types(game: Game) -> bool:
 
 
 def _has_right_values(game: Game) -> bool:
-    # Replaying every move would slow the boot; the checksum vouches for their order.
+    # Replaying every game would slow the boot; the checksum vouches for the order of moves.
     return (
         game.colour in record.COLOURS
         and game.status in record.STATUSES
@@ -60,11 +60,17 @@ def _has_right_values(game: Game) -> bool:
         and game.computer <= 2
         and (game.level in LEVELS and game.fits_panel if game.computer else game.level is None)
         and _fit(game.moves, game.cols, game.rows)
+        # The panel has to be able to carry on with the knob's game.
+        and (game.id != KNOB or game.over or _can_go_on(game))
     )
 
 
 # How many players a game may have, by status.
 _SEATS = ((1,), (2,), (2,), (2,), (1, 2), (1, 2))
+
+
+def _can_go_on(game: Game) -> bool:
+    return game.status == record.PLAYING and game.fits_panel and not game.grid().over
 
 
 def _fit(moves: bytes, cols: int, rows: int) -> bool:

@@ -5,7 +5,7 @@ only then copied to the history, so after a power cut the next boot can finish t
 """
 
 from firmware import heap
-from firmware.game.record import Game
+from firmware.game.record import HISTORY_LENGTH, Game
 from firmware.storage import game_file
 from firmware.storage.files import Files
 
@@ -92,7 +92,8 @@ class FlashStore:
 
     def numbers(self, id: str | None = None) -> list[int]:
         numbers = self._history.numbers(id)
-        return numbers + [game.number for game in self._ended if game.number not in numbers]
+        numbers += [game.number for game in self._ended if game.number not in numbers]
+        return numbers[-HISTORY_LENGTH:]
 
     def past(self, number: int) -> Game | None:
         for game in self._ended:

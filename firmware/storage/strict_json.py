@@ -155,6 +155,8 @@ class Reader:
 
     def _more(self, close: int) -> bool:
         if self._take(_COMMA):
+            if self._peek() == close:
+                raise self._fault("a comma too many before " + chr(close))
             return True
         if self._take(close):
             return False

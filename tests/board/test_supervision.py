@@ -141,7 +141,7 @@ def test_holding_the_button_at_power_up_skips_the_game(board):
     board.power_off()
     board.set_button(True)
     board.power_on(wait=False)
-    board.press(3500)
+    board.press(3000)
     board.wait(20_000)
     assert board.chip.at_repl
     assert (

@@ -1,5 +1,6 @@
 import errno
 import shutil
+import zlib
 
 import pytest
 
@@ -16,6 +17,10 @@ AWKWARD = [
     " ",
     "KNOB",
 ]
+CREATE_AND_STOP = (
+    b'{"jsonrpc":"2.0","method":"create_game","params":["ID","Ada","red"]}\r'
+    b'{"jsonrpc":"2.0","method":"stop_game","params":["ID"]}\r'
+)
 
 
 def start_games(board, *ids):
@@ -105,6 +110,26 @@ def test_a_damaged_file_is_set_aside_and_named_and_the_rest_loads(board, spoil):
     assert "/games/2 is damaged" in board.log()
     assert board.files()["damaged/games-2.1"] == damaged
     assert [game["id"] for game in board.call("list_games")["games"]] == ["c", "a"]
+
+
+@pytest.mark.parametrize("game", ['7,6,"00010001000100"', '12,12,"00"'])
+def test_a_knob_game_that_the_panel_cannot_continue_counts_as_damaged(board, game):
+    body = f'["knob",["A","B"],"yellow",{game},"playing",0,null,0,0,null,0]'.encode()
+    board.path("games").mkdir()
+    board.path("games/1").write_bytes(b"connect4 1 %08x\n%s" % (zlib.crc32(body), body))
+    board.cut()
+    assert "/games/1 is damaged (not a game)" in board.log()
+
+
+def test_the_history_shows_200_games_while_the_last_disc_is_still_falling(board):
+    board.send("set demo_after_s never")
+    for number in range(200):
+        board.type(CREATE_AND_STOP.replace(b"ID", b"%d" % number))
+    board.wait_until(lambda: b'"199": result' in board.serial)
+    board.start_two_player_game()
+    board.play(YELLOW_WINS[:-1])
+    board.type(b"move 1\r")
+    assert board.call("list_games")["total"] == 200
 
 
 def test_damaged_totals_are_rebuilt(board):

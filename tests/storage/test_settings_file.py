@@ -38,6 +38,7 @@ def test_every_way_of_writing_it_gives_the_same_board(boards, data):
     ("text", "named"),
     [
         ('{"level": "hard",\n"rows": 5\n"cols": 5}', "line 3: expected , or }"),
+        ('{"level": "hard",}', "line 1: a comma too many before }"),
         ('{"level": "hard", "rows" 5}', "line 1: expected :"),
         ('{"level": "hard", "brightnes": 5}', '"brightnes" is not a setting'),
         ('{"brightness": 101, "level": "hard"}', '"brightness" must be a whole number from 1 to'),
