@@ -12,7 +12,7 @@ image = $(call option,IMAGE,--image)
 rotary = $(call option,ROTARY,--rotary)
 
 PLAIN = help play setup test lint book stress pictures package-json
-.PHONY: $(PLAIN) web flash backup restore uf2 bench bench-board emulate check-shim
+.PHONY: $(PLAIN) web flash backup restore uf2 bench emulate check-shim
 
 $(PLAIN):
 	$(RUN) $(ARGS)
@@ -32,7 +32,7 @@ uf2:
 bench:
 	$(RUN) $(call option,PONS,--pons) $(image) $(rotary) $(ARGS)
 
-emulate bench-board:
+emulate:
 	$(RUN) $(image) $(rotary) $(ARGS)
 
 check-shim:

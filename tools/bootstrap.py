@@ -37,7 +37,6 @@ TASKS = {
     "lint": (EVERYTHING, "tools.check lint", "check style and types"),
     "book": (EVERYTHING, "tools.book", "rebuild the opening book"),
     "bench": (EVERYTHING, "tools.bench", "measure the search and the emulated board"),
-    "bench-board": (EVERYTHING, "tools.bench.board", "measure only the emulated board"),
     "stress": (EVERYTHING, "tools.stress", "run the long power-cut, load and fuzz tests"),
     "pictures": (EVERYTHING, "tools.pictures", "redraw the manual's pictures"),
     "emulate": (EVERYTHING, "tools.emulator.proof", "do what an owner does, on an emulated Pico"),

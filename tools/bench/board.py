@@ -208,7 +208,7 @@ def report(options: argparse.Namespace) -> None:
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="make bench-board", description=__doc__)
+    parser = argparse.ArgumentParser(prog="make bench ARGS=board", description=__doc__)
     emulated.add_options(parser)
     options = parser.parse_args(argv)
     return exit_code(lambda: report(options))
