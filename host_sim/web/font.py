@@ -8,6 +8,7 @@ _PIXEL = 128  # font units
 _EM, _ABOVE, _BELOW = 10, 7, 2  # pixels: the font size, and the rows on each side of the baseline
 _ASCENT, _DESCENT = (_ABOVE + 1) * _PIXEL, _BELOW * _PIXEL
 _WIDEST = 8 * _PIXEL
+_MISSING = ["#####", *["#...#"] * 5, "#####"]
 _FIRST, _LAST = ord(" "), ord("~")
 
 
@@ -49,7 +50,7 @@ def _padded(data: bytes) -> bytes:
 
 def _tables() -> dict[bytes, bytes]:
     drawings = _drawings()
-    glyphs = [drawings["?"]] + [drawings[chr(code)] for code in range(_FIRST, _LAST + 1)]
+    glyphs = [_MISSING] + [drawings[chr(code)] for code in range(_FIRST, _LAST + 1)]
     outlines, metrics, starts = b"", b"", [0]
     for rows in glyphs:
         outline, left = _outline(rows)

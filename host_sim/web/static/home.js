@@ -5,7 +5,7 @@ import { thumbnail } from "./grid.js";
 import { newGameForm } from "./new_game.js";
 import { ledPanel } from "./panel.js";
 import { call, live, playPath } from "./server.js";
-import { age, details, standing, titleOf } from "./words.js";
+import { details, standing, titleOf } from "./words.js";
 
 export function home(signal) {
   const panel = ledPanel();
@@ -96,7 +96,7 @@ function describe(game) {
   const words = [
     h("bdi", {}, titleOf(game)),
     h("span.standing", { "data-colour": colour }, standing(game)),
-    h("small", {}, [details(game), age(game)].filter(Boolean).join(", ")),
+    h("small", {}, details(game)),
   ];
   return [thumbnail(game), h("span.words", {}, words)];
 }

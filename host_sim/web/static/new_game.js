@@ -3,7 +3,7 @@
 import { ask, chooser, go, h, range, sentence, toast } from "./dom.js";
 import { call, facts, gamePath, playPath } from "./server.js";
 import { avatar } from "./stage.js";
-import { age, details, titleOf } from "./words.js";
+import { details, titleOf } from "./words.js";
 
 const OFFERED = 5;
 
@@ -26,7 +26,7 @@ async function endOldGames() {
   const oldest = games.sort((a, b) => a.lastUpdate - b.lastUpdate).slice(0, OFFERED);
   const boxes = oldest.map((_, n) => h("input", { type: "checkbox", checked: n === 0 }));
   const labels = oldest.map((game, n) => {
-    const words = [h("bdi", {}, titleOf(game)), h("small", {}, `${details(game)} ${age(game)}`)];
+    const words = [h("bdi", {}, titleOf(game)), h("small", {}, details(game))];
     return h("label.tick", {}, boxes[n], h("span", {}, words));
   });
   const why = `The board holds ${games.length} games at a time. These have waited longest:`;

@@ -25,11 +25,12 @@ export function details(game) {
     `${game.cols}x${game.rows}`,
     game.level,
     `${count} ${count === 1 ? "move" : "moves"}`,
+    age(game),
   ];
   return parts.filter(Boolean).join(", ");
 }
 
-export function age(game) {
+function age(game) {
   if (game.lastUpdate === null) return "";
   const minutes = Math.floor((Date.now() - game.lastUpdate) / 60000);
   if (minutes < 1) return "just now";
