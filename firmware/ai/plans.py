@@ -36,15 +36,15 @@ def move(job: Job, level: str) -> "Plan":
     if level == "beginner":
         return (by_chance(job),)
     if level == "easy":
-        return size_up(job, 12), only_move(job), look_ahead(job, (2,), 500, "search")
+        return size_up(job, 20), only_move(job), look_ahead(job, (2,), 500, "search")
     if level == "medium":
-        return size_up(job, 5), only_move(job), look_ahead(job, (2, 4), 2000, "search")
+        return size_up(job, 7), only_move(job), look_ahead(job, (2, 4), 2000, "search")
     if level == "hard":
         return (
             size_up(job, 3),
             only_move(job),
             glance(job),
-            prove(job, 3000),
+            prove(job, 5000),
             look_ahead(job, (2, 4, 6), 4000, "search"),
         ) + _tie_breaks(job)
     if level == "perfect":

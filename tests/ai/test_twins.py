@@ -1,4 +1,4 @@
-"""One kernel four ways: CPython, C, ARM code and the unix port agree in answers, nodes and steps."""
+"""CPython, the C twin, the ARM code and the unix port agree in answers, nodes and steps."""
 
 import json
 import subprocess
@@ -87,7 +87,7 @@ def finish(engine):
 
 engine = Engine("firmware/ai/book.bin")
 engine.start_hint(b"", 7, 6)  # the first look in the book checks its file, and may allocate
-finish(engine)
+steps = finish(engine)
 found = []
 for method, moves, *rest in json.loads(sys.stdin.read()):
     getattr(engine, method)(bytes(moves), *rest)
