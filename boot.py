@@ -7,7 +7,7 @@ import micropython
 # Lets a fault inside an interrupt handler be reported.
 micropython.alloc_emergency_exception_buf(100)
 
-# Collecting early keeps what lives long at one end of the heap, and the rest in one piece.
+# While the program loads, collect early: what lives long then lies at one end of the heap.
 gc.threshold(24_000)
 
 # Every import of one of these built-in modules would first search the flash, for 6 ms.

@@ -126,6 +126,8 @@ class App:
             bodies[port.name + "_out"] = port.run
             bodies[port.name + "_in"] = Session(self, port).run
         self._built = True
+        # From here on the loop collects at moments of its own choosing; see boot.py.
+        gc.threshold(-1)
         gc.collect()
 
     async def _run_clock(self) -> None:

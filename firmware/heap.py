@@ -3,7 +3,7 @@
 import gc
 import sys
 
-# Code that is needed only now and then. Each of these pushes out the one before it.
+# Code that is needed only now and then. The next import on demand pushes it out.
 _VISITORS = {
     "states.settings": ("display.icons", "display.setting_scenes"),
     "states.pause": ("display.icons",),
@@ -20,10 +20,9 @@ def make_room(name: str) -> None:
     """Call this before importing `firmware.NAME` on demand."""
     if "firmware." + name in sys.modules:
         return
-    if name in _VISITORS:
-        for visitor, companions in _VISITORS.items():
-            for other in (visitor,) + companions:
-                _forget("firmware." + other)
+    for visitor, companions in _VISITORS.items():
+        for other in (visitor,) + companions:
+            _forget("firmware." + other)
     # Or the new code would be strewn among the garbage, and leave no large gap.
     gc.collect()
 

@@ -40,15 +40,16 @@ class Port:
         self._blocked_ms = 0
         self._posted = asyncio.Event()
 
-    def post(self, line: str) -> None:
-        """Queue a line, or count it as lost when the host has fallen too far behind."""
+    def post(self, *parts: str) -> None:
+        """Queue one line, or count it as lost when the host has fallen too far behind."""
         if self.backlog > _MAX_BACKLOG:
             self._lost += 1
             return
         if self.mid_line:
             self.mid_line = False
             self._queue(b"\r\n")
-        self._queue(line.encode())
+        for part in parts:
+            self._queue(part.encode())
         self._queue(b"\r\n")
 
     def echo(self, data: bytes) -> None:

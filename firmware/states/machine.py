@@ -44,7 +44,7 @@ TRANSITIONS = {
     },
 }
 
-_FRAME_MS = const(19)
+_FRAME_MS = const(18)
 # An erase or a collection stalls the loop. No falling disc may skip a row because of it.
 _MAX_STEP_MS = const(30)
 # A collection takes longer than a detent may wait, so it is made just after one has been shown.

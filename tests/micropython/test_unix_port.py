@@ -86,8 +86,9 @@ def test_a_bug_in_a_move_and_a_killed_task_heal(micropython, program, tmp_path):
     assert "task usb_in failed" in output.split("> crash")[1]
 
 
-def test_random_events_reach_every_screen_without_a_fault(unix):
+def test_random_events_cause_no_fault(unix):
     output = unix(6000, 1, scenario="monkey")
     assert "fault" not in output
-    assert len(re.findall("^state", output, re.M)) >= 8
+    seen = set(re.findall(r"^state (\w+)", output, re.M))
+    assert seen >= {"menu", "settings", "play", "pause", "game_over", "replay", "demo"}
     assert "heap 6000" in output

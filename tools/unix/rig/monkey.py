@@ -79,6 +79,8 @@ def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
 
     board.usb.on_line = read
     yield 100
+    board.set_pin(4, 0)  # chance alone is slow to find the settings
+    yield 2500
     for event in range(count):
         kind = random.randrange(100)
         if kind < 50:
