@@ -36,9 +36,10 @@ class Load(NamedTuple):
     thinking: bool = False  # the last game is against the perfect computer, which never rests
 
 
+_JUDGED = Load("100 spectators, one game each")  # the others are there to compare
 _LOADS = (
     Load("no spectator", spectators=0),
-    Load("100 spectators, one game each"),
+    _JUDGED,
     Load("100 spectators, each of all games", see_all=True),
     Load("one game each, the computer thinking", thinking=True),
     Load("one game each, at a Pico's modelled pace", pause_s=4.0, hurry=False),
@@ -46,14 +47,18 @@ _LOADS = (
 
 
 class CountingWire(SimulatedWire):
-    """Counts the lines in both directions, but for the heartbeat, which goes by the clock."""
+    """Counts JSON-RPC lines in both directions, but for the heartbeat.
+
+    That goes by the clock, as does the log, where an idle board tells of its demo.
+    """
 
     lines = 0
     _beat = b""
 
     def open(self, receive: Callable[[bytes], None], lost: Callable[[str], None]) -> None:
         def count(data: bytes) -> None:
-            self.lines += sum(not line.startswith(self._beat) for line in data.splitlines())
+            for line in data.splitlines():
+                self.lines += line.startswith(b"{") and not line.startswith(self._beat)
             receive(data)
 
         super().open(count, lost)
@@ -145,19 +150,21 @@ def main(argv: list[str]) -> int:
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     print(f"{_GAMES} games of {moves} moves on the simulator; target: 99% under {_TARGET_MS} ms")
     print(f"{'':42}{'serial lines':>13}{'deliveries':>11}{'median':>8}{'99%':>7}{'worst':>7}")
-    traffic = set()
+    traffic, met = set(), False
     for load in _LOADS:
         delays, lines = measure(load, moves)
         row = f"{load.name:42}{lines:13}"
         if delays:
             median, high = (delays[math.ceil(len(delays) * part) - 1] for part in (0.5, 0.99))
             row += f"{len(delays):11}{median:8.0f}{high:7.0f}{delays[-1]:7.0f} ms"
-            row += "" if high < _TARGET_MS else "  (target missed)"
+            row += "" if high < _TARGET_MS else f"  (over {_TARGET_MS})"
+            met |= load is _JUDGED and high < _TARGET_MS
         if not load.thinking:
             traffic.add(lines)
         print(row, flush=True)
     print("Spectators " + ("add no" if len(traffic) == 1 else "CHANGE the") + " serial traffic.")
-    return 0 if len(traffic) == 1 else 1
+    print(f"With {_JUDGED.name}: the target is {'met' if met else 'MISSED'}.")
+    return 0 if met and len(traffic) == 1 else 1
 
 
 if __name__ == "__main__":
