@@ -49,8 +49,8 @@ class _BadRequest(Exception):
     """Its arguments are a code and a message."""
 
 
-def answer(session: "Session", line: str, noisy: bool = False) -> str | None:
-    """The reply, or None for a notification. In noise, only a whole request gets one."""
+def answer(session: "Session", line: str, noisy: bool = False) -> list[str] | None:
+    """The pieces of the reply's line, or None for a notification. Noise gets no parse error."""
     try:
         request = {member[0]: member[1] for member in Reader(line.encode()).members()}
     except ValueError as error:
@@ -64,18 +64,26 @@ def answer(session: "Session", line: str, noisy: bool = False) -> str | None:
     return reply if "id" in request else None
 
 
-def error_reply(id: object, code: int, message: str, name: str | None = None) -> str:
+def error_reply(id: object, code: int, message: str, name: str | None = None) -> list[str]:
     error: dict[str, object] = {"code": code, "message": message}
     if name:
         error["data"] = name
     return _reply(id, "error", error)
 
 
-def _reply(id: object, kind: str, value: object) -> str:
-    return "".join(('{"jsonrpc":"2.0","id":', to_json(id), ',"', kind, '":', to_json(value), "}"))
+def _reply(id: object, kind: str, value: object) -> list[str]:
+    pieces = ['{"jsonrpc":"2.0","id":' + to_json(id) + ',"' + kind + '":']
+    if isinstance(value, dict) and "games" in value:
+        # A page goes out game by game: in one piece it would not fit a Pico W's heap.
+        games = value.pop("games")
+        pieces.append(to_json(value)[:-1] + ',"games":[')
+        while games:
+            pieces.append(to_json(games.pop(0)) + ("," if games else ""))
+        return pieces + ["]}}"]
+    return pieces + [to_json(value), "}"]
 
 
-def _call(session: "Session", id: object, method: str, params: object) -> str:
+def _call(session: "Session", id: object, method: str, params: object) -> list[str]:
     try:
         function, names, required = _find(session, method)
         return _reply(id, "result", function(**_bind(params, names, required)))

@@ -74,7 +74,7 @@ class Session:
 
             reply = rpc.answer(self, line, self._noisy)
             if reply:
-                self.port.post(reply)
+                self.port.post(*reply)
             return True
         heap.make_room("console.commands")
         from firmware.console import commands
@@ -96,7 +96,7 @@ class Session:
             heap.make_room("console.rpc")
             from firmware.console import rpc
 
-            self.port.post(rpc.error_reply(None, rpc.PARSE_ERROR, why))
+            self.port.post(*rpc.error_reply(None, rpc.PARSE_ERROR, why))
         else:
             self.port.post("refused: " + why)
 

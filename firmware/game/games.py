@@ -121,15 +121,13 @@ class Games:
         if which != "past":
             entries += self.active
         entries.reverse()
-        games = [
-            self._store.past(entry) if isinstance(entry, int) else entry
-            for entry in entries[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
-        ]
+        total, entries = len(entries), entries[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
+        games = (self._store.past(entry) if isinstance(entry, int) else entry for entry in entries)
         return {
             "games": [game.summary() for game in games if game],
             "page": page,
-            "pages": (len(entries) + PAGE_SIZE - 1) // PAGE_SIZE,
-            "total": len(entries),
+            "pages": (total + PAGE_SIZE - 1) // PAGE_SIZE,
+            "total": total,
         }
 
     def get_totals(self) -> list[dict]:
