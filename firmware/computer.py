@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # After this many faults in one game, the computer leaves that game alone until the next boot.
 _MAX_FAULTS = 3
 # A turn of the loop costs 0.6 ms, so a slice holds as many of the engine's steps as fit in 5 ms.
-_ANOTHER_STEP_US = 2200
+_ANOTHER_STEP_US = 1900
 # The console goes first, so that no answer waits on the search; but for this many turns at most.
 _MAX_DEFERRED = 12
 

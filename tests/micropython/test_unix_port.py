@@ -26,7 +26,7 @@ def unix(micropython, program, tmp_path):
 
     def run(*arguments, scenario="steps"):
         output = launch.run(micropython, program, tmp_path / "flash", scenario, *arguments)
-        assert "Traceback" not in output
+        assert "Traceback" not in output, output.partition("Traceback")[2][:1000]
         return output
 
     return run

@@ -11,7 +11,7 @@ from host_sim.chip import LIBRARIES
 
 _RIG = Path(__file__).parent / "rig"
 # Objects and heap blocks are twice a Pico's size on a 64-bit port, and so is its native code.
-HEAP_KIB = 330
+HEAP_KIB = 350
 
 
 def build(folder: Path) -> Path:

@@ -52,6 +52,7 @@ class Line:
         self.inbox = b""
         self.at = 0
         self.output = bytearray()
+        self.longest_line = 4096
         self.on_line: Callable[[bytes], None] = lambda line: None
 
     def type(self, data: bytes) -> None:
@@ -67,7 +68,8 @@ class Line:
 
     def write(self, data: bytes) -> int:
         if self is board.usb:
-            self.output.extend(data)
+            if len(self.output) < self.longest_line:
+                self.output.extend(data)
             if data[-1] == 10:
                 line, self.output = bytes(self.output), bytearray()
                 self.on_line(line)
@@ -180,6 +182,10 @@ def _sleep_ms(ms: int) -> None:
 
 def run(name: str) -> None:
     """Boot main.py under the scenario in the module of that name."""
+    # The rig's own names take MicroPython's pool of them past a doubling that the firmware alone
+    # stays under. Make that happen now, while the heap is in one piece.
+    for number in range(700):
+        hasattr(board, f"n{number}")
     arguments = sys.argv[2:]
     board.scenario = __import__(name).scenario(board, arguments)
     sys.modules["select"] = Bag(poll=Poll, POLLIN=_IN, POLLOUT=_OUT)

@@ -77,7 +77,7 @@ def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
         elif len(words) > 2 and words[1] in (b"error:", b"File") or b"Error: " in line[:40]:
             print("fault", line)
 
-    board.usb.on_line = read
+    board.usb.on_line, board.usb.longest_line = read, 120
     yield 100
     board.set_pin(4, 0)  # chance alone is slow to find the settings
     yield 2500
