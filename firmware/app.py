@@ -6,6 +6,7 @@ from time import sleep_ms
 
 from micropython import const
 
+from firmware import heap
 from firmware.console.log import Log
 from firmware.display import signs
 from firmware.display.canvas import Canvas
@@ -128,7 +129,7 @@ class App:
         self._built = True
         # From here on the loop collects at moments of its own choosing; see boot.py.
         gc.threshold(-1)
-        gc.collect()
+        heap.collect()
 
     async def _run_clock(self) -> None:
         told = self.log.seconds

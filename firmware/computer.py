@@ -4,6 +4,7 @@ import asyncio
 import random
 from time import ticks_diff, ticks_ms, ticks_us
 
+from firmware import heap
 from firmware.ai.dice import Dice
 from firmware.console import report
 from firmware.game import KNOB
@@ -111,6 +112,7 @@ class Computer:
             await self._work(job, False)
             if job.done and game.computers_turn:
                 self._log.info(f"{report.name(game)}: computer {game.level}, {job.summary}")
+                heap.tidy()
                 self._games.play(game, job.column)
         except Exception as error:
             self._faults = [other for other in self._faults if not other.over] + [game]

@@ -14,6 +14,9 @@ _VISITORS = {
     "console.commands": (),
     "storage.settings_file": (),
 }
+_MAX_GARBAGE_BYTES = 2500
+
+_used_after_collection = 0
 
 
 def make_room(name: str) -> None:
@@ -23,8 +26,23 @@ def make_room(name: str) -> None:
     for visitor, companions in _VISITORS.items():
         for other in (visitor,) + companions:
             _forget("firmware." + other)
-    # Or the new code would be strewn among the garbage, and leave no large gap.
+    collect()
+
+
+def collect() -> None:
+    global _used_after_collection
     gc.collect()
+    _used_after_collection = gc.mem_alloc()
+
+
+def tidy() -> None:
+    """Call this before making something that will live long, such as a game.
+
+    MicroPython never moves an object. Made amid much garbage, such things end up strewn over the
+    whole heap, until no gap is left for the 1 KB that opening a file takes.
+    """
+    if gc.mem_alloc() - _used_after_collection > _MAX_GARBAGE_BYTES:
+        collect()
 
 
 def _forget(name: str) -> None:

@@ -17,7 +17,7 @@ PARTS = {
     "states": {"ai", "game", "storage", "display", "hardware", "heap"},
     "supervisor": set(),
     "console": {"ai", "game", "storage", "hardware", "heap", "supervisor"},
-    "computer": {"ai", "game", "console"},
+    "computer": {"ai", "game", "console", "heap"},
     "app": {
         "ai",
         "game",
@@ -27,6 +27,7 @@ PARTS = {
         "states",
         "console",
         "computer",
+        "heap",
         "supervisor",
     },
     "__init__": set(),

@@ -4,7 +4,7 @@ from micropython import const
 
 from firmware.game.text import is_valid
 
-MAX_COMMAND = const(200)
+_MAX_COMMAND = const(200)
 MAX_REQUEST = const(1536)
 
 _OPEN_BRACE = const(0x7B)
@@ -17,7 +17,7 @@ class Refusal(Exception):
 
 class LineReader:
     def __init__(self) -> None:
-        self._buffer = bytearray(MAX_REQUEST)
+        self._buffer = self._usual = bytearray(_MAX_COMMAND)
         self.length = 0
         self.skipping = False
         self.is_request = False  # this line, or the one just ended, started with {
@@ -40,10 +40,13 @@ class LineReader:
     def _add(self, byte: int) -> None:
         if not self.length:
             self.is_request = byte == _OPEN_BRACE
-        limit = MAX_REQUEST if self.is_request else MAX_COMMAND
+        limit = MAX_REQUEST if self.is_request else _MAX_COMMAND
         if byte < _SPACE or self.length >= limit:
             self.skipping, self.length = True, 0
             raise Refusal("that is not text" if byte < _SPACE else f"a line takes {limit} bytes")
+        if self.length == len(self._buffer):  # a long request borrows room until its end
+            self._buffer = bytearray(MAX_REQUEST)
+            self._buffer[:_MAX_COMMAND] = self._usual
         self._buffer[self.length] = byte
         self.length += 1
 
@@ -56,7 +59,7 @@ class LineReader:
 
     def _end(self) -> str | None:
         data = self.typed()
-        self.length, self.skipping = 0, False
+        self._buffer, self.length, self.skipping = self._usual, 0, False
         try:
             line = data.decode()
             if is_valid(line):

@@ -1,7 +1,6 @@
 """The console on one port: reads lines, echoes what a person types, and answers."""
 
 import asyncio
-import gc
 from time import ticks_diff, ticks_ms
 
 from micropython import const
@@ -19,8 +18,6 @@ _BURST = const(32)  # bytes between two turns of the loop
 _QUIET_MS = const(100)
 # Noise need not end its line, and must not take the next command with it.
 _FORGET_MS = const(1000)
-# Left to fill the heap, garbage would scatter the games over it and leave no large gap.
-_ANSWERS_PER_COLLECTION = const(8)
 
 
 class Session:
@@ -30,7 +27,6 @@ class Session:
         self._lines = LineReader()
         self._echoed = 0
         self._noisy = False
-        self._answers = 0
 
     async def run(self) -> None:
         port, last_ms = self.port, ticks_ms()
@@ -44,14 +40,9 @@ class Session:
             count = 0
             while byte >= 0:
                 count += 1
-                answered = self._take(byte)
-                if answered or count % _BURST == 0:
+                if self._take(byte) or count % _BURST == 0:
                     await asyncio.sleep_ms(0)
                     await port.room()
-                if answered:
-                    self._answers = (self._answers + 1) % _ANSWERS_PER_COLLECTION
-                    if not self._answers:
-                        gc.collect()
                 byte = port.read_now()
             # Only now, when nothing more is waiting: a flood is not worth an echo.
             if not self._lines.is_request and not self._noisy and count <= _BURST:
@@ -67,6 +58,7 @@ class Session:
             return False
         if line is None:
             return False
+        heap.tidy()
         # Each is imported when first used, so a board without a host spends no heap on it.
         if self._lines.is_request:
             heap.make_room("console.rpc")

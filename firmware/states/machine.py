@@ -1,7 +1,6 @@
 """Feeds the knob and the passing time to the current screen, and draws it."""
 
 import asyncio
-import gc
 from time import ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
@@ -159,7 +158,7 @@ class Machine:
                 self._draw()  # at once, rather than with the next frame
                 count += 1
                 if count % _EVENTS_PER_COLLECTION == 0:
-                    gc.collect()
+                    heap.collect()
 
     async def run_frames(self) -> None:
         self._entered = asyncio.Event()
@@ -211,7 +210,7 @@ class Machine:
         if change == "ended":
             self.state.game_ended(game)
         elif change == "moved":
-            gc.collect()  # while the disc is still at rest
+            heap.collect()  # while the disc is still at rest
             # A press that began before this move was meant for another position.
             self._armed = False
             if game.computer != 2 - len(game.moves) % 2:

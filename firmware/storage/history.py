@@ -78,7 +78,8 @@ class History:
         tag = _tag(game.id)
         self._files.write(f"{_FOLDER}/{_name(game.number, tag)}", game_file.encode(game))
         if game.number not in self._numbers:
-            self._numbers, self._tags = self._numbers + [game.number], self._tags + [tag]
+            self._numbers.append(game.number)
+            self._tags.append(tag)
         self._count(game)
         self._files.write(f"/totals.{game.number % 2}", [self._through, self.totals])
         while len(self._numbers) > HISTORY_LENGTH:

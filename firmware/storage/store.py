@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from firmware.storage.history import History
 
 _FOLDER = "/games"
+_ENOSPC = 28
 # Ended games wait in memory while the flash fails, but they must not fill it.
 _MAX_WAITING = 8
 
@@ -83,7 +84,7 @@ class FlashStore:
                 self._history.add(self._ended[0])
                 self._files.remove(_path(self._ended[0].slot))
                 self._ended.pop(0)
-        except OSError as error:
+        except (OSError, MemoryError) as error:
             self._complain(error)
         self._drop_excess()
         if self._failing and not self._unsaved and not self._ended:
@@ -105,7 +106,7 @@ class FlashStore:
         slot = game.slot or self._last_slot + 1
         try:
             self._files.write(_path(slot), game_file.encode(game))
-        except OSError as error:
+        except (OSError, MemoryError) as error:
             self._complain(error)
             return False
         game.slot, self._last_slot = slot, max(slot, self._last_slot)
@@ -120,7 +121,7 @@ class FlashStore:
             if game in self._unsaved:
                 self._unsaved.remove(game)
 
-    def _complain(self, error: OSError) -> None:
+    def _complain(self, error: Exception) -> None:
         self._failing = True
-        cause = "full" if error.errno == 28 else f"failing ({error})"
+        cause = "full" if error.args[:1] == (_ENOSPC,) else f"failing ({error})"
         self._log.warning(f"the flash is {cause}: play goes on, but is not being saved")

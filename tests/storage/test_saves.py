@@ -156,13 +156,14 @@ def test_files_of_a_newer_format_are_left_untouched(board):
     assert "/games/2 is from a newer firmware" in board.log()
 
 
-@pytest.mark.parametrize("fault", [errno.ENOSPC, errno.EIO])
-def test_play_goes_on_when_the_flash_fails_and_is_saved_once_it_works(board, fault):
+@pytest.mark.parametrize(("fault", "word"), [(errno.ENOSPC, "full"), (errno.EIO, "failing")])
+def test_play_goes_on_when_the_flash_fails_and_is_saved_once_it_works(board, fault, word):
     board.start_two_player_game()
     board.play("1")
     board.flash.fault = fault
     board.play(YELLOW_WINS[1:])
     assert "not being saved" in board.log()
+    assert "the flash is " + word in board.log()
     assert "not saved" in board.ask("set level easy")
     board.press()
     board.flash.fault = None

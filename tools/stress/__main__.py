@@ -64,11 +64,13 @@ def monkey() -> Iterator[Line]:
         output = launch.run(micropython, program, Path(folder, "flash"), "monkey", _EVENTS, 1)
     found = re.findall(r"^fault .*", output, re.M)
     heap = [int(used) for used in re.findall(r"^heap \d+ (\d+)", output, re.M)]
+    gap = min(int(size) for size in re.findall(r"^heap \d+ \d+ (\d+)", output, re.M))
     quarter = len(heap) // 4
     early, late = max(heap[quarter : 2 * quarter]), max(heap[-quarter:])
     text = (
         f"{_EVENTS:,} events in a heap of {launch.HEAP_KIB} KiB: {len(found)} faults "
         f"{found[:6] or ''}; most in use: {early} bytes in the second quarter, {late} in the last"
+        f"; the largest gap never fell under {gap}"
     )
     yield text, not found and late <= early + _GROWTH_BYTES and f"heap {_EVENTS} " in output
 

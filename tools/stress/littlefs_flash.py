@@ -96,7 +96,7 @@ class Firmware:
             remove=_translated(lambda path: lfs.remove(self._volume.fs, path)),
             rename=_translated(lambda old, new: lfs.rename(self._volume.fs, old, new)),
         )
-        modules = {"os": os, "json": json, "gc": SimpleNamespace(collect=int)}
+        modules = {"os": os, "json": json, "gc": SimpleNamespace(collect=int, mem_alloc=int)}
         self._runtime = Runtime(modules, {"open": self.open})
         self._runtime.modules["sys"].modules = self._runtime.modules
         self.GameError = self._runtime.load("firmware.game").GameError

@@ -1,7 +1,8 @@
 # pyright: reportAttributeAccessIssue=false, reportArgumentType=false, reportCallIssue=false
 """A scenario of random knob and console events. Its arguments are their number and a seed.
 
-It prints every error that the board logs, each state when first seen, and the heap in use.
+It prints every error that the board logs, each state when first seen, and now and then the heap in
+use and its largest gap.
 """
 
 import gc
@@ -65,6 +66,15 @@ def _line() -> bytes:
     return bytes(line)
 
 
+def _largest_gap() -> int:
+    for size in range(16384, 0, -1024):
+        try:
+            return len(bytearray(size))
+        except MemoryError:
+            pass
+    return 0
+
+
 def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
     count, seen = int(arguments[0]), set()
     random.seed(int(arguments[1]))
@@ -95,4 +105,4 @@ def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
         yield 130_000 if event % 10_000 == 3000 else 2100 if pause < 20 else pause % 50
         if (event + 1) % max(1, count // _SAMPLES) == 0:
             gc.collect()
-            print("heap", event + 1, gc.mem_alloc())
+            print("heap", event + 1, gc.mem_alloc(), _largest_gap())
