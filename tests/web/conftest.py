@@ -61,7 +61,8 @@ def cabled(pico):
 
 # By module, since Playwright keeps an event loop running that other tests would trip over.
 @pytest.fixture(scope="module")
-def browser():
+def devices():
+    """A browser window for each screen. They are kept, since each takes long to open."""
     from playwright.sync_api import expect
 
     from tools.web_picture import chromium
@@ -70,19 +71,24 @@ def browser():
         pytest.skip("no browser: put `chromium` on PATH, as `apt install chromium` does")
     expect.set_options(timeout=PATIENCE_S * 1000)
     with chromium() as browser:
-        yield browser
+        windows = {name: browser.new_context(**screen) for name, screen in SCREENS.items()}
+        for window in windows.values():
+            window.new_page()
+        yield windows
 
 
 @pytest.fixture
-def tab(browser):
-    """Opens an address as a device of its own. Afterwards, no script may have failed."""
+def tab(devices):
+    """Opens an address, with nothing remembered. Afterwards, no script may have failed."""
     faults = []
 
     def open_tab(address, screen="desktop", motion="reduce", script=""):
-        context = browser.new_context(reduced_motion=motion, **SCREENS[screen])
-        stack.callback(context.close)
-        context.add_init_script(script)
-        page = context.new_page()
+        page = devices[screen].new_page()
+        stack.callback(page.close)
+        stack.callback(page.context.clear_cookies)
+        stack.callback(page.evaluate, "localStorage.clear()")
+        page.emulate_media(reduced_motion=motion)
+        page.add_init_script(script)
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said))
         page.goto(address)
