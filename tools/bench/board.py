@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import re
 import statistics
 import sys
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
+from tools.install import manifest
 from tools.install.errors import InstallError, exit_code
 
 _ACTIVE, _PAST = 32, 200
@@ -23,6 +25,8 @@ _NEARLY_FULL = "14634175776474252656531457253246172213316"
 _QUICK_WIN = "1122334"
 # Leaves a heap of the size that MicroPython 1.28 for the Pico W reports in the emulator.
 _BALLAST = b"import gc; ballast = bytearray(max(0, gc.mem_free() + gc.mem_alloc() - 205_440))\n"
+_NAME_POOLS = 1260
+_NOT_LOADED = ("ai.position", "game.memory")  # the game on a Pico imports neither
 _DETENTS = 120
 _SWEEPS = 100
 
@@ -159,6 +163,21 @@ def heap(owner: Owner, board: EmulatedBoard, whose: str, wanted_kib: int) -> Fig
     return Figure(name, f"{kib:.1f} KiB", target, kib > wanted_kib)
 
 
+def names(owner: Owner, board: EmulatedBoard) -> Figure:
+    """Interned names are never freed. One more than the pools hold takes a 7.7 KB block."""
+    board.type(b"\x03")
+    owner.hear(">>> ")
+    owner.ask("import micropython; from firmware import heap", ">>> ")
+    for path in manifest.shipped():
+        name = path.removeprefix("/firmware/").removesuffix(".py").replace("/", ".")
+        if re.fullmatch(r"[a-z]\w*\.[a-z]\w*", name) and name not in _NOT_LOADED:
+            owner.ask(f"heap.make_room({name!r}); _ = __import__('firmware.{name}')", ">>> ")
+    count = int(*owner.ask("micropython.qstr_info()", r"n_qstr=(\d+),"))
+    owner.check_log()
+    target = f"under {_NAME_POOLS}"
+    return Figure("interned names, every module loaded", str(count), target, count < _NAME_POOLS)
+
+
 def _start_game(owner: Owner, board: EmulatedBoard, *settings: str) -> None:
     owner.ask("games", f"{_ACTIVE} active games")
     owner.ask("history", f"{_PAST} past games")
@@ -186,6 +205,7 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
             raise InstallError("The music did not play.")
         if image.model.name == "pico":
             yield heap(owner, board, "Pico", 30)
+            yield names(owner, board)
     smaller = {"/boot.py": _BALLAST + paths.start_script("boot.py").read_bytes()}
     with EmulatedBoard(emulated.game_image(options, saved | smaller)) as board:
         owner = Owner(board, board.usb)

@@ -15,7 +15,9 @@ def compile_module(path: str, source: bytes) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         given, made = Path(folder, "in.py"), Path(folder, "out.mpy")
         given.write_bytes(source)
-        options = ("-march=armv6m", "-s", path.lstrip("/"), "-o", str(made), str(given))
+        # Named as `import` will name it, which saves the board one interned name for each module.
+        name = path.lstrip("/").removesuffix(".py") + ".mpy"
+        options = ("-march=armv6m", "-s", name, "-o", str(made), str(given))
         compiler = mpy_cross.run(*options, stderr=subprocess.PIPE, text=True, errors="replace")
         complaint = compiler.communicate()[1]
         if compiler.returncode:
