@@ -3,7 +3,22 @@ import pytest
 from host_sim import paths
 from host_sim.runtime import load_pure
 from tools.book.referee import Referee
+from tools.native.compiler import NoCompiler
 from tools.native.twin import native_engine
+
+
+def _skip_without_tools():
+    try:
+        return (yield)
+    except NoCompiler as error:
+        pytest.skip(str(error))
+    except ModuleNotFoundError as error:
+        if error.name != "bitbully":
+            raise
+        pytest.skip("needs bitbully")
+
+
+pytest_runtest_setup = pytest_runtest_call = pytest.hookimpl(wrapper=True)(_skip_without_tools)
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,10 @@
 import random
+from functools import partial
 
 import pytest
 
 from host_sim import paths
-from host_sim.runtime import load_pure
+from host_sim.runtime import Runtime
 from tests.ai.positions import game, move
 from tools.book import __main__ as command
 from tools.book import file
@@ -14,7 +15,8 @@ from tools.native.twin import native_engine
 
 BOOK = paths.BOOK.read_bytes()
 REPLIES = dict(file.decode(BOOK))
-Book = load_pure("firmware.ai.book").Book
+# MicroPython reads unbuffered. From Python 3.14 on, a buffer would hold the whole book.
+Book = Runtime(names={"open": partial(open, buffering=0)}).load("firmware.ai.book").Book
 
 
 def look_up(book, moves):

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import bitbully
-
 # Up to this many discs, bitbully answers from its own database, at once.
 INSTANT_DISCS = 12
 
@@ -14,6 +12,8 @@ def sign(score: int) -> int:
 
 class Referee:
     def __init__(self) -> None:
+        import bitbully  # only here, since it cannot be installed everywhere
+
         self._solver = bitbully.BitBully("12-ply-dist")
         self._outcomes: dict[int, int] = {}
 
@@ -41,4 +41,6 @@ class Referee:
 
 
 def _board(moves: bytes) -> Any:
+    import bitbully
+
     return bitbully.Board.from_moves(list(moves))

@@ -16,6 +16,10 @@ class CompilerError(Exception):
     """A C compiler is missing, or refused the code."""
 
 
+class NoCompiler(CompilerError):
+    pass
+
+
 def build(compiler: str, source: Path, *options: str) -> Path:
     """The compiler's output, which is kept for as long as the source and options stay the same."""
     digest = hashlib.sha256(repr((compiler, options)).encode() + source.read_bytes()).hexdigest()
@@ -23,7 +27,7 @@ def build(compiler: str, source: Path, *options: str) -> Path:
     if built.exists():
         return built
     if not shutil.which(compiler):
-        raise CompilerError(f"{source.name} needs a C compiler, and `{compiler}` is not on PATH.")
+        raise NoCompiler(f"{source.name} needs a C compiler, and `{compiler}` is not on PATH.")
     _BUILT.mkdir(parents=True, exist_ok=True)
     draft = built.with_suffix(f".{os.getpid()}")  # tests run side by side
     command = [compiler, "-O2", "-Wall", str(source), "-o", str(draft), *options]
