@@ -6,7 +6,7 @@ from host_sim.board import Board
 from host_sim.parts import Frame
 from host_sim.paths import ROOT
 from host_sim.runtime import load_pure
-from tools.pictures import draw
+from tools.pictures import draw, page
 
 Shots = list[tuple[str, Frame]]
 _FOLDER = ROOT / "docs" / "pictures"
@@ -165,7 +165,7 @@ def main() -> int:
     draw.save_sheet(_FOLDER / "review.png", review())
     draw.save_sheet(_FOLDER / "settings.png", settings())
     draw.save_sheet(_FOLDER / "signs.png", signs())
-    return 0
+    return page.save(_FOLDER / "web.png")
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ def monkey() -> Iterator[Line]:
     quarter = len(heap) // 4
     early, late = max(heap[quarter : 2 * quarter]), max(heap[-quarter:])
     text = (
-        f"{_EVENTS:,} events in a heap of {launch.HEAP_KIB} KiB: {len(found)} faults "
+        f"{_EVENTS:,} events in a heap of {launch.HEAP_KIB} KiB: {len(found)} faults"
         f"{found[:6] or ''}; most in use: {early} bytes in the second quarter, {late} in the last"
         f"; the largest gap never fell under {gap}"
     )

@@ -1,6 +1,5 @@
 """Redraws docs/pictures/web.png: the start page on a desktop, beside a won game on a phone."""
 
-import argparse
 import contextlib
 import io
 import os
@@ -14,7 +13,6 @@ import httpx
 from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 
-from host_sim.paths import ROOT
 from host_sim.web.background import serving
 from host_sim.web.simulated import SimulatedWire
 
@@ -49,10 +47,7 @@ def _shoot(browser: Browser, address: str, width: int, awaited: list[str]) -> Im
     return Image.open(io.BytesIO(page.screenshot()))
 
 
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", nargs="?", type=Path, default=ROOT / "docs/pictures/web.png")
-    target = parser.parse_args(argv).file
+def save(target: Path) -> int:
     if not shutil.which("chromium"):
         print("The page's picture needs `chromium` on PATH.", file=sys.stderr)
         return 2
@@ -69,11 +64,5 @@ def main(argv: list[str]) -> int:
     sheet = Image.new("RGB", (_DESKTOP + _GAP + _PHONE, _HEIGHT), "white")
     sheet.paste(start, (0, 0))
     sheet.paste(game, (_DESKTOP + _GAP, 0))
-    target.parent.mkdir(parents=True, exist_ok=True)
     sheet.quantize(255, Image.Quantize.FASTOCTREE).save(target, optimize=True)
-    print(f"Wrote {target}")
     return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
