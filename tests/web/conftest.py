@@ -65,7 +65,7 @@ def devices():
     """A browser window for each screen. They are kept, since each takes long to open."""
     from playwright.sync_api import expect
 
-    from tools.web_picture import chromium
+    from tools.pictures.page import chromium
 
     if not shutil.which("chromium"):
         pytest.skip("no browser: put `chromium` on PATH, as `apt install chromium` does")
