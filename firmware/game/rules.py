@@ -1,6 +1,5 @@
 """The rules of Connect Four, on a plain grid of any size."""
 
-EMPTY = 0
 _LINE = 4
 _DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 

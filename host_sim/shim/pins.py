@@ -7,7 +7,7 @@ from typing import Any
 from host_sim.shim.clock import Clock
 
 IN, OUT = 0, 1
-PULL_UP, PULL_DOWN = 1, 2
+PULL_UP = 1
 IRQ_FALLING, IRQ_RISING = 4, 8
 _PIN_COUNT = 30
 _SCHEDULER_DEPTH = 8
@@ -83,7 +83,7 @@ class Gpio:
                 if handler:
                     gpio._interrupts[self.number] = _Interrupt(lambda: handler(self), trigger, hard)
 
-        for name in ("IN", "OUT", "PULL_UP", "PULL_DOWN", "IRQ_FALLING", "IRQ_RISING"):
+        for name in ("IN", "OUT", "PULL_UP", "IRQ_FALLING", "IRQ_RISING"):
             setattr(Pin, name, globals()[name])
         return Pin
 
