@@ -2,6 +2,7 @@
 
 import gc
 
+from firmware import heap
 from firmware.ai.dice import Dice
 from firmware.console import report
 from firmware.console.log import LEVELS, to_json
@@ -85,14 +86,9 @@ def _move(app: "App", rest: str) -> list[str]:
 
 def _listing(app: "App", rest: str, which: str) -> list[str]:
     page = _number(rest or "1", "the page", 1, 999)
-    listing = app.games.list_games(page - 1, which)
-    lines = []
-    for summary in listing["games"]:
-        number = summary["number"]
-        game = app.games.past(number) if number else app.games.find(summary["id"])
-        lines.append((f"{number}. " if number else "") + _describe(game))
-    pages = f"; page {page} of {listing['pages']}" if listing["total"] else ""
-    return lines + [f"{listing['total']} {which} games{pages}"]
+    games, pages, total = app.games.page(page - 1, which)
+    lines = [(f"{game.number}. " if game.number else "") + _describe(game) for game in games]
+    return lines + [f"{total} {which} games" + (f"; page {page} of {pages}" if total else "")]
 
 
 def _stats(app: "App", _: str) -> list[str]:
@@ -109,11 +105,12 @@ def _stats(app: "App", _: str) -> list[str]:
 
 
 def _replay(app: "App", rest: str) -> list[str]:
-    past = app.games.list_games(0, "past")["games"]
-    if not past:
+    try:
+        game = next(app.games.page(0, "past")[0])
+    except StopIteration:
         raise ValueError("the history is empty")
-    last = past[0]["number"]
-    game = app.games.past(_number(rest, "the game", 1, last) if rest else last)
+    if rest:
+        game = app.games.past(_number(rest, "the game", 1, game.number))
     if not game.fits_panel:
         raise ValueError(f"a {game.cols}x{game.rows} game does not fit the panel")
     app.ui.call_up("replay", game)
@@ -129,7 +126,7 @@ def _log(app: "App", level: str) -> list[str]:
 
 
 def _memory(app: "App", _: str) -> list[str]:
-    gc.collect()
+    heap.collect()
     return [f"memory: {gc.mem_free()} bytes free, {gc.mem_alloc()} in use"]
 
 

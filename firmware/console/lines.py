@@ -22,8 +22,8 @@ class LineReader:
         self.skipping = False
         self.is_request = False  # this line, or the one just ended, started with {
 
-    def typed(self, start: int = 0) -> bytes:
-        return bytes(memoryview(self._buffer)[start : self.length])
+    def typed(self) -> bytes:
+        return bytes(memoryview(self._buffer)[: self.length])
 
     def feed(self, byte: int) -> str | None:
         """The line, when this byte ends one that is not empty. Raises Refusal."""

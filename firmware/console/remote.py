@@ -161,12 +161,13 @@ class Remote:
         self._changes += 1
         if not self._watcher:
             return
-        state = game.state()
         if game.id == KNOB and (change == "ended" or change == "withdrawn"):
             try:  # the id may stand for another game by now
                 state = self._app.games.get_state(KNOB)
             except errors.UnknownGame:
                 state = None
+        else:
+            state = game.state()
         number = game.number or None
         self._notify(
             "game", {"count": self._changes, "id": game.id, "number": number, "state": state}
@@ -179,4 +180,4 @@ class Remote:
     def _notify(self, method: str, params: dict) -> None:
         if self._watcher:
             parts = ('{"jsonrpc":"2.0","method":"', method, '","params":', to_json(params), "}")
-            self._watcher.post("".join(parts))
+            self._watcher.post(*parts)

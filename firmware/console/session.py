@@ -96,16 +96,17 @@ class Session:
         """Bring the screen up to date with the line so far."""
         port = self.port
         try:
-            count = len(typed.decode())
+            text = typed.decode()
         except UnicodeError:
             return  # half a character
+        count = len(text)
         if not port.mid_line:  # nothing is echoed yet, or a log line came in between
             self._echoed = 0
             if not count:
                 return
             port.echo(b"> ")
         if count > self._echoed:
-            port.echo(typed.decode()[self._echoed :].encode())
+            port.echo(text[self._echoed :].encode())
         elif count < self._echoed:
             port.echo(b"\b \b" * (self._echoed - count))
         self._echoed = count

@@ -7,7 +7,7 @@ from firmware.game.text import is_valid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from firmware.game.memory import MemoryStore
     from firmware.storage.store import FlashStore
@@ -113,22 +113,9 @@ class Games:
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
         """One page of summaries: the active games, then the past ones, each newest first."""
-        _check_number("page", page, 0, 1_000_000)
-        _check_choice("which", which, ("all", "active", "past"))
-        entries: list[Game | int] = []
-        if which != "active":
-            entries += self._store.numbers()
-        if which != "past":
-            entries += self.active
-        entries.reverse()
-        total, entries = len(entries), entries[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
-        games = (self._store.past(entry) if isinstance(entry, int) else entry for entry in entries)
-        return {
-            "games": [game.summary() for game in games if game],
-            "page": page,
-            "pages": (total + PAGE_SIZE - 1) // PAGE_SIZE,
-            "total": total,
-        }
+        games, pages, total = self.page(page, which)
+        summaries = [game.summary() for game in games]
+        return {"games": summaries, "page": page, "pages": pages, "total": total}
 
     def get_totals(self) -> list[dict]:
         """How many games ever ended, by mode, level and result."""
@@ -160,6 +147,20 @@ class Games:
         if game is None:
             raise errors.UnknownGame(f"the history has no game {number}")
         return game
+
+    def page(self, page: int, which: str) -> "tuple[Iterator[Game], int, int]":
+        """Its games, each read only when it is reached; then the number of pages, and of games."""
+        _check_number("page", page, 0, 1_000_000)
+        _check_choice("which", which, ("all", "active", "past"))
+        entries: list[Game | int] = []
+        if which != "active":
+            entries += self._store.numbers()
+        if which != "past":
+            entries += self.active
+        entries.reverse()
+        total, entries = len(entries), entries[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
+        games = (self._store.past(entry) if isinstance(entry, int) else entry for entry in entries)
+        return (game for game in games if game), (total + PAGE_SIZE - 1) // PAGE_SIZE, total
 
     def play(self, game: Game, column: int) -> str:
         """Play for whoever's turn it is."""

@@ -11,6 +11,8 @@ def is_valid(text: str) -> bool:
         data = text.encode()
     except UnicodeError:
         return False
+    if not data or max(data) < 0x80:  # every console line comes here, and most are ASCII
+        return True
     lead = 0
     for byte in data:
         if byte == 0xC0 or byte == 0xC1 or byte > 0xF4:

@@ -1,7 +1,5 @@
 """Finds the moves where the person gave up a better result, as far as that can be proven."""
 
-from firmware.game.rules import Grid
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.computer import Computer, Job
@@ -31,7 +29,7 @@ class Review:
         count = len(self._outcomes)
         if not game.computer or count > len(game.moves):
             return
-        if count == len(game.moves) and Grid(game.cols, game.rows, game.moves).over:
+        if count == len(game.moves) and game.grid().over:
             self._outcomes.append(-1 if game.winner else 0)
         else:
             moves = game.moves[:count]

@@ -55,11 +55,14 @@ class FlashStore:
         for slot in sorted(int(name) for name in self._files.names(_FOLDER) if name.isdigit()):
             self._last_slot = slot
             game = self._files.read(_path(slot), game_file.decode)
-            if game:
-                game.slot = slot
-                (self._ended if game.over else active).append(game)
-                if game.over:
-                    self._history.last_number = max(self._history.last_number, game.number)
+            if not game:
+                continue
+            game.slot = slot
+            if game.over:
+                self._ended.append(game)
+                self._history.last_number = max(self._history.last_number, game.number)
+            else:
+                active.append(game)
         self._ended.sort(key=lambda game: game.number)
         self.catch_up()
         return active

@@ -54,6 +54,14 @@ def test_stopping_the_knobs_game_returns_to_the_menu(board):
     assert board.picture() == "........ BBBBBBBB" + " ...Y...B" * 6
 
 
+def test_games_lists_the_unfinished_game_while_a_new_one_waits_for_its_first_disc(board):
+    board.start_two_player_game()
+    board.play("443")
+    board.cut()
+    board.start_computer_game()
+    assert "two players, 3 moves" in board.ask("games")
+
+
 def test_a_replay_keeps_the_colours_of_a_game_that_red_started(board):
     board.call("create_game", "g", "Ada", "red")
     board.call("join_game", "g", "Bo", "yellow")
