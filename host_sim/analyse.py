@@ -38,7 +38,7 @@ def think(level: str, seed: int | None) -> int:
 
     def answer(engine: Any, moves: bytes) -> str:
         engine.start_move(moves, _COLS, _ROWS, level, seeds.getrandbits(30))
-        _finish(engine)
+        finish(engine)
         return f"{engine.column + 1} {engine.source} {engine.nodes}"
 
     return _answer_each_line(answer)
@@ -49,15 +49,17 @@ def solve() -> int:
 
     def answer(engine: Any, moves: bytes) -> str:
         engine.start_solve(moves, _COLS, _ROWS, _NO_LIMIT, False)
-        _finish(engine)
+        finish(engine)
         return f"{_OUTCOMES[engine.outcome]} {engine.nodes}"
 
     return _answer_each_line(answer)
 
 
-def _finish(engine: Any) -> None:
+def finish(engine: Any) -> Any:
+    """Step an engine to the end of its job."""
     while not engine.step():
         pass
+    return engine
 
 
 def _answer_each_line(answer: Callable[[Any, bytes], str]) -> int:

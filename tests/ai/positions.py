@@ -3,8 +3,9 @@
 import random
 from functools import cache
 
+from host_sim.analyse import finish
 from tools.native.games import Grid, completing, open_columns
-from tools.native.twin import UNLIMITED, finish
+from tools.native.twin import UNLIMITED
 
 SIZES = [(cols, rows) for cols in range(4, 8) for rows in range(4, 7)]
 

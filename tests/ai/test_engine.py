@@ -1,10 +1,10 @@
 import pytest
 
 from host_sim import paths
+from host_sim.analyse import finish
 from host_sim.runtime import load_pure
 from tests.ai.positions import game, move, quiet_position, result, solve
 from tools.native.games import Grid
-from tools.native.twin import finish
 
 Engine = load_pure("firmware.ai.engine").Engine
 SLICE_NODES = load_pure("firmware.ai.search").SLICE_NODES

@@ -66,9 +66,7 @@ class Run(NamedTuple):
     allocated_bytes: int  # by all the steps
 
 
-def run(
-    image: Image, jobs: Sequence[tuple[object, ...]], editable: bool = False
-) -> tuple[Start, list[Run]]:
+def run(image: Image, jobs: Sequence[tuple[object, ...]]) -> tuple[Start, list[Run]]:
     """A job is the name of a `start_` method, the moves as a list, and its other arguments."""
     files = {
         "/main.py": _PROBE.encode(),
@@ -77,10 +75,7 @@ def run(
     }
     for source in [paths.FIRMWARE / "__init__.py", *(paths.FIRMWARE / "ai").glob("*.py")]:
         name = "/" + source.relative_to(paths.ROOT).as_posix()
-        if editable:
-            files[name] = source.read_bytes()
-        else:
-            files[name.removesuffix("py") + "mpy"] = compile_module(name, source.read_bytes())
+        files[name.removesuffix("py") + "mpy"] = compile_module(name, source.read_bytes())
     with Pico(image.with_files(files), 6, None) as pico:
         while b">>>" not in pico.usb and pico.now_ms < _PATIENCE_MS:
             pico.wait(200)

@@ -8,7 +8,6 @@ import statistics
 import sys
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from host_sim import paths
 from host_sim.board import Board
@@ -18,7 +17,8 @@ from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
 from tools.install import manifest
-from tools.install.errors import InstallError, exit_code
+from tools.install.errors import InstallError
+from tools.native.report import Figure, report
 
 _ACTIVE, _PAST = 32, 200
 _NEARLY_FULL = "14634175776474252656531457253246172213316"
@@ -29,13 +29,6 @@ _NAME_POOLS = 1260
 _NOT_LOADED = ("ai.position", "game.memory")  # the game on a Pico imports neither
 _DETENTS = 120
 _SWEEPS = 100
-
-
-class Figure(NamedTuple):
-    name: str
-    value: str
-    target: str
-    met: bool
 
 
 def _call(owner: Owner, method: str, *params: object) -> None:
@@ -217,21 +210,10 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         yield heap(owner, board, "Pico W's size", 0)
 
 
-def report(options: argparse.Namespace) -> None:
-    missed = 0
-    for figure in measure(options):
-        verdict = "met" if figure.met else "MISSED"
-        print(f"{figure.name:44}{figure.value:42}{figure.target}: {verdict}", flush=True)
-        missed += not figure.met
-    if missed:
-        raise InstallError(f"Targets missed: {missed}.")
-
-
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make bench ARGS=board", description=__doc__)
     emulated.add_options(parser)
-    options = parser.parse_args(argv)
-    return exit_code(lambda: report(options))
+    return report(measure(parser.parse_args(argv)))
 
 
 if __name__ == "__main__":

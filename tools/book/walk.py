@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from host_sim.analyse import finish
 from host_sim.runtime import load_pure
 from tools.book.file import Reply, key_of
 from tools.book.referee import INSTANT_DISCS, Referee, sign
-from tools.native.twin import NO_BOOK, UNLIMITED, finish, native_engine, patient_engine
+from tools.native.twin import NO_BOOK, UNLIMITED, native_engine, patient_engine
 
 BUDGET_NODES: int = load_pure("firmware.ai.plans").BUDGET_NODES
 CHEAP_PROOF: int = load_pure("firmware.ai.tie_breaks").CHEAP_PROOF

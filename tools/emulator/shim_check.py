@@ -32,8 +32,7 @@ _SEQUENCE_LENGTH = 7
 
 def _load(libraries: Libraries, name: str, gpio: Gpio, **machine: object) -> Any:
     pins = SimpleNamespace(Pin=gpio.pin_class(), **machine)
-    # MicroPython's compiler knows `const` without an import.
-    return Runtime({"machine": pins}, {"const": int}, libraries).load(name)
+    return Runtime({"machine": pins}, sources=libraries).load(name)
 
 
 def strip_trace(libraries: Libraries) -> Trace:

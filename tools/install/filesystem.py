@@ -1,7 +1,7 @@
 """A board's littlefs, made and read on this computer."""
 
 import posixpath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tools.install.errors import InstallError
 
@@ -9,6 +9,14 @@ if TYPE_CHECKING:
     from littlefs import LittleFS
 
 _BLOCK_BYTES = 4096
+# As MicroPython's rp2 port mounts it. A filesystem that it cannot mount, it formats.
+GEOMETRY: dict[str, Any] = {
+    "block_size": _BLOCK_BYTES,
+    "read_size": 32,
+    "prog_size": 256,
+    "cache_size": 1024,
+    "lookahead_size": 32,
+}
 
 
 def _littlefs(flash: bytearray) -> "LittleFS":
@@ -16,17 +24,12 @@ def _littlefs(flash: bytearray) -> "LittleFS":
         from littlefs import LittleFS, UserContext
     except ImportError:
         raise InstallError("This needs one more package: pip install littlefs-python") from None
-    # As MicroPython's rp2 port mounts it. A filesystem that it cannot mount, it formats.
     return LittleFS(
         UserContext(buffer=flash),
         mount=False,
-        block_size=_BLOCK_BYTES,
         block_count=len(flash) // _BLOCK_BYTES,
-        read_size=32,
-        prog_size=256,
-        cache_size=1024,
-        lookahead_size=32,
         disk_version=0x00020001,
+        **GEOMETRY,
     )
 
 

@@ -57,10 +57,3 @@ def _native_runtime(bits: int) -> Runtime:
         return lambda a, *rest: call(ctypes.byref(start_of(a)), *rest)
 
     return runtime_with(function, ctypes.c_int.in_dll(twin, "stack_words").value, 8 << bits)
-
-
-def finish(engine: Any) -> Any:
-    """Step an engine to the end of its job."""
-    while not engine.step():
-        pass
-    return engine

@@ -2,6 +2,7 @@
 
 import sys
 
+from host_sim.analyse import finish
 from host_sim.board import Board
 from host_sim.parts import Frame
 from host_sim.paths import ROOT
@@ -46,9 +47,7 @@ def game() -> list[tuple[float, Frame]]:
 def _sensible_column(board: Board) -> int:
     engine = load_pure("firmware.ai.engine").Engine("")
     engine.start_move(board.chip.app.games.find("knob").moves, 7, 6, "hard", 1)
-    while not engine.step():
-        pass
-    return engine.column
+    return finish(engine).column
 
 
 def states() -> Shots:

@@ -12,10 +12,10 @@ from littlefs import LittleFS, LittleFSError, lfs
 from littlefs.context import UserContext
 
 from host_sim.runtime import Runtime
+from tools.install.filesystem import GEOMETRY
 
-BLOCK = 4096
+BLOCK = GEOMETRY["block_size"]
 BLOCKS = 352
-_PAGE = 256
 _FLAGS = {"rb": "r", "wb": "w", "r+b": "r+"}
 
 
@@ -106,17 +106,7 @@ class Firmware:
 
     def boot(self, chip: Chip, format: bool = False) -> Any:
         """Mounts as MicroPython does, but fails where that would silently reformat."""
-        self._volume = LittleFS(
-            chip,
-            mount=False,
-            block_size=BLOCK,
-            block_count=BLOCKS,
-            read_size=32,
-            prog_size=_PAGE,
-            cache_size=4 * _PAGE,
-            lookahead_size=32,
-            block_cycles=100,
-        )
+        self._volume = LittleFS(chip, mount=False, block_count=BLOCKS, block_cycles=100, **GEOMETRY)
         if format:
             self._volume.format()
         self._volume.mount()

@@ -31,11 +31,10 @@ def illegal(state: dict[str, Any]) -> bool:
     return (board, state["winner"], ended) != (grid.cells, grid.winner, grid.over)
 
 
-def compete(tables: int, attempts: int, reads: int, history: int = 0) -> Load:
+def compete(tables: int, attempts: int, reads: int) -> Load:
     """Eight players and four spectators share each table, where one game follows another."""
     firmware, chance = Firmware(), random.Random(1)
     games = firmware.boot(Chip(), format=True)
-    fill_history(games, history)
     accepted: dict[str, list[tuple[int, int]]] = {}
     faults: list[str] = []
     done = {"attempts": 0, "reads": 0}

@@ -26,8 +26,7 @@ def build(folder: Path) -> Path:
             continue
         command = [mpy_cross.mpy_cross, "-march=x64", "-s", name.as_posix(), "-o", target, source]
         subprocess.run(command, check=True)
-    if paths.BOOK.exists():
-        shutil.copy(paths.BOOK, folder / "firmware" / "ai")
+    shutil.copy(paths.BOOK, folder / "firmware" / "ai")
     for name in ("boot.py", "main.py"):
         shutil.copy(paths.start_script(name), folder / "lib")
     return folder
