@@ -155,8 +155,11 @@ def test_a_full_column_a_new_name_and_ending_a_game(api, tab):
     button(page, "End game").click()
     button(page, "End it").click()
     verdict(page).to_have_text("Ended unfinished")
-    page.goto(api.address + "/play/nobody")
-    expect(page.get_by_role("heading")).to_have_text("Nothing here")
+
+
+@pytest.mark.parametrize("path", ["/play/nobody", "/play/100%", "/replay/x", "/static/index.html"])
+def test_an_address_that_leads_nowhere_says_so(api, tab, path):
+    expect(tab(api.address + path).get_by_role("heading")).to_have_text("Nothing here")
 
 
 def test_at_the_limit_it_offers_to_end_the_oldest_game(api, tab):

@@ -7,17 +7,28 @@ import { play } from "./play.js";
 import { replay } from "./replay.js";
 import { connectSwitches } from "./sound.js";
 import { installSprites } from "./sprites.js";
+import { missing } from "./stage.js";
 
 const VIEWS = { "": home, board: device, play, replay };
 const main = document.querySelector("main");
 let leaving;
 
-function show() {
+function view(signal) {
   const [, name, ...rest] = location.pathname.split("/");
+  let argument;
+  try {
+    argument = decodeURIComponent(rest.join("/"));
+  } catch {
+    return missing("This address is cut short or mistyped.");
+  }
+  return VIEWS[name]?.(signal, argument) ?? missing("There is no page at this address.");
+}
+
+function show() {
   leaving?.abort();
   leaving = new AbortController();
   document.title = "Connect Four";
-  main.replaceChildren(VIEWS[name](leaving.signal, decodeURIComponent(rest.join("/"))));
+  main.replaceChildren(view(leaving.signal));
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
   }
