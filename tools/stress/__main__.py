@@ -14,7 +14,7 @@ from tools.unix import launch
 Line = tuple[str, bool]
 _FULL = 200
 _EVENTS = 1_000_000
-_GROWTH_BYTES = 2048  # the active games and their names come and go
+_GROWTH_BYTES = 2048  # the totals gain kinds of result, and a list keeps the room it once had
 
 
 def cuts() -> Iterator[Line]:
@@ -64,15 +64,13 @@ def monkey() -> Iterator[Line]:
         output = launch.run(micropython, program, Path(folder, "flash"), "monkey", _EVENTS, 1)
     found = re.findall(r"^fault .*", output, re.M)
     heap = [int(used) for used in re.findall(r"^heap \d+ (\d+)", output, re.M)]
-    gap = min(int(size) for size in re.findall(r"^heap \d+ \d+ (\d+)", output, re.M))
-    quarter = len(heap) // 4
-    early, late = max(heap[quarter : 2 * quarter]), max(heap[-quarter:])
+    gap = min(int(size) for size in re.findall(r"^gap \d+ (\d+)", output, re.M))
     text = (
         f"{_EVENTS:,} events in a heap of {launch.HEAP_KIB} KiB: {len(found)} faults"
-        f"{found[:6] or ''}; most in use: {early} bytes in the second quarter, {late} in the last"
+        f"{found[:6] or ''}; bytes in use at rest, after each fifth: {heap}"
         f"; the largest gap never fell under {gap}"
     )
-    yield text, not found and late <= early + _GROWTH_BYTES and f"heap {_EVENTS} " in output
+    yield text, not found and heap[-1] <= heap[0] + _GROWTH_BYTES and f"heap {_EVENTS} " in output
 
 
 def main(argv: list[str]) -> int:

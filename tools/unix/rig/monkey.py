@@ -1,13 +1,14 @@
 # pyright: reportAttributeAccessIssue=false, reportArgumentType=false, reportCallIssue=false
 """A scenario of random knob and console events. Its arguments are their number and a seed.
 
-It prints every error that the board logs, each state when first seen, and now and then the heap in
-use and its largest gap.
+It prints every error that the board logs, each state when first seen, and now and then the heap's
+largest gap. After each fifth of the events it prints the heap in use at rest.
 """
 
 import gc
 import json
 import random
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SAMPLES = 200
+_RESTS = 5
 _COMMANDS = (
     "help|board|board g#|move #|move # g#|move # g##|games|games #|history ##|stats|replay|"
     "replay ##|settings|get level|memory|timing|seed ##|crash|log info|set cols #|set rows #|"
@@ -75,6 +77,18 @@ def _largest_gap() -> int:
     return 0
 
 
+def _come_to_rest(board: "Any") -> "Iterator[int]":
+    """The menu, and no game: the screen and the games change the heap by more than a leak would."""
+    app = sys.modules["main"].app
+    board.set_pin(4, 1)
+    yield 2000
+    app.ui.call_up("back")
+    while app.games.active:
+        app.games.stop_game(app.games.active[0].id)
+    board.usb.type(b"memory\r")  # the commands' code pushes any screen's out
+    yield 2000
+
+
 def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
     count, seen = int(arguments[0]), set()
     random.seed(int(arguments[1]))
@@ -105,4 +119,8 @@ def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
         yield 130_000 if event % 10_000 == 3000 else 2100 if pause < 20 else pause % 50
         if (event + 1) % max(1, count // _SAMPLES) == 0:
             gc.collect()
-            print("heap", event + 1, gc.mem_alloc(), _largest_gap())
+            print("gap", event + 1, _largest_gap())
+        if (event + 1) % max(1, count // _RESTS) == 0:
+            yield from _come_to_rest(board)
+            gc.collect()
+            print("heap", event + 1, gc.mem_alloc())
