@@ -1,6 +1,7 @@
 """Fixtures for every test, and the rule that in CI nothing may skip."""
 
 import os
+import platform
 from contextlib import ExitStack
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import settings
 
 from tests.player import Player
 from tools.check import find_micropython
+from tools.unix import launch
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -16,6 +18,14 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def micropython():
     return find_micropython() or pytest.skip("no unix port of MicroPython: see `make setup`")
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory):
+    """The firmware, compiled for the unix port."""
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        pytest.skip("the unix port has viper only on x86-64")
+    return launch.build(tmp_path_factory.mktemp("program"))
 
 
 @pytest.fixture

@@ -37,6 +37,7 @@ class Refused(Exception):
 class Player(Board):
     def __init__(self, settings=None, seed=1, **options):
         self.serial = bytearray()
+        self._watching = False  # only then may notifications come beside a reply
         super().__init__(seed=seed, on_serial=self.serial.extend, **options)
         if settings is not None:
             text = settings if isinstance(settings, bytes) else json.dumps(settings).encode()
@@ -67,7 +68,9 @@ class Player(Board):
     def call(self, method, *by_position, **by_name):
         request = {"jsonrpc": "2.0", "id": 7, "method": method, "params": by_name or by_position}
         lines = self.ask(json.dumps(request)).splitlines()
-        (reply,) = [json.loads(line) for line in lines if line.startswith("{")]
+        self._watching |= method == "watch"
+        start = '{"jsonrpc":"2.0","id":' if self._watching else "{"
+        (reply,) = [json.loads(line) for line in lines if line.startswith(start)]
         assert reply["id"] == 7
         if "error" in reply:
             raise Refused(reply["error"])

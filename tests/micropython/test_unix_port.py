@@ -1,7 +1,6 @@
 """The firmware on real MicroPython: its compiler, viper, asyncio, json and littlefs."""
 
 import json
-import platform
 import re
 
 import pytest
@@ -11,13 +10,6 @@ from host_sim.wiring import Wiring
 from tools.unix import launch
 
 PRESS = "hold:80"
-
-
-@pytest.fixture(scope="module")
-def program(tmp_path_factory):
-    if platform.machine().lower() not in ("x86_64", "amd64"):
-        pytest.skip("the unix port has viper only on x86-64")
-    return launch.build(tmp_path_factory.mktemp("program"))
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The firmware's side: the calls and notifications of firmware/console/remote.py."""
 
 import json
-import platform
 
 import pytest
 
@@ -9,15 +8,6 @@ from host_sim import frames
 from host_sim.web.wire import request_line
 from tests.player import Refused
 from tools.unix import launch
-
-
-def call(board, method, *params):
-    request = {"jsonrpc": "2.0", "id": 7, "method": method, "params": params}
-    lines = board.ask(json.dumps(request)).splitlines()
-    (reply,) = [json.loads(line) for line in lines if line.startswith('{"jsonrpc":"2.0","id":7')]
-    if "error" in reply:
-        raise Refused(reply["error"])
-    return reply["result"]
 
 
 def told(board, method):
@@ -31,15 +21,15 @@ def drives(frame):
 
 
 def test_the_game_calls_do_not_load_it(board):
-    call(board, "list_games")
+    board.call("list_games")
     assert "remote" not in board.chip.app.supervisor.bodies
-    call(board, "get_frame")
+    board.call("get_frame")
     assert "remote" in board.chip.app.supervisor.bodies
 
 
 def test_frames_are_what_the_leds_show_and_come_only_on_a_change(board):
-    assert drives(call(board, "get_frame")) == board.frame
-    call(board, "watch", True)
+    assert drives(board.call("get_frame")) == board.frame
+    board.call("watch", True)
     board.turn(+1)
     board.press()
     board.play("44")
@@ -51,25 +41,25 @@ def test_frames_are_what_the_leds_show_and_come_only_on_a_change(board):
 
 
 def test_a_watch_lapses_but_changes_are_still_counted(board):
-    assert call(board, "watch") == 0
+    assert board.call("watch") == 0
     board.wait(8000)
-    call(board, "get_totals")
+    board.call("get_totals")
     board.wait(8000)
     board.start_two_player_game()
     board.wait(3000)
     board.play("4")
     assert [(change["count"], change["id"]) for change in told(board, "game")] == [(1, "knob")]
     assert told(board, "frame") == []
-    assert call(board, "watch") == 2
+    assert board.call("watch") == 2
 
 
 def test_the_knob_s_id_follows_the_game_that_it_stands_for(board):
-    call(board, "watch")
+    board.call("watch")
     board.start_two_player_game()
     board.play("4")
     board.hold()
     board.choose("pause: leave")
-    call(board, "watch")
+    board.call("watch")
     board.start_two_player_game()
     assert told(board, "game")[-1]["state"]["moves"] == []
     board.play("1")
@@ -78,41 +68,41 @@ def test_the_knob_s_id_follows_the_game_that_it_stands_for(board):
 
 
 def test_a_button_that_is_not_renewed_rises_without_a_press(board):
-    call(board, "knob", "down")
+    board.call("knob", "down")
     board.wait(5000)
-    call(board, "knob", "held")
-    call(board, "knob", "up")
+    board.call("knob", "held")
+    board.call("knob", "up")
     assert board.state == "menu"
     board.press()
     assert board.state == "play"
 
 
 def test_a_button_that_is_renewed_makes_a_long_press(board):
-    call(board, "knob", "down")
+    board.call("knob", "down")
     for _ in range(4):
         board.wait(500)
-        call(board, "knob", "held")
+        board.call("knob", "held")
     assert board.state == "settings"
 
 
 def test_a_hand_on_the_real_button_comes_first(board):
     board.set_button(True)
     for action in ("right", "down", "up", "cancel"):
-        call(board, "knob", action)
+        board.call("knob", action)
     assert board.state == "menu"
     board.press(0)
-    assert call(board, "get_state", "knob")["level"] == "medium"
+    assert board.call("get_state", "knob")["level"] == "medium"
 
 
 def test_the_time_runs_on_and_a_correction_keeps_the_order(board):
-    call(board, "set_time", 1_800_000_000_000)
+    board.call("set_time", 1_800_000_000_000)
     board.wait(5000)
-    first = call(board, "create_game", "a", "One", "red")["time"]
+    first = board.call("create_game", "a", "One", "red")["time"]
     assert 5000 < first - 1_800_000_000_000 < 5500
-    call(board, "set_time", 1_800_000_000_000)
-    assert call(board, "join_game", "a", "Two", "yellow")["time"] == first + 1
-    call(board, "set_time", 1_700_000_000_000)
-    assert call(board, "stop_game", "a")["time"] < 1_700_000_001_000
+    board.call("set_time", 1_800_000_000_000)
+    assert board.call("join_game", "a", "Two", "yellow")["time"] == first + 1
+    board.call("set_time", 1_700_000_000_000)
+    assert board.call("stop_game", "a")["time"] < 1_700_000_001_000
 
 
 @pytest.mark.parametrize(
@@ -130,13 +120,11 @@ def test_the_time_runs_on_and_a_correction_keeps_the_order(board):
 )
 def test_a_bad_argument_is_refused(board, method, params):
     with pytest.raises(Refused) as refusal:
-        call(board, method, *params)
+        board.call(method, *params)
     assert refusal.value.name == "BadArgument"
 
 
-def test_every_call_runs_on_real_micropython(micropython, tmp_path):
-    if platform.machine().lower() not in ("x86_64", "amd64"):
-        pytest.skip("the unix port has viper only on x86-64")
+def test_every_call_runs_on_real_micropython(micropython, program, tmp_path):
     name = '😀 "é"\n'
     calls = [
         ("set_time", 1_800_000_000_000),
@@ -148,7 +136,6 @@ def test_every_call_runs_on_real_micropython(micropython, tmp_path):
         ("get_frame",),
     ]
     lines = [request_line(1, method, params).decode().strip() for method, *params in calls]
-    program = launch.build(tmp_path / "program")
     output = launch.run(
         micropython, program, tmp_path / "flash", "steps", *[f"send:{line}" for line in lines]
     )
