@@ -11,8 +11,7 @@ from tools.arm import timing, whole_chip
 from tools.arm.baseline import Baseline
 from tools.arm.core import HZ
 from tools.arm.kernel import ArmKernel
-from tools.install import image, uf2
-from tools.install.boards import MODELS
+from tools.emulator.board import stock_image
 from tools.native import pons
 from tools.native.games import Computer, play
 from tools.native.report import Figure, report
@@ -85,8 +84,7 @@ def _jobs() -> list[tuple[object, ...]]:
 def on_the_chip(path: Path | None) -> Iterator[Figure]:
     # The first lookup checks the book's file, and is the one job that allocates.
     jobs = [("start_move", [], 7, 6, "perfect", 0), *_jobs()]
-    firmware = image.read(path) if path else uf2.official(MODELS["pico"])
-    start, runs = whole_chip.run(firmware, jobs)
+    start, runs = whole_chip.run(stock_image(path), jobs)
     kernel = ArmKernel()
     engine = kernel.engine()
     same, modelled = 0, []

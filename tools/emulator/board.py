@@ -23,9 +23,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     rotary.add_option(parser)
 
 
+def stock_image(path: Path | None) -> Image:
+    """MicroPython alone: from that file, or else the pinned release for a Pico."""
+    return image.read(path) if path else uf2.official(MODELS["pico"])
+
+
 def game_image(options: argparse.Namespace, saved: dict[str, bytes] | None = None) -> Image:
     """What `make uf2` builds, read back from the UF2's bytes."""
-    base = image.read(options.image) if options.image else uf2.official(MODELS["pico"])
+    base = stock_image(options.image)
     return image.parse(base.with_files(program.build(options.rotary) | (saved or {})).to_uf2())
 
 

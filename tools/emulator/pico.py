@@ -34,7 +34,6 @@ class Pico:
         self.uart = bytearray()
         self.tones: list[tuple[float, int]] = []  # (ms, Hz); 0 Hz is silence
         self.erases: list[tuple[float, float]] = []  # (from ms, to ms)
-        self.programs: list[tuple[float, float]] = []
         self.resets: list[tuple[float, str]] = []  # (ms, "watchdog" or "requested")
         self._image = image
         self._node = engine.start()
@@ -107,7 +106,5 @@ class Pico:
                 self.tones.append((ms, value))
             case "erase":
                 self.erases.append((ms, ms + value / 1000))
-            case "program":
-                self.programs.append((ms, ms + value / 1000))
             case "reset":
                 self.resets.append((ms, value))

@@ -80,7 +80,7 @@ def restore(port: str | None, file: Path) -> None:
     files = read_archive(file.expanduser())
     with remote.connect(port) as board:
         board.scan()
-        changed = {p: data for p, data in files.items() if board.files.get(p) != Entry.of(data)}
+        changed = board.differing(files)
         extra = [path for path in board.files if _RECORDS.match(path) and path not in files]
         outgoing = extra + [path for path in changed if path in board.files]
         board.require_room(changed, outgoing)

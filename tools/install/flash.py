@@ -51,9 +51,7 @@ def _make_way(board: Remote, path: str, ours: bytes | None) -> None:
 def install(board: Remote, files: dict[str, bytes]) -> None:
     """Make the board's program files equal `files`. If cut short, it can be run again."""
     scripts = {path: files[path] for path in manifest.START_SCRIPTS}
-    changed = {
-        path: data for path, data in files.items() if board.files.get(path) != Entry.of(data)
-    }
+    changed = board.differing(files)
     stale = [path for path in board.files if manifest.is_program(path) and path not in files]
     shadows = [path for path in manifest.SHADOWS if path in board.files]
     if not (changed or stale or shadows):

@@ -72,6 +72,10 @@ class Remote:
             else:
                 self.files[path] = Entry(*entry)
 
+    def differing(self, files: dict[str, bytes]) -> dict[str, bytes]:
+        """Those that the board lacks, or holds with other contents."""
+        return {p: data for p, data in files.items() if self.files.get(p) != Entry.of(data)}
+
     def require_room(self, writes: dict[str, bytes], removals: list[str]) -> None:
         """Refuse, before anything changes, what would not fit once `removals` are gone."""
 

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from host_sim.analyse import parse_moves
+from tools.book.referee import sign
 
 SETS = ("Test_L3_R1", "Test_L2_R1", "Test_L2_R2", "Test_L1_R1")
 Positions = list[tuple[bytes, int]]  # the moves, and the outcome for the side to move
@@ -28,7 +29,7 @@ def read(path: Path) -> Positions:
     for number, line in enumerate(lines, 1):
         try:
             moves, score = line.split()
-            positions.append((parse_moves(moves), (int(score) > 0) - (int(score) < 0)))
+            positions.append((parse_moves(moves), sign(int(score))))
         except ValueError as error:
             problem = f"{path}, line {number}, is not moves and a score: {error}"
             raise argparse.ArgumentTypeError(problem) from None
