@@ -1,5 +1,5 @@
 import sys
 
-from host_sim.cli import main
+from connect4.cli import main
 
 sys.exit(main())

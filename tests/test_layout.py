@@ -81,6 +81,6 @@ def test_the_check_sees_an_import_the_wrong_way(path, source):
 
 
 def test_the_product_never_imports_the_referee():
-    product = [*(ROOT / "host_sim").rglob("*.py"), *(ROOT / "tools" / "install").rglob("*.py")]
+    product = [*(ROOT / "host_sim").rglob("*.py"), *(ROOT / "connect4").rglob("*.py")]
     names = {name for path in product for name in imports(ast.parse(path.read_text("utf-8")))}
     assert [n for n in names if n.startswith(("bitbully", "tools.book", "tools.bench"))] == []

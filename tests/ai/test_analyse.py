@@ -2,7 +2,8 @@ import io
 
 import pytest
 
-from host_sim import analyse, paths
+from connect4 import analyse
+from host_sim import paths
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
+from connect4.analyse import finish
 from host_sim import paths
-from host_sim.analyse import finish
 from host_sim.runtime import load_pure
 from tests.ai.positions import game, move, quiet_position, result, solve
 from tools.native.games import Grid

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from host_sim.cli import main
+from connect4.cli import main
 from host_sim.paths import ROOT
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tools.install import downloads, filesystem, program
+from connect4.install import downloads, filesystem, program
 
 PICO = {"name": "micropython", "version": [1, 25, 0], "_mpy": 4870, "platform": "rp2"}
 

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from tools.install import backup, manifest
+from connect4.install import backup, manifest
 
 PROGRAM = {"/firmware/app.mpy": b"M", "/main.py": manifest.shipped()["/main.py"].read_bytes()}
 SAVED = {

@@ -2,10 +2,10 @@
 
 import pytest
 
+from connect4.install.errors import InstallError
 from host_sim.chip import LIBRARIES
 from host_sim.parts import DARK
 from tools.emulator import compare, shim_check
-from tools.install.errors import InstallError
 
 
 def lit(pixel, red):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from connect4.install.boards import MODELS
+from connect4.install.image import Image
 from tools.emulator.board import EmulatedBoard
-from tools.install.boards import MODELS
-from tools.install.image import Image
 
 SECTOR = 0x100000
 

@@ -2,9 +2,9 @@ from itertools import count
 
 import pytest
 
+from connect4.install import flash, manifest, program, remote
+from connect4.install.errors import InstallError
 from host_sim import paths
-from tools.install import flash, manifest, program, remote
-from tools.install.errors import InstallError
 
 OWNERS = {
     "/settings.json": b'\xef\xbb\xbf{"level": "hard"}\r\n',

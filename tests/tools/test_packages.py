@@ -9,8 +9,9 @@ import zipfile
 import mpremote.main
 from hatchling.builders.wheel import WheelBuilder
 
+from connect4.install import flash, manifest, program, rotary
 from host_sim.paths import ROOT
-from tools.install import flash, manifest, mip, program, rotary
+from tools import package_json as mip
 
 
 def test_package_json_lists_todays_files():
@@ -45,10 +46,10 @@ def test_the_wheel_works_from_any_folder(tmp_path):
 
     assert "BBBBBBBB\n...Y...B" in python("-m", "host_sim", "run", "show")
     listing = (
-        "from tools.install.manifest import *; print(*map(str, shipped().values()), sep='\\n')"
+        "from connect4.install.manifest import *; print(*map(str, shipped().values()), sep='\\n')"
     )
     packaged = python("-c", listing).splitlines()
     assert len(packaged) == len(manifest.shipped())
     assert all(os.path.isfile(path) and path.startswith(str(tmp_path)) for path in packaged)
-    for page in (ROOT / "host_sim").rglob("*.html"):
+    for page in (ROOT / "connect4").rglob("*.html"):
         assert (tmp_path / "site" / page.relative_to(ROOT)).is_file()

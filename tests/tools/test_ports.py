@@ -5,8 +5,8 @@ import pytest
 import serial
 from serial.tools.list_ports_common import ListPortInfo
 
-from tools.install import flash, ports, remote
-from tools.install.errors import InstallError
+from connect4.install import flash, ports, remote
+from connect4.install.errors import InstallError
 
 MICROPYTHON, C_PROGRAM, MODEM = (0x2E8A, 0x0005), (0x2E8A, 0x000A), (0x1199, 0x9071)
 

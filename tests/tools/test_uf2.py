@@ -3,9 +3,9 @@ import struct
 
 import pytest
 
-from tools.install import filesystem, program, rotary, uf2
-from tools.install.boards import MODELS, RP2040, SHA256
-from tools.install.errors import InstallError
+from connect4.install import filesystem, program, rotary, uf2
+from connect4.install.boards import MODELS, RP2040, SHA256
+from connect4.install.errors import InstallError
 
 # The UF2 family, and where the filesystem starts and its KiB, as MicroPython builds each board.
 BOARDS = {

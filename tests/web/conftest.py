@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from host_sim.web.background import serving
-from host_sim.web.cable import SerialWire
-from host_sim.web.simulated import SimulatedWire
+from connect4.web.background import serving
+from connect4.web.cable import SerialWire
+from connect4.web.simulated import SimulatedWire
 from tests.web.rig import PATIENCE_S, Client, Pico
 
 SCREENS = {

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from host_sim.web import link
-from host_sim.web.wire import request_line
+from connect4.web import link
+from connect4.web.wire import request_line
 from tests.web.rig import eventually
 
 CODE = "\r\x03\x04print(6*7)#"

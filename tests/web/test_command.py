@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from connect4.web import command
 from host_sim.paths import ROOT
-from host_sim.web import command
 from tests.web.rig import Client
 
 

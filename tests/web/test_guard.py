@@ -3,8 +3,8 @@ import logging
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from host_sim.web.background import serving
-from host_sim.web.simulated import SimulatedWire
+from connect4.web.background import serving
+from connect4.web.simulated import SimulatedWire
 from tests.web.rig import Client
 
 TOKEN = "a-token-for-the-tests"

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from host_sim.web.background import serving
-from host_sim.web.simulated import SimulatedWire
+from connect4.web.background import serving
+from connect4.web.simulated import SimulatedWire
 from tests.player import YELLOW_WINS
 from tests.web.rig import DRAW_4X4, Client, eventually
 

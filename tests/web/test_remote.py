@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from connect4.web.wire import request_line
 from host_sim import frames
-from host_sim.web.wire import request_line
 from tests.player import Refused
 from tools.unix import launch
 

@@ -4,7 +4,7 @@ import ast
 import io
 from typing import NamedTuple
 
-from tools.install.program import compile_module
+from connect4.install.program import compile_module
 
 _VIPER, _ASSEMBLER = 2, 3
 _STR, _BYTES, _TUPLE = 5, 6, 10  # kinds of constant; those before _STR are one byte long

@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from connect4.install.errors import InstallError
+from connect4.install.image import Image
+from connect4.install.program import compile_module
 from host_sim import paths
 from tools.emulator.pico import Pico
-from tools.install.errors import InstallError
-from tools.install.image import Image
-from tools.install.program import compile_module
 
 _PATIENCE_MS = 600_000
 

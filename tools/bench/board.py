@@ -9,6 +9,8 @@ import sys
 from collections.abc import Iterator
 from itertools import pairwise
 
+from connect4.install import manifest
+from connect4.install.errors import InstallError
 from host_sim import paths
 from host_sim.board import Board
 from host_sim.frames import letters
@@ -16,8 +18,6 @@ from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
-from tools.install import manifest
-from tools.install.errors import InstallError
 from tools.native.report import Figure, report
 
 _ACTIVE, _PAST = 32, 200

@@ -17,9 +17,9 @@ from typing import NamedTuple
 import httpx
 from websockets.asyncio.client import ClientConnection, connect
 
-from host_sim.web.background import serving
-from host_sim.web.command import SWITCH_INTERVAL_S
-from host_sim.web.simulated import SimulatedWire
+from connect4.web.background import serving
+from connect4.web.command import SWITCH_INTERVAL_S
+from connect4.web.simulated import SimulatedWire
 
 _GAMES, _SPECTATORS = 32, 100
 _DRAW = "146341757764742526565314572532461722133163"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from host_sim.analyse import finish
+from connect4.analyse import finish
 from host_sim.runtime import load_pure
 from tools.book.file import Reply, key_of
 from tools.book.referee import INSTANT_DISCS, Referee, sign

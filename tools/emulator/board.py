@@ -4,12 +4,12 @@ import argparse
 import random
 from pathlib import Path
 
+from connect4.install import image, program, rotary, uf2
+from connect4.install.boards import MODELS
+from connect4.install.image import Image
 from host_sim.parts import DARK, Encoder, Frame, LedPanel
 from host_sim.wiring import Wiring
 from tools.emulator.pico import Contact, Pico
-from tools.install import image, program, rotary, uf2
-from tools.install.boards import MODELS
-from tools.install.image import Image
 
 _BOUNCE_MS = 1.5
 _LET_GO_MS = 100

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from tools.install.downloads import cache_folder
-from tools.install.errors import InstallError
+from connect4.install.downloads import cache_folder
+from connect4.install.errors import InstallError
 
 RP2040JS = "rp2040js@1.4.3"
 

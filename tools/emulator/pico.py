@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 
 from rp2040py.device.bootrom import BOOTROM_B1
 
+from connect4.install.boards import RP2040
+from connect4.install.errors import InstallError
+from connect4.install.image import Image
 from tools.emulator import engine
-from tools.install.boards import RP2040
-from tools.install.errors import InstallError
-from tools.install.image import Image
 
 _FLASH_BYTES = 2 << 20
 

@@ -4,6 +4,7 @@ import argparse
 import random
 import sys
 
+from connect4.install.errors import exit_code
 from host_sim.board import Board
 from host_sim.runtime import load_pure
 from tools.emulator import board as emulated
@@ -11,7 +12,6 @@ from tools.emulator import compare, mishaps, upgrade
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
-from tools.install.errors import exit_code
 
 _DEMO_MOVES = 8
 

@@ -13,13 +13,13 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from connect4.install import rotary
+from connect4.install.errors import InstallError, exit_code
 from host_sim.board import Board
 from host_sim.chip import LIBRARIES
 from host_sim.runtime import Runtime
 from host_sim.shim.clock import Clock
 from host_sim.shim.pins import Gpio
-from tools.install import rotary
-from tools.install.errors import InstallError, exit_code
 
 Libraries = Mapping[str, Path]
 Trace = Iterator[tuple[str, object]]  # what was done, and what came of it

@@ -9,8 +9,8 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 
+from connect4.install.errors import InstallError
 from tools.emulator.pico import Pico
-from tools.install.errors import InstallError
 
 PORT = "{port}"
 

@@ -5,11 +5,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from connect4.install import backup, manifest, program
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
 from tools.emulator.terminal import PORT, run_with_port
-from tools.install import backup, manifest, program
 
 _CUT_AT_ERASE = 10
 
@@ -52,7 +52,12 @@ def _expect_files(board: EmulatedBoard, wanted: dict[str, bytes]) -> None:
 
 def prove(board: EmulatedBoard, rotary: Path | None) -> None:
     """`board` is in the menu, on its first entry."""
-    flash = ["tools.install.flash", "--port", PORT, *(["--rotary", str(rotary)] if rotary else [])]
+    flash = [
+        "connect4.install.flash",
+        "--port",
+        PORT,
+        *(["--rotary", str(rotary)] if rotary else []),
+    ]
     owner = Owner(board, board.usb)
     board.press()
     owner.await_turn()
@@ -76,13 +81,13 @@ def prove(board: EmulatedBoard, rotary: Path | None) -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         archive = Path(folder, "backup.zip")
-        _run(board, "tools.install.backup", "save", str(archive), "--port", PORT)
+        _run(board, "connect4.install.backup", "save", str(archive), "--port", PORT)
         _restarted(board)
         if backup.read_archive(archive) != saved:
             raise EmulatorError("The backup is not what the board holds.")
         board.cut(board.image().with_files(program.build(rotary)))
         _restarted(board)
-        _run(board, "tools.install.backup", "restore", str(archive), "--port", PORT)
+        _run(board, "connect4.install.backup", "restore", str(archive), "--port", PORT)
     owner = _restarted(board)
     _expect_files(board, saved | program.build(rotary))
     _resume(owner)

@@ -1,1 +1,5 @@
-"""Getting the firmware onto a board: over USB, as a UF2 image, or with mip."""
+"""`from tools.install import image` is in programs written for the emulator, so it stays."""
+
+from connect4.install import image
+
+__all__ = ("image",)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tools.install.errors import InstallError
+from connect4.install.errors import InstallError
 from tools.native.compiler import CompilerError
 
 

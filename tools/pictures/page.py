@@ -13,8 +13,8 @@ import httpx
 from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 
-from host_sim.web.background import serving
-from host_sim.web.simulated import SimulatedWire
+from connect4.web.background import serving
+from connect4.web.simulated import SimulatedWire
 
 _HEIGHT, _DESKTOP, _PHONE, _GAP = 680, 1040, 390, 12
 

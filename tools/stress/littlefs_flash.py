@@ -11,8 +11,8 @@ from typing import Any
 from littlefs import LittleFS, LittleFSError, lfs
 from littlefs.context import UserContext
 
+from connect4.install.filesystem import GEOMETRY
 from host_sim.runtime import Runtime
-from tools.install.filesystem import GEOMETRY
 
 BLOCK = GEOMETRY["block_size"]
 BLOCKS = 352

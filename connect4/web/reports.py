@@ -3,9 +3,9 @@
 import asyncio
 from typing import Any
 
+from connect4.web.errors import Refusal
+from connect4.web.link import Link
 from host_sim.runtime import load_pure
-from host_sim.web.errors import Refusal
-from host_sim.web.link import Link
 
 _MAX_ID: int = load_pure("firmware.game.games").MAX_ID
 _HISTORY_LENGTH: int = load_pure("firmware.game.record").HISTORY_LENGTH

@@ -6,10 +6,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from tools.install import downloads, image, program, rotary
-from tools.install.boards import MODELS, PINNED_MICROPYTHON, SHA256, Model, dotted
-from tools.install.errors import InstallError, exit_code
-from tools.install.image import Image
+from connect4.install import downloads, image, program, rotary
+from connect4.install.boards import MODELS, PINNED_MICROPYTHON, SHA256, Model, dotted
+from connect4.install.errors import InstallError, exit_code
+from connect4.install.image import Image
 
 SOURCE = "https://micropython.org/resources/firmware"
 

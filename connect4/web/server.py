@@ -17,11 +17,11 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from host_sim.web import api, font, guard, models
-from host_sim.web.errors import Refusal
-from host_sim.web.link import Link
-from host_sim.web.live import Hub
-from host_sim.web.reports import Reports
+from connect4.web import api, font, guard, models
+from connect4.web.errors import Refusal
+from connect4.web.link import Link
+from connect4.web.live import Hub
+from connect4.web.reports import Reports
 
 _STATIC = Path(__file__).parent / "static"
 _PAGES = ("/", "/board", "/play/{id:path}", "/replay/{number}")

@@ -5,9 +5,9 @@ import struct
 from pathlib import Path
 from typing import NamedTuple
 
-from tools.install import filesystem
-from tools.install.boards import MODELS, OLDEST_MICROPYTHON, Model, dotted
-from tools.install.errors import InstallError
+from connect4.install import filesystem
+from connect4.install.boards import MODELS, OLDEST_MICROPYTHON, Model, dotted
+from connect4.install.errors import InstallError
 
 FLASH_AT = 0x10000000
 _PAGE, _SECTOR = 256, 4096

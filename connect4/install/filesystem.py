@@ -3,7 +3,7 @@
 import posixpath
 from typing import TYPE_CHECKING, Any
 
-from tools.install.errors import InstallError
+from connect4.install.errors import InstallError
 
 if TYPE_CHECKING:
     from littlefs import LittleFS

@@ -5,9 +5,9 @@ import hashlib
 from functools import partial
 from pathlib import Path
 
-from tools.install import downloads
-from tools.install.errors import InstallError
-from tools.install.manifest import ROTARY_COMMIT, ROTARY_REPOSITORY
+from connect4.install import downloads
+from connect4.install.errors import InstallError
+from connect4.install.manifest import ROTARY_COMMIT, ROTARY_REPOSITORY
 
 SOURCE = f"https://raw.githubusercontent.com/{ROTARY_REPOSITORY}/{ROTARY_COMMIT}"
 SHA256 = {

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from mpremote.transport import TransportError
 
-from tools.install import ports
-from tools.install.errors import InstallError
-from tools.install.manifest import INCOMING
+from connect4.install import ports
+from connect4.install.errors import InstallError
+from connect4.install.manifest import INCOMING
 
 BLOCK_BYTES = 4096
 _CHUNK_BYTES = 2048  # mpremote's 256 spends most of its time waiting between chunks

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Protocol
 
+from connect4.web.errors import Refusal
 from host_sim.runtime import load_pure
-from host_sim.web.errors import Refusal
 
 _MAX_REQUEST: int = load_pure("firmware.console.lines").MAX_REQUEST
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_ ]")

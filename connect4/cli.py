@@ -13,11 +13,11 @@ from host_sim.wiring import Wiring
 
 # Commands with options of their own: their module, what its `main` gets first, and their help.
 _HANDED_ON = {
-    "web": ("host_sim.web.command", [], "play in the browser, and serve the REST API"),
-    "flash": ("tools.install.flash", [], "install the game on a Pico"),
-    "uf2": ("tools.install.uf2", [], "build drag-and-drop images"),
-    "backup": ("tools.install.backup", ["save"], "copy a Pico's saved data to a zip file"),
-    "restore": ("tools.install.backup", ["restore"], "put a backup onto a Pico"),
+    "web": ("connect4.web.command", [], "play in the browser, and serve the REST API"),
+    "flash": ("connect4.install.flash", [], "install the game on a Pico"),
+    "uf2": ("connect4.install.uf2", [], "build drag-and-drop images"),
+    "backup": ("connect4.install.backup", ["save"], "copy a Pico's saved data to a zip file"),
+    "restore": ("connect4.install.backup", ["restore"], "put a backup onto a Pico"),
 }
 
 
@@ -70,7 +70,7 @@ def _dispatch(argv: list[str]) -> int:
     if command in _HANDED_ON:
         parser.error(f"the options of {command} go after it")
     if command in ("think", "solve"):
-        from host_sim import analyse
+        from connect4 import analyse
 
         return analyse.think(given["level"], seed) if command == "think" else analyse.solve()
     try:

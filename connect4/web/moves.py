@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from host_sim.web.errors import Refusal
-from host_sim.web.models import Change, Record
+from connect4.web.errors import Refusal
+from connect4.web.models import Change, Record
 
 
 class Move(NamedTuple):

@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from host_sim.web.errors import BoardAway, Refusal, from_firmware
-from host_sim.web.wire import Wire, request_line
+from connect4.web.errors import BoardAway, Refusal, from_firmware
+from connect4.web.wire import Wire, request_line
 
 _ANSWER_S = 5.0
 _PROBE_S = 0.5

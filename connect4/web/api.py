@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Path, Query, Response
 from pydantic import StrictBool, StrictInt, StringConstraints
 
-from host_sim.web.errors import Refusal
-from host_sim.web.link import Link
-from host_sim.web.models import Change, Listing, NewGame, Problem, Record, Settings, Total, limits
-from host_sim.web.moves import move_in
-from host_sim.web.reports import Reports
+from connect4.web.errors import Refusal
+from connect4.web.link import Link
+from connect4.web.models import Change, Listing, NewGame, Problem, Record, Settings, Total, limits
+from connect4.web.moves import move_in
+from connect4.web.reports import Reports
 
 _ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that is easily taken for another
 _PROBLEMS: dict[int | str, dict[str, Any]] = {

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import mpy_cross
 
-from tools.install import manifest, rotary
-from tools.install.errors import InstallError
+from connect4.install import manifest, rotary
+from connect4.install.errors import InstallError
 
 
 def compile_module(path: str, source: bytes) -> bytes:

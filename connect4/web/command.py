@@ -13,11 +13,11 @@ from pathlib import Path
 import filelock
 import platformdirs
 
-from host_sim.web import server
-from host_sim.web.cable import FIND, SerialWire
-from host_sim.web.link import Link
-from host_sim.web.simulated import SimulatedWire
-from host_sim.web.wire import Wire
+from connect4.web import server
+from connect4.web.cable import FIND, SerialWire
+from connect4.web.link import Link
+from connect4.web.simulated import SimulatedWire
+from connect4.web.wire import Wire
 
 _DEFAULT_PORT = 8000
 _LOCK = ".lock"

@@ -3,8 +3,8 @@
 import json
 import tomllib
 
+from connect4.install import manifest
 from host_sim.paths import ROOT
-from tools.install import manifest
 
 PACKAGE_JSON = ROOT / "package.json"
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from connect4.web.errors import Refusal
+from connect4.web.link import Link
+from connect4.web.models import Record
+from connect4.web.reports import Reports
 from host_sim import frames
-from host_sim.web.errors import Refusal
-from host_sim.web.link import Link
-from host_sim.web.models import Record
-from host_sim.web.reports import Reports
 
 _TOPICS = {"games", "panel", "log", "settings"}
 _ACTIONS = ("left", "right", "down", "held", "up", "cancel")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from tools.install.errors import InstallError
+from connect4.install.errors import InstallError
 
 
 def cache_folder() -> Path:

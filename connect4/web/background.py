@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Collection, Iterator
 
-from host_sim.web import server
-from host_sim.web.link import Link
-from host_sim.web.wire import Wire
+from connect4.web import server
+from connect4.web.link import Link
+from connect4.web.wire import Wire
 
 _START_S = 60
 

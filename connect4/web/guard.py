@@ -11,7 +11,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from host_sim.web.errors import Refusal
+from connect4.web.errors import Refusal
 
 MAX_BODY = 16_384
 _COOKIE = "connect4_token"

@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from tools.install import manifest, ports, program, remote, rotary
-from tools.install.boards import OLDEST_MICROPYTHON, dotted
-from tools.install.errors import InstallError, exit_code
-from tools.install.remote import Entry, Remote
+from connect4.install import manifest, ports, program, remote, rotary
+from connect4.install.boards import OLDEST_MICROPYTHON, dotted
+from connect4.install.errors import InstallError, exit_code
+from connect4.install.remote import Entry, Remote
 
 # main.py for as long as the program is part old and part new, so that the mixture never runs.
 UNFINISHED = b'print("Connect Four is half installed. Run `make flash` again; no data is lost.")\n'

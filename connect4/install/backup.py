@@ -10,10 +10,10 @@ import zlib
 from itertools import count
 from pathlib import Path
 
-from tools.install import manifest, ports, remote
-from tools.install.errors import InstallError, exit_code
-from tools.install.flash import UNFINISHED
-from tools.install.remote import Entry, Remote
+from connect4.install import manifest, ports, remote
+from connect4.install.errors import InstallError, exit_code
+from connect4.install.flash import UNFINISHED
+from connect4.install.remote import Entry, Remote
 
 _LABEL = b"connect4 backup 1"  # the zip file's comment
 # These only make sense as a set: a board's own history beside a backup's totals would not add up.
@@ -119,7 +119,7 @@ def main(argv: list[str]) -> int:
             return backup_main(rest)
         case ["restore", *rest]:
             return restore_main(rest)
-    print("usage: python -m tools.install.backup save [FILE] | restore FILE", file=sys.stderr)
+    print("usage: python -m connect4.install.backup save [FILE] | restore FILE", file=sys.stderr)
     return 2
 
 

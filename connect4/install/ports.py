@@ -10,7 +10,7 @@ from mpremote.transport import TransportError
 from mpremote.transport_serial import SerialTransport
 from serial.tools import list_ports
 
-from tools.install.errors import InstallError
+from connect4.install.errors import InstallError
 
 RASPBERRY_PI, ADAFRUIT = 0x2E8A, 0x239A  # USB vendors; CircuitPython uses the second
 MICROPYTHON = (RASPBERRY_PI, 0x0005)
