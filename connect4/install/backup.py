@@ -17,7 +17,7 @@ from connect4.install.remote import Entry, Remote
 
 _LABEL = b"connect4 backup 1"  # the zip file's comment
 # These only make sense as a set: a board's own history beside a backup's totals would not add up.
-_RECORDS = re.compile(r"/(games/|history/|totals\.)")
+_RECORDS = re.compile(r"/(saved/|games/|history/|totals\.)")
 
 
 def _new_name(stem: str) -> Path:

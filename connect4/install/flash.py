@@ -14,7 +14,7 @@ UNFINISHED = b'print("Connect Four is half installed. Run `make flash` again; no
 _THUMB = range(4, 9)  # the architectures in sys.implementation._mpy that run armv6m code
 
 
-def check_micropython(board: Remote, files: dict[str, bytes]) -> None:
+def check_micropython(board: Remote, editable: bool) -> None:
     if board.platform != "rp2":
         raise InstallError(f"This board is not a Pico: its MicroPython is for {board.platform}.")
     if board.version < OLDEST_MICROPYTHON:
@@ -26,15 +26,11 @@ def check_micropython(board: Remote, files: dict[str, bytes]) -> None:
         raise InstallError(
             f"The game needs MicroPython's ARM build, not the RISC-V one. {ports.GET_MICROPYTHON}"
         )
-    for path, code in files.items():
-        # The header has the version, and with machine code inside also the sub-version.
-        if path.endswith(".mpy") and (
-            code[1] != board.mpy & 255 or (code[2] >> 2 and code[2] & 3 != board.mpy >> 8 & 3)
-        ):
-            raise InstallError(
-                f"MicroPython {dotted(board.version)} cannot load what this mpy-cross compiles. "
-                "Install the source instead: EDITABLE=1 with make, else --editable."
-            )
+    if not editable and not program.loads_on(board.mpy):
+        raise InstallError(
+            f"MicroPython {dotted(board.version)} cannot load what this mpy-cross compiles. "
+            "Install the source instead: EDITABLE=1 with make, else --editable."
+        )
 
 
 def _make_way(board: Remote, path: str, ours: bytes | None) -> None:
@@ -79,7 +75,7 @@ def flash(options: argparse.Namespace) -> None:
     port = options.port or ports.find()
     files = program.build(options.rotary, options.editable)
     with remote.connect(port) as board:
-        check_micropython(board, files)
+        check_micropython(board, options.editable)
         print(f"MicroPython {dotted(board.version)} on {port}", flush=True)
         board.scan()
         install(board, files)

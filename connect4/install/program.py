@@ -6,17 +6,21 @@ from pathlib import Path
 
 import mpy_cross
 
-from connect4.install import manifest, rotary
+from connect4.install import manifest, pack, rotary
 from connect4.install.errors import InstallError
 
+_PACKAGE = "/firmware/__init__.py"
 
-def compile_module(path: str, source: bytes) -> bytes:
-    """`.mpy` code for the RP2040, which the RP2350's ARM cores run too."""
+
+def compile_module(path: str, source: bytes, name: str | None = None) -> bytes:
+    """`.mpy` code for the RP2040, which the RP2350's ARM cores run too.
+
+    Tracebacks show `name`. The path that `import` opens saves the board an interned name.
+    """
     with tempfile.TemporaryDirectory() as folder:
         given, made = Path(folder, "in.py"), Path(folder, "out.mpy")
         given.write_bytes(source)
-        # Named as `import` will name it, which saves the board one interned name for each module.
-        name = path.lstrip("/").removesuffix(".py") + ".mpy"
+        name = name or path.lstrip("/").removesuffix(".py") + ".mpy"
         options = ("-march=armv6m", "-s", name, "-o", str(made), str(given))
         compiler = mpy_cross.run(*options, stderr=subprocess.PIPE, text=True, errors="replace")
         complaint = compiler.communicate()[1]
@@ -26,6 +30,30 @@ def compile_module(path: str, source: bytes) -> bytes:
         return made.read_bytes()
 
 
+def loads_on(mpy: int) -> bool:
+    """Whether a MicroPython with this `sys.implementation._mpy` loads what mpy-cross compiles."""
+    # Only a module with machine code inside has the sub-version in its header.
+    header = compile_module("/header.py", b"@micropython.viper\ndef f(): pass")
+    return (header[1], header[2] & 3) == (mpy & 255, mpy >> 8 & 3)
+
+
+def compiled(sources: dict[str, bytes]) -> dict[str, bytes]:
+    """The same program with its modules compiled, and the firmware's in one pack."""
+    files, modules = {}, {}
+    for path, data in sources.items():
+        target = path.removesuffix(".py") + ".mpy"
+        if path in manifest.START_SCRIPTS or not path.endswith(".py"):
+            files[path] = data
+        elif not path.startswith("/firmware/"):
+            files[target] = compile_module(path, data)
+        elif path != _PACKAGE:
+            target = target.removeprefix("/firmware")
+            modules[target] = compile_module(path, data, pack.MOUNT_POINT + target)
+    files[pack.PATH], mount = pack.build(modules)
+    files["/firmware/__init__.mpy"] = compile_module(_PACKAGE, sources[_PACKAGE] + b"\n" + mount)
+    return files
+
+
 def build(rotary_folder: Path | None, editable: bool = False) -> dict[str, bytes]:
     """Every program file by its path on the board: compiled, or with `editable` as source."""
     try:
@@ -33,10 +61,4 @@ def build(rotary_folder: Path | None, editable: bool = False) -> dict[str, bytes
     except OSError as error:
         raise InstallError(f"Cannot read {error.filename}: {error.strerror}.") from None
     sources |= {f"/lib/{name}": data for name, data in rotary.sources(rotary_folder).items()}
-    files = {}
-    for path, data in sources.items():
-        if editable or path in manifest.START_SCRIPTS or not path.endswith(".py"):
-            files[path] = data
-        else:
-            files[path.removesuffix(".py") + ".mpy"] = compile_module(path, data)
-    return files
+    return sources if editable else compiled(sources)

@@ -28,7 +28,7 @@ def test_a_backup_brings_the_saved_data_onto_a_fresh_image(pico, archive):
 
 
 def test_a_restore_first_backs_up_what_it_replaces(pico, archive, tmp_path):
-    since = {"/games/1": b"played on", "/games/2": b"another", "/todo.txt": b"stays"}
+    since = {"/games/1": b"played on", "/saved/2": b"another", "/todo.txt": b"stays"}
     pico.fill(PROGRAM | since)
     assert pico.run(backup.main, "restore", archive) == 0
     assert pico.files() == PROGRAM | SAVED | {"/todo.txt": b"stays"}

@@ -28,7 +28,7 @@ def test_an_empty_board_gets_the_compiled_game_and_restarts(pico, make_flash):
     files = pico.files()
     assert files["/main.py"] == paths.start_script("main.py").read_bytes()
     assert files["/firmware/ai/book.bin"] == paths.BOOK.read_bytes()
-    assert files["/firmware/game/rules.mpy"].startswith(b"M\x06")
+    assert files["/firmware/__init__.mpy"].startswith(b"M\x06")
     assert "/lib/rotary_irq_rp2.mpy" in files
     assert {path for path in files if path.endswith(".py")} == {"/boot.py", "/main.py"}
     assert pico.restarts() == 1
@@ -46,7 +46,7 @@ def test_editable_replaces_the_compiled_files_with_source(pico, make_flash, rota
     assert make_flash("--editable") == 0
     files = pico.files()
     assert files["/firmware/game/rules.py"] == (paths.FIRMWARE / "game/rules.py").read_bytes()
-    assert not [path for path in files if path.endswith(".mpy")]
+    assert not [path for path in files if path.endswith((".mpy", "modules.bin"))]
 
 
 def test_the_same_version_is_not_written_again(pico, make_flash, rotary_folder, capsys):
