@@ -1,7 +1,7 @@
 """The computer opponent: start a job, then call `step` until it is done."""
 
 from firmware.ai import plans
-from firmware.ai.job import Job
+from firmware.ai.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,25 +20,26 @@ class Engine:
     `nodes` is up to date after every step. None of it depends on earlier jobs.
     """
 
-    def __init__(self, book_path: str) -> None:
-        self.job = Job(book_path)
+    def __init__(self, book_path: str, table_bytes: int = 32768) -> None:
+        """`table_bytes` is a power of two from 4096 up. A smaller table costs only nodes."""
+        self.work = Work(book_path, table_bytes)
         self._plan = ()
-        self._stage = 0
+        self._phase = 0
         self._question = None
         self._publish()
 
     def start_move(
         self, moves: bytes | bytearray, cols: int, rows: int, level: str, seed: int
     ) -> None:
-        self._start(moves, cols, rows, seed, plans.move(self.job, level))
+        self._start(moves, cols, rows, seed, plans.move(self.work, level))
 
     def start_hint(self, moves: bytes | bytearray, cols: int, rows: int) -> None:
-        self._start(moves, cols, rows, 0, plans.hint(self.job))
+        self._start(moves, cols, rows, 0, plans.hint(self.work))
 
     def start_solve(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int, use_book: bool
     ) -> None:
-        self._start(moves, cols, rows, 0, plans.solve(self.job, max_nodes, use_book))
+        self._start(moves, cols, rows, 0, plans.solve(self.work, max_nodes, use_book))
 
     def step(self) -> bool:
         """Think for one slice. True when the job is done."""
@@ -46,8 +47,8 @@ class Engine:
             self._question = self._next_question()
         if self._question is not None and self._question.step():
             self._question = None
-        self.nodes = self.job.search.nodes
-        if self._stage < len(self._plan):
+        self.nodes = self.work.search.nodes
+        if self._phase < len(self._plan):
             return False
         self._publish()
         return True
@@ -65,29 +66,29 @@ class Engine:
             if col >= cols or heights[col] == rows:
                 raise ValueError(f"column {col} is full or does not exist")
             heights[col] += 1
-        job = self.job
-        job.reset()
-        job.moves[: len(moves)] = moves
-        job.count = len(moves)
-        job.full_size = cols * rows == 42
-        job.dice.seed(seed)
-        job.search.begin(cols, rows)
+        work = self.work
+        work.reset()
+        work.moves[: len(moves)] = moves
+        work.count = len(moves)
+        work.full_size = cols * rows == 42
+        work.dice.seed(seed)
+        work.search.begin(cols, rows)
         self._plan = plan
-        self._stage = 0
+        self._phase = 0
         self._question = None
         self._publish()
 
     def _next_question(self) -> "Search | Book | None":
-        while self._stage < len(self._plan):
-            for question in self._plan[self._stage]:
+        while self._phase < len(self._plan):
+            for question in self._plan[self._phase]:
                 return question
-            self._stage = len(self._plan) if self.job.done else self._stage + 1
+            self._phase = len(self._plan) if self.work.done else self._phase + 1
         return None
 
     def _publish(self) -> None:
-        job = self.job
-        self.column = job.column
-        self.source = job.source
-        self.outcome = job.outcome
-        self.nodes = job.search.nodes
-        self.book_fault = job.book.fault
+        work = self.work
+        self.column = work.column
+        self.source = work.source
+        self.outcome = work.outcome
+        self.nodes = work.search.nodes
+        self.book_fault = work.book.fault

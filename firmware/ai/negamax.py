@@ -25,32 +25,30 @@ _MOVE = const(14)
 _KEY_ODD = const(15)
 _KEY_EVEN = const(16)
 _RANKS = const(17)
+_SLOT = const(18)  # where in the table the position belongs
 _TRIED = const(19)  # the number of moves before the one being tried
 _MOVES = const(20)
 _BEST = const(42)  # the move that last raised alpha
-_SLOT = const(43)  # where in the table the position belongs
-_CHILD = const(44)
+_CHILD = const(43)
 _FRAME_BYTES = const(4 * _CHILD)
 
 # The stack of root.py.
 _WORTH = const(112)
 _PLY = const(168)
+_SLOT_BITS = const(169)
 _ROOT = const(213)
 
 _DRAW = const(128)
 _WIN = const(192)
 
 # A table entry is two words, which with its slot hold the whole key. The first is the odd word.
-# The second is, from the top: a stamp (11 bits), the bits of the even word that the slot does not
-# imply (11), whether the score is a lower bound rather than an upper one (1), and the score (8).
-_SLOT_BITS = const(12)
-_SLOT_MASK = const((1 << _SLOT_BITS) - 1)
+# The second is, from the top: a stamp (6 bits), the even word without the 9 bits that the slot
+# implies (14), whether the score is a lower bound rather than an upper one (1), and the score (8).
 _LOWER = const(256)
-TABLE_BYTES = const(8 << _SLOT_BITS)
 
 # What `_estimate` counts for a threat, and the worth of a middling cell.
-_GOOD_THREAT = const(14)
-_OTHER_THREAT = const(6)
+_GOOD_WORTH = const(14)
+_OTHER_WORTH = const(6)
 _PAR = const(72)
 
 
@@ -64,7 +62,9 @@ def advance(f: ptr32, table: ptr32, quota: int, stamp: int) -> int:
     f = ptr32(f)
     table = ptr32(table)
     stack = f
-    stamp <<= 11
+    stamp <<= 14
+    shift = 32 - f[_SLOT_BITS]
+    mask = (1 << f[_SLOT_BITS]) - 1
     at = uint(f) + (4 * _ROOT + f[_PLY] * _FRAME_BYTES)
     top = f[_ROOT + _LEFT]
     f = ptr32(at)
@@ -74,23 +74,21 @@ def advance(f: ptr32, table: ptr32, quota: int, stamp: int) -> int:
         f[_CHILD + _ALPHA] = 256 - f[_BETA]
         f[_CHILD + _BETA] = 256 - f[_ALPHA]
         look(at)
-        score = f[_CHILD + _ALPHA]
-        if f[_CHILD + _MOVE]:
-            at += _FRAME_BYTES
-            f = ptr32(at)
+        f = ptr32(at := at + _FRAME_BYTES)
+        score = f[_ALPHA]
+        if f[_MOVE]:
             f[_TRIED] = 0
             if not f[_MOVES + 1]:  # one move only: not worth an entry
                 continue
             key = f[_KEY_ODD]
-            rest = f[_KEY_EVEN] >> _SLOT_BITS
-            slot = (((key + rest * 40503) * 0x2C9277B5 >> 20 ^ f[_KEY_EVEN]) & _SLOT_MASK) << 1
-            rest |= stamp
+            rest = f[_KEY_EVEN]
+            slot = ((((rest >> 12) * 40503 + key) * 0x2C9277B5 >> shift ^ rest) & mask) << 1
             f[_SLOT] = slot
-            f[_KEY_EVEN] = rest
+            f[_KEY_EVEN] = rest >> 9 | stamp
             if table[slot] ^ key:
                 continue
             entry = table[slot + 1]
-            if entry >> 9 ^ rest:
+            if entry >> 9 ^ f[_KEY_EVEN]:
                 continue
             if entry & _LOWER:
                 score = entry & 255
@@ -98,9 +96,8 @@ def advance(f: ptr32, table: ptr32, quota: int, stamp: int) -> int:
                     continue
             elif entry & 255 > score:
                 continue
-            at -= _FRAME_BYTES
-            f = ptr32(at)
-        elif not score:
+        f = ptr32(at := at - _FRAME_BYTES)
+        if not score:
             score = _DRAW
             # No guess can say whether the game is won or lost, so such a question needs none.
             if f[_ALPHA] < _WIN and f[_BETA] > 256 - _WIN:
@@ -119,8 +116,7 @@ def advance(f: ptr32, table: ptr32, quota: int, stamp: int) -> int:
                 if move:
                     f[_MOVE] = move
                     break
-                score = f[_ALPHA]
-                entry = score
+                score = entry = f[_ALPHA]
             else:
                 score = f[_BETA]
                 entry = score | _LOWER
@@ -134,8 +130,7 @@ def advance(f: ptr32, table: ptr32, quota: int, stamp: int) -> int:
                 slot = f[_SLOT]
                 table[slot] = f[_KEY_ODD]
                 table[slot + 1] = f[_KEY_EVEN] << 9 | entry
-            at -= _FRAME_BYTES
-            f = ptr32(at)
+            f = ptr32(at := at - _FRAME_BYTES)
     stack[_PLY] = top - f[_LEFT]
     return -1
 
@@ -155,10 +150,10 @@ def _estimate(address: uint, ply: int) -> int:
         my_rows = f[_LEFT] & 1 == half
         while mine:
             mine &= mine - 1
-            lead += _GOOD_THREAT if my_rows else _OTHER_THREAT
+            lead += _GOOD_WORTH if my_rows else _OTHER_WORTH
         while theirs:
             theirs &= theirs - 1
-            lead -= _OTHER_THREAT if my_rows else _GOOD_THREAT
+            lead -= _OTHER_WORTH if my_rows else _GOOD_WORTH
     if lead >= _WIN - _DRAW:
         return _WIN - 1
     if lead <= _DRAW - _WIN:
@@ -167,8 +162,12 @@ def _estimate(address: uint, ply: int) -> int:
 
 
 @micropython.viper
-def wipe(table: ptr32):
+def wipe(table: ptr32, words: int):
     """Empty the table: no question has stamp 0."""
     table = ptr32(table)
-    for slot in range(0, 2 << _SLOT_BITS, 8):
-        table[slot + 1] = table[slot + 3] = table[slot + 5] = table[slot + 7] = 0
+    while True:
+        table[1] = table[3] = table[5] = table[7] = table[9] = table[11] = table[13] = table[15] = 0
+        words -= 16
+        if not words:
+            return
+        table = ptr32(uint(table) + 64)

@@ -1,25 +1,25 @@
-"""What each level does, and a hint, as a list of stages. Effort is counted in nodes."""
+"""What each level does, and a hint, as a list of phases. Effort is counted in nodes."""
 
 from micropython import const
 
-from firmware.ai.job import Job
-from firmware.ai.stages import (
+from firmware.ai.phases import (
     by_chance,
+    find_quick_win,
     from_book,
     from_book_after_each_move,
-    glance,
+    load_position,
     look_ahead,
     only_move,
     prove,
-    size_up,
 )
-from firmware.ai.tie_breaks import hold_out, press_on, set_trap
+from firmware.ai.tie_breaks import delay_loss, prefer_best_looking, set_trap
+from firmware.ai.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.ai.stages import Stage
+    from firmware.ai.phases import Phase
 
-    Plan = tuple[Stage, ...]
+    Plan = tuple[Phase, ...]
 
 # The book holds the positions of perfect's own games whose proof takes this or more.
 BUDGET_NODES = const(15_000)
@@ -32,59 +32,59 @@ _GUESS_DEPTHS = (2, 4, 6, 8, 10)
 _GUESS_NODES = const(6000)
 
 
-def move(job: Job, level: str) -> "Plan":
+def move(work: Work, level: str) -> "Plan":
     if level == "beginner":
-        return (by_chance(job),)
+        return (by_chance(work),)
     if level == "easy":
-        return size_up(job, 20), only_move(job), look_ahead(job, (2,), 500, "search")
+        return load_position(work, 20), only_move(work), look_ahead(work, (2,), 500, "search")
     if level == "medium":
-        return size_up(job, 7), only_move(job), look_ahead(job, (2, 4), 2000, "search")
+        return load_position(work, 7), only_move(work), look_ahead(work, (2, 4), 2000, "search")
     if level == "hard":
         return (
-            size_up(job, 3),
-            only_move(job),
-            glance(job),
-            prove(job, 5000),
-            look_ahead(job, (2, 4, 6), 4000, "search"),
-        ) + _tie_breaks(job)
+            load_position(work, 3),
+            only_move(work),
+            find_quick_win(work),
+            prove(work, 5000),
+            look_ahead(work, (2, 4, 6), 4000, "search"),
+        ) + _tie_breaks(work)
     if level == "perfect":
         return (
-            size_up(job, 0),
-            only_move(job),
-            from_book(job),
-            glance(job),
-            _prove_perfectly(job, prove(job, CAP_NODES), prove(job, SECOND_NODES)),
-            look_ahead(job, _GUESS_DEPTHS, _GUESS_NODES, "unproven"),
-        ) + _tie_breaks(job)
+            load_position(work, 0),
+            only_move(work),
+            from_book(work),
+            find_quick_win(work),
+            _prove_perfectly(work, prove(work, CAP_NODES), prove(work, SECOND_NODES)),
+            look_ahead(work, _GUESS_DEPTHS, _GUESS_NODES, "unproven"),
+        ) + _tie_breaks(work)
     raise ValueError(f"there is no level '{level}'")
 
 
-def hint(job: Job) -> "Plan":
+def hint(work: Work) -> "Plan":
     return (
-        size_up(job, 0),
-        from_book(job),
-        glance(job),
-        from_book_after_each_move(job),
-        prove(job, SECOND_NODES),
-        look_ahead(job, _GUESS_DEPTHS, _GUESS_NODES, "unproven"),
-        hold_out(job),
+        load_position(work, 0),
+        from_book(work),
+        find_quick_win(work),
+        from_book_after_each_move(work),
+        prove(work, SECOND_NODES),
+        look_ahead(work, _GUESS_DEPTHS, _GUESS_NODES, "unproven"),
+        delay_loss(work),
     )
 
 
-def solve(job: Job, nodes: int, use_book: bool) -> "Plan":
-    book = (from_book(job), from_book_after_each_move(job)) if use_book else ()
-    return (size_up(job, 0),) + book + (prove(job, nodes), _admit_if_unproven(job))
+def solve(work: Work, nodes: int, use_book: bool) -> "Plan":
+    book = (from_book(work), from_book_after_each_move(work)) if use_book else ()
+    return (load_position(work, 0),) + book + (prove(work, nodes), _admit_if_unproven(work))
 
 
-def _tie_breaks(job: Job) -> "Plan":
-    return press_on(job), hold_out(job), set_trap(job)
+def _tie_breaks(work: Work) -> "Plan":
+    return prefer_best_looking(work), delay_loss(work), set_trap(work)
 
 
-def _prove_perfectly(job: Job, with_book: "Stage", without: "Stage") -> "Stage":
-    yield from with_book if job.full_size and not job.book.fault else without
+def _prove_perfectly(work: Work, with_book: "Phase", without: "Phase") -> "Phase":
+    yield from with_book if work.full_size and not work.book.fault else without
 
 
-def _admit_if_unproven(job: Job) -> "Stage":
-    if job.outcome is None:
-        job.settle(job.column, "unproven", None)
+def _admit_if_unproven(work: Work) -> "Phase":
+    if work.outcome is None:
+        work.settle(work.column, "unproven", None)
         yield None

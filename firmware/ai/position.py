@@ -37,7 +37,7 @@ _KEY_EVEN = const(16)
 _RANKS = const(17)  # how many bytes before this frame my side's ranks are: a move for each cell
 _MOVES = const(20)  # the highest rank first, and then 0
 _MADE = const(28)  # for each column, both words of my threats after playing there
-_CHILD = const(44)
+_CHILD = const(43)
 
 _COLUMN = const(0x010101)
 _DRAW = const(128)

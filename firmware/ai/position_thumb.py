@@ -27,10 +27,11 @@ _MOVE = const(4 * 14)
 _KEY_ODD = const(4 * 15)
 _KEY_EVEN = const(4 * 16)
 _RANKS = const(4 * 17)
-_SAFE = const(4 * 18)  # used only here: the cells still to rank, shifted down by the column
+_SLOT = const(4 * 18)  # negamax.py's, but it sets that only afterwards
+_SAFE = const(_SLOT)  # the cells still to rank, shifted down by the column
 _MOVES = const(4 * 20)
 _MADE = const(4 * 28)
-_CHILD = const(4 * 44)
+_CHILD = const(4 * 43)
 
 _DRAW = const(128)
 _WIN = const(192)

@@ -1,8 +1,12 @@
 """Setting up the stack for a search: the position, the weights of the cells, and the question.
 
 The stack holds, in words: the ranks of the cells for each side, their worth, the ply at which the
-search has paused, and the frames. Cells are numbered as in a move (position.py). The first frame
-is a made-up parent whose move changes nothing, so that the root is examined like any position.
+search has paused, the bits in a slot's number, and the frames. Cells are numbered as in a move
+(position.py). The first frame is a made-up parent whose move changes nothing, so that the root is
+examined like any position.
+
+Viper folds only a module's own constants, so each module repeats the part of this layout that it
+uses. tests/ai/test_frames.py holds the copies to each other.
 """
 
 # Viper has casts of its own, and rejects `-> None`.
@@ -33,12 +37,13 @@ _TRIED = const(19)
 _MOVES = const(20)
 _MADE = const(28)
 _BEST = const(42)
-_CHILD = const(44)
+_CHILD = const(43)
 
 _CELLS = const(56)
 _WORTH = const(2 * _CELLS)
 _PLY = const(3 * _CELLS)
-_PARENT = const(_PLY + 1)
+_SLOT_BITS = const(_PLY + 1)
+_PARENT = const(_SLOT_BITS + 1)
 _ROOT = const(_PARENT + _CHILD)
 _FRAMES = const(41)  # from the root on; a position with two cells left has no children
 STACK_WORDS = const(_ROOT + _FRAMES * _CHILD)
@@ -93,7 +98,7 @@ def load(stack: ptr32, moves: ptr8, count: int, cols: int, rows: int) -> int:
 
 
 @micropython.viper
-def weigh(stack: ptr32, cols: int, rows: int, noise: int, seed: int):
+def rank_cells(stack: ptr32, cols: int, rows: int, noise: int, seed: int):
     """Rank each cell by the lines through it. Its worth is 64 more, give or take `noise`."""
     stack = ptr32(stack)
     for frame in range(_FRAMES):
@@ -117,7 +122,7 @@ def weigh(stack: ptr32, cols: int, rows: int, noise: int, seed: int):
 
 
 @micropython.viper
-def pose(stack: ptr32, alpha: int, beta: int, horizon: int, columns: int) -> int:
+def set_question(stack: ptr32, alpha: int, beta: int, horizon: int, columns: int) -> int:
     """Make the root ready for `advance`, with only the moves in the set `columns`.
 
     Returns those of them that do not lose on the spot. There must be one, to call `advance`.

@@ -7,8 +7,8 @@ from array import array
 
 from micropython import const
 
-from firmware.ai.negamax import TABLE_BYTES, advance, wipe
-from firmware.ai.root import STACK_WORDS, load, pose, weigh
+from firmware.ai.negamax import advance, wipe
+from firmware.ai.root import STACK_WORDS, load, rank_cells, set_question
 
 # Scores, for the side to move. Beyond WIN and LOSS they say how soon; between them they are
 # guesses, unless the search went to the end.
@@ -24,23 +24,26 @@ TO_THE_END = const(42)
 SLICE_NODES = const(200)
 _LOOK_AHEAD_SLICE_NODES = const(120)
 
-# Words of the root's frame, from the start of the stack.
+# The stack of root.py, and its frames.
+_SLOT_BITS = const(169)
 _ROOT = const(213)
-_ALPHA = const(_ROOT + 12)
-_TRIED = const(_ROOT + 19)
-_MOVES = const(_ROOT + 20)
-_BEST = const(_ROOT + 42)
-
-_JOBS_BETWEEN_WIPES = const(31)
+_ALPHA = const(12)
+_TRIED = const(19)
+_MOVES = const(20)
+_BEST = const(42)
 
 
 class Search:
     """Sets of columns are bits, the leftmost column being the lowest."""
 
-    def __init__(self) -> None:
-        self._table = bytearray(TABLE_BYTES)
+    def __init__(self, table_bytes: int) -> None:
+        if table_bytes < 4096 or table_bytes & table_bytes - 1:
+            raise ValueError(f"the table's size is {table_bytes}, not a power of two from 4096 up")
+        self._table = bytearray(table_bytes)
         self._stack = array("I", bytearray(4 * STACK_WORDS))
-        self._job = self._stamp = self._limit = self._slice = 0
+        while 8 << self._stack[_SLOT_BITS] < table_bytes:
+            self._stack[_SLOT_BITS] += 1
+        self._stamp = self._limit = self._slice = 0
         self._left = self._cols = self._rows = 0
         self.nodes = 0
         self.room = self.wins = self.blocks = self.safe = 0
@@ -49,18 +52,16 @@ class Search:
 
     def begin(self, cols: int, rows: int) -> None:
         """Forget all that earlier searches found, so that they cannot change this one."""
-        # An entry is stamped with its job and horizon, which is quicker than wiping each time.
-        if self._job == _JOBS_BETWEEN_WIPES:
-            wipe(self._table)
-            self._job = 0
-        self._job += 1
+        if self._stamp:
+            wipe(self._table, len(self._table) >> 2)
+            self._stamp = 0
         self._cols = cols
         self._rows = rows
         self.nodes = 0
 
-    def weigh(self, noise: int, seed: int) -> None:
+    def rank_cells(self, noise: int, seed: int) -> None:
         """Give the cells their weights: before the first `load`, and again to change the noise."""
-        weigh(self._stack, self._cols, self._rows, noise, seed)
+        rank_cells(self._stack, self._cols, self._rows, noise, seed)
 
     def load(self, moves: bytearray, count: int) -> None:
         """Go to the position after `count` moves, and sort its columns.
@@ -72,7 +73,7 @@ class Search:
         self.room = columns & 0x7F
         self.wins = columns >> 8 & 0x7F
         self.blocks = columns >> 16
-        self.safe = pose(self._stack, WORST, BEST, 0, self.room)
+        self.safe = set_question(self._stack, WORST, BEST, 0, self.room)
 
     def ask(self, alpha: int, beta: int, depth: int, columns: int, limit: int) -> "Search":
         """Start to look `depth` moves ahead for the best of `columns`, until `nodes` is `limit`.
@@ -81,9 +82,9 @@ class Search:
         `score` is exact between alpha and beta and a bound otherwise, and `column` gets it.
         """
         horizon = max(0, self._left - depth)
-        if not pose(self._stack, alpha, beta, horizon, columns):
+        if not set_question(self._stack, alpha, beta, horizon, columns):
             raise ValueError("none of the columns is safe")
-        self._stamp = self._job << 6 | horizon
+        self._stamp = horizon + 1  # a score holds only for the horizon that it was found with
         self._limit = limit
         self._slice = _LOOK_AHEAD_SLICE_NODES if horizon else SLICE_NODES
         self.answered = False
@@ -103,14 +104,14 @@ class Search:
             return False
         self.nodes += quota - unused
         self.answered = True
-        self.score = stack[_ALPHA]
-        self.column = stack[_BEST] & 7
+        self.score = stack[_ROOT + _ALPHA]
+        self.column = stack[_ROOT + _BEST] & 7
         return True
 
     def unfinished(self) -> int:
         """The columns that a question which reached its limit had not dealt with."""
         columns = 0
-        index = _MOVES + self._stack[_TRIED]
+        index = _ROOT + _MOVES + self._stack[_ROOT + _TRIED]
         while self._stack[index]:
             columns |= 1 << (self._stack[index] & 7)
             index += 1

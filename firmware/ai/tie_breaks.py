@@ -1,14 +1,14 @@
-"""The stages that choose among moves of the same proven result."""
+"""The phases that choose among moves of the same proven result."""
 
 from micropython import const
 
-from firmware.ai.job import Job, first_of
+from firmware.ai.phases import SEEDS
 from firmware.ai.search import BEST, DRAW, LOSS, TO_THE_END, WIN, WORST
-from firmware.ai.stages import SEEDS
+from firmware.ai.work import Work, first_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.ai.stages import Stage
+    from firmware.ai.phases import Phase
 
 # After a proof of at most this many nodes the book has nothing more to say, so the seed may.
 CHEAP_PROOF = const(300)
@@ -17,21 +17,21 @@ _NOISE = const(3)
 _DEPTH = const(5)
 _LOOK_NODES = const(2000)
 _CHECK_NODES = const(1000)
-_HOLD_OUT_DEPTH = const(6)
+_DELAY_DEPTH = const(6)
 _TRAP_NODES = const(100)
 
 
-def press_on(job: Job) -> "Stage":
+def prefer_best_looking(work: Work) -> "Phase":
     """With a win or a draw in hand, prefer the move that looks best, if it is proven as good."""
-    outcome = job.outcome
+    outcome = work.outcome
     if outcome is None or outcome < 0:
         return
-    search = job.search
-    if job.proof_nodes <= CHEAP_PROOF:
-        search.weigh(_NOISE, job.dice.below(SEEDS))
+    search = work.search
+    if work.proof_nodes <= CHEAP_PROOF:
+        search.rank_cells(_NOISE, work.dice.below(SEEDS))
         yield None
     yield search.ask(WORST, BEST, _DEPTH, search.safe, search.nodes + _LOOK_NODES)
-    if not search.answered or search.column == job.column:
+    if not search.answered or search.column == work.column:
         return
     favourite = search.column
     if search.score < WIN:
@@ -39,41 +39,41 @@ def press_on(job: Job) -> "Stage":
         yield search.ask(goal - 1, goal, TO_THE_END, 1 << favourite, search.nodes + _CHECK_NODES)
         if not search.answered or search.score < goal:
             return
-    job.column = favourite
+    work.column = favourite
 
 
-def hold_out(job: Job) -> "Stage":
+def delay_loss(work: Work) -> "Phase":
     """In a lost position, keep the moves whose loss is out of sight, or else the slowest."""
-    if job.outcome != -1:
+    if work.outcome != -1:
         return
-    search = job.search
+    search = work.search
     limit = search.nodes + 2 * _LOOK_NODES
-    job.candidates = 0
+    work.candidates = 0
     slowest = 0
     for col in range(7):
         if search.safe >> col & 1:
-            yield search.ask(WORST, LOSS, _HOLD_OUT_DEPTH, 1 << col, limit)
+            yield search.ask(WORST, LOSS, _DELAY_DEPTH, 1 << col, limit)
             score = min(search.score, LOSS) if search.answered else LOSS
             if score > slowest:
                 slowest = score
-                job.candidates = 0
+                work.candidates = 0
             if score == slowest:
-                job.candidates |= 1 << col
-    job.column = first_of(job.candidates)
-    job.done = job.candidates == 1 << job.column
+                work.candidates |= 1 << col
+    work.column = first_of(work.candidates)
+    work.done = work.candidates == 1 << work.column
 
 
-def set_trap(job: Job) -> "Stage":
+def set_trap(work: Work) -> "Phase":
     """Of those, play one after which the most replies that look safe throw the win away."""
-    if job.outcome != -1:
+    if work.outcome != -1:
         return
-    search = job.search
+    search = work.search
     best = most = 0
     for col in range(7):
-        if not job.candidates >> col & 1:
+        if not work.candidates >> col & 1:
             continue
-        job.moves[job.count] = col
-        search.load(job.moves, job.count + 1)
+        work.moves[work.count] = col
+        search.load(work.moves, work.count + 1)
         yield None
         replies = errors = 0
         for reply in range(7):
@@ -88,4 +88,4 @@ def set_trap(job: Job) -> "Stage":
             best = 0
         if share == most:
             best |= 1 << col
-    job.column = job.any_of(best) if job.proof_nodes <= CHEAP_PROOF else first_of(best)
+    work.column = work.any_of(best) if work.proof_nodes <= CHEAP_PROOF else first_of(best)

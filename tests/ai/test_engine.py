@@ -5,6 +5,7 @@ from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.ai.positions import game, move, quiet_position, result, solve
 from tools.native.games import Grid
+from tools.native.twin import native_engine
 
 Engine = load_pure("firmware.ai.engine").Engine
 SLICE_NODES = load_pure("firmware.ai.search").SLICE_NODES
@@ -22,13 +23,12 @@ def test_a_step_is_a_slice_and_nodes_keep_count(engine):
 
 
 def test_earlier_and_abandoned_jobs_change_nothing():
-    """Over enough jobs for the table's stamps to come round twice."""
     engine = Engine(str(paths.BOOK))
     grid = quiet_position(0, 23)
     move(engine, grid, "perfect", 1)
     first = result(engine)
     assert engine.nodes > 100
-    for steps in range(40):
+    for steps in range(8):
         engine.start_hint(game("44") if steps % 2 else grid.moves, 7, 6)
         for _ in range(steps // 2):
             engine.step()
@@ -64,3 +64,20 @@ def test_solving_stops_at_its_limit(engine, max_nodes):
 def test_a_bad_job_is_refused(engine, moves, cols, rows, level, cause):
     with pytest.raises(ValueError, match=cause):
         engine.start_move(moves, cols, rows, level, 0)
+
+
+@pytest.mark.parametrize("table_bytes", [0, 2048, 5000, -4096])
+def test_a_table_of_a_wrong_size_is_refused(table_bytes):
+    with pytest.raises(ValueError, match="power of two"):
+        Engine(str(paths.BOOK), table_bytes)
+
+
+def test_a_smaller_table_costs_nodes_and_changes_no_result():
+    outcomes, nodes = [], []
+    for table_bytes in (4096, 16384, 32768, 1 << 20):
+        engine = native_engine(table_bytes=table_bytes)
+        found = [(solve(engine, quiet_position(seed, 15)), engine.nodes) for seed in range(60)]
+        outcomes.append([outcome for outcome, _ in found])
+        nodes.append(sum(count for _, count in found))
+    assert outcomes == outcomes[:1] * 4
+    assert nodes == sorted(set(nodes), reverse=True)

@@ -31,9 +31,9 @@ def column_set(columns):
 
 
 def loaded(grid):
-    search = searching.Search()
+    search = searching.Search(4096)
     search.begin(grid.cols, grid.rows)
-    search.weigh(0, 0)
+    search.rank_cells(0, 0)
     search.load(bytearray(grid.moves), len(grid.moves))
     return search
 

@@ -11,8 +11,10 @@ from tests.ai.positions import SIZES, quiet_position, result
 from tools.arm import timing
 from tools.arm.kernel import ArmKernel
 from tools.arm.mpy import compile_native
+from tools.native.twin import native_engine
 
 LEVELS = load_pure("firmware.ai").LEVELS
+Engine = load_pure("firmware.ai.engine").Engine
 
 
 def jobs_for(grid, seed, levels=LEVELS):
@@ -110,3 +112,11 @@ def test_micropython_agrees_and_allocates_nothing(micropython, on_cpython):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert json.loads(done.stdout) == on_cpython
+
+
+@pytest.mark.parametrize("table_bytes", [4096, 65536])
+def test_they_agree_with_a_table_of_another_size(table_bytes):
+    jobs = [["start_solve", list(quiet_position(n, 15).moves), 7, 6, 3000, False] for n in range(4)]
+    found = results(native_engine(table_bytes=table_bytes), jobs)
+    assert found == results(ArmKernel().engine(table_bytes=table_bytes), jobs)
+    assert found == results(Engine(str(paths.BOOK), table_bytes), jobs)

@@ -9,7 +9,7 @@ from host_sim import paths
 from host_sim.runtime import load_pure
 from tools.arm.core import Core
 from tools.arm.mpy import Module, compile_native
-from tools.native.twin import runtime_with
+from tools.native.twin import TABLE_BYTES, runtime_with
 
 # Stand-ins for the parts of MicroPython that viper code calls. An object is just its value. A
 # function object is three words: its code, its module, and whether it is assembler.
@@ -66,11 +66,10 @@ class ArmKernel:
         for module in modules:
             self._link(module, helpers)
 
-    def engine(self, book: Path = paths.BOOK) -> Any:
+    def engine(self, book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> Any:
         stack_words = load_pure("firmware.ai.root").STACK_WORDS
-        table_bytes = load_pure("firmware.ai.negamax").TABLE_BYTES
-        runtime = runtime_with(lambda name: partial(self.call, name), stack_words, table_bytes)
-        return runtime.load("firmware.ai.engine").Engine(str(book))
+        runtime = runtime_with(lambda name: partial(self.call, name), stack_words)
+        return runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
 
     def call(self, name: str, *arguments: Any) -> int:
         """Call a viper function. Buffers are copied to the core's memory and back."""

@@ -15,7 +15,7 @@ from tools.emulator.board import stock_image
 from tools.native import pons
 from tools.native.games import Computer, play
 from tools.native.report import Figure, report
-from tools.native.twin import UNLIMITED, native_engine, table_bits
+from tools.native.twin import TABLE_BYTES, UNLIMITED, native_engine
 
 _PONS_NODES = {"Test_L2_R2": 20_210, "Test_L1_R1": 22_230}
 _TWIN_POSITIONS = 50
@@ -56,7 +56,7 @@ def _against_viper(positions: pons.Positions) -> Iterator[Figure]:
 
 
 def _against_c(positions: pons.Positions, ours: float) -> Iterator[Figure]:
-    baseline = Baseline(table_bits())
+    baseline = Baseline((TABLE_BYTES // 8).bit_length() - 1)
     answers = [baseline.solve(moves) for moves, _ in positions]
     right = sum(found == wanted for (found, _), (_, wanted) in zip(answers, positions, strict=True))
     count, nodes, cycles = len(positions), sum(n for _, n in answers), baseline.core.cycles

@@ -64,10 +64,10 @@ class Walk:
             # The level needs no proof here. What follows may, and a hint does.
             engine.start_solve(moves, 7, 6, BUDGET_NODES, False)
             finish(engine)
-        if engine.job.proof_nodes >= BUDGET_NODES:
+        if engine.work.proof_nodes >= BUDGET_NODES:
             self.book[key] = self._choose(moves).mirrored(mirrored)
             return None
-        return column if engine.job.proof_nodes > CHEAP_PROOF else None
+        return column if engine.work.proof_nodes > CHEAP_PROOF else None
 
     def _choose(self, moves: bytes) -> Reply:
         """The referee's quickest win or slowest loss early on; then what the level would play."""

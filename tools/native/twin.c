@@ -13,13 +13,13 @@ typedef struct {
     cells mine, theirs, free, my_threats, their_threats;
     word left, horizon, alpha, beta, move;
     cells key;
-    word ranks, unused, tried, moves[8];
+    word ranks, slot, tried, moves[8];
     cells made[7];
-    word best, slot;
+    word best;
 } frame;
 
 typedef struct {
-    word ranks[2][56], worth[56], ply;
+    word ranks[2][56], worth[56], ply, slot_bits;
     frame parent, frames[41];
 } stack;
 
@@ -165,10 +165,9 @@ int advance(stack *s, word *table, int quota, word stamp) {
             f = child;
             f->tried = 0;
             if (!f->moves[1]) continue;
-            word rest = f->key.even >> SLOT_BITS;
-            word mixed = (f->key.odd + rest * 40503) * 0x2C9277B5 >> (32 - SLOT_BITS);
-            f->slot = ((mixed ^ f->key.even) & ((1 << SLOT_BITS) - 1)) << 1;
-            f->key.even = rest | stamp << 11;
+            word mixed = (f->key.odd + (f->key.even >> 12) * 40503) * 0x2C9277B5;
+            f->slot = ((mixed >> (32 - s->slot_bits) ^ f->key.even) & ((1 << s->slot_bits) - 1)) << 1;
+            f->key.even = f->key.even >> 9 | stamp << 14;
             word entry = table[f->slot + 1], bound = entry & 255;
             if (table[f->slot] != f->key.odd || entry >> 9 != f->key.even) continue;
             if (entry & LOWER ? bound < f->beta : bound > score) continue;
@@ -200,7 +199,7 @@ int advance(stack *s, word *table, int quota, word stamp) {
     return -1;
 }
 
-void wipe(word *table) { memset(table, 0, 8 << SLOT_BITS); }
+void wipe(word *table, int words) { memset(table, 0, words * sizeof(word)); }
 
 static word columns_of(cells a, cells b) {
     word bits = (a.odd & b.odd) | (a.even & b.even);
@@ -232,7 +231,7 @@ int load(stack *s, const uint8_t *moves, int played, int cols, int rows) {
 static int least(int a, int b) { return a < b ? a : b; }
 static int lines_in(int reach) { return reach > 2 ? reach - 2 : 0; }
 
-void weigh(stack *s, int cols, int rows, int noise, word seed) {
+void rank_cells(stack *s, int cols, int rows, int noise, word seed) {
     for (int ply = 0; ply < 41; ply++)
         s->frames[ply].ranks = (char *)&s->frames[ply] - (char *)s->ranks[ply & 1];
     for (int row = 6 - rows; row < 6; row++) {
@@ -250,7 +249,7 @@ void weigh(stack *s, int cols, int rows, int noise, word seed) {
     }
 }
 
-int pose(stack *s, word alpha, word beta, word horizon, word columns) {
+int set_question(stack *s, word alpha, word beta, word horizon, word columns) {
     frame *f = s->frames;
     word kept = 0, *place = f->moves;
     f->alpha = 1, f->beta = 255;

@@ -8,17 +8,18 @@ from types import SimpleNamespace
 from typing import Any
 
 from host_sim import paths
-from host_sim.runtime import Runtime, load_pure
+from host_sim.runtime import Runtime
 from tools.native.compiler import library
 
 NO_BOOK = Path(os.devnull)
+TABLE_BYTES = 32768
 UNLIMITED = 1 << 62
-KERNEL = {"negamax": ("advance", "wipe"), "root": ("load", "weigh", "pose")}
+KERNEL = {"negamax": ("advance", "wipe"), "root": ("load", "rank_cells", "set_question")}
 
 
-def runtime_with(function: Callable[[str], Any], stack_words: int, table_bytes: int) -> Runtime:
+def runtime_with(function: Callable[[str], Any], stack_words: int) -> Runtime:
     """An interpreter in which each of the kernel's entry points is `function(its name)`."""
-    sizes = {"STACK_WORDS": stack_words, "TABLE_BYTES": table_bytes}
+    sizes = {"STACK_WORDS": stack_words}
     return Runtime(
         {
             f"firmware.ai.{module}": SimpleNamespace(**sizes, **{n: function(n) for n in names})
@@ -27,27 +28,22 @@ def runtime_with(function: Callable[[str], Any], stack_words: int, table_bytes: 
     )
 
 
-def table_bits() -> int:
-    """The firmware's table has 2 to this power entries."""
-    return (load_pure("firmware.ai.negamax").TABLE_BYTES // 8).bit_length() - 1
-
-
-def native_engine(book: Path = paths.BOOK) -> Any:
+def native_engine(book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> Any:
     """An `Engine` that gives the firmware's answers, in as many nodes and steps."""
-    return _native_runtime(table_bits()).load("firmware.ai.engine").Engine(str(book))
+    return _native_runtime().load("firmware.ai.engine").Engine(str(book), table_bytes)
 
 
 def patient_engine() -> Any:
     """An `Engine` with a large table and no book, whose `perfect` takes the time it needs."""
-    runtime = _native_runtime(22)
+    runtime = _native_runtime()
     runtime.load("firmware.ai.search").SLICE_NODES = 1 << 24
     plans = runtime.load("firmware.ai.plans")
     plans.SECOND_NODES = plans.CAP_NODES = UNLIMITED
-    return runtime.load("firmware.ai.engine").Engine(str(NO_BOOK))
+    return runtime.load("firmware.ai.engine").Engine(str(NO_BOOK), 8 << 22)
 
 
-def _native_runtime(bits: int) -> Runtime:
-    twin = library(Path(__file__).with_suffix(".c"), f"-DSLOT_BITS={bits}")
+def _native_runtime() -> Runtime:
+    twin = library(Path(__file__).with_suffix(".c"))
     start_of = ctypes.c_char.from_buffer
 
     def function(name: str) -> Callable[..., int]:
@@ -56,4 +52,4 @@ def _native_runtime(bits: int) -> Runtime:
             return lambda a, b, *rest: call(*map(ctypes.byref, map(start_of, (a, b))), *rest)
         return lambda a, *rest: call(ctypes.byref(start_of(a)), *rest)
 
-    return runtime_with(function, ctypes.c_int.in_dll(twin, "stack_words").value, 8 << bits)
+    return runtime_with(function, ctypes.c_int.in_dll(twin, "stack_words").value)

@@ -5,11 +5,11 @@ from firmware.ai.dice import Dice
 from firmware.ai.search import Search
 
 
-class Job:
-    """What the stages of a plan share. It is reused, so that thinking allocates nothing."""
+class Work:
+    """What the phases of a plan share. It is reused, so that thinking allocates nothing."""
 
-    def __init__(self, book_path: str) -> None:
-        self.search = Search()  # first, while the heap has room for its table in one piece
+    def __init__(self, book_path: str, table_bytes: int) -> None:
+        self.search = Search(table_bytes)  # first, while the heap has room for it in one piece
         self.book = Book(book_path)
         self.dice = Dice(0)
         self.moves = bytearray(42)  # the game so far, and room to try a move after it
@@ -21,7 +21,7 @@ class Job:
         self.column = -1
         self.source = "search"
         self.outcome: int | None = None  # 1, 0 or -1, once that is proven
-        self.done = False  # the remaining stages are skipped
+        self.done = False  # the remaining phases are skipped
         self.candidates = 0  # the columns that are not known to be worse than another
         self.drawing = -1  # a column that is proven to draw at least
         self.proof_nodes = 0
