@@ -1,14 +1,10 @@
 # USB starts only after this file, so nothing that could hang belongs here.
-import gc
 import sys
 
 import micropython
 
 # Lets a fault inside an interrupt handler be reported.
 micropython.alloc_emergency_exception_buf(100)
-
-# While the program loads, collect early: what lives long then lies at one end of the heap.
-gc.threshold(24_000)
 
 # Every import of one of these built-in modules would first search the flash, for 6 ms.
 path, sys.path = sys.path, []

@@ -150,11 +150,11 @@ class Board:
             self.wait_until_ready()
             if self.state != "play":
                 return moves[at:]
-            stage, column = self._ui.state.stage, int(digit) - 1
-            if column >= stage.grid.cols:
+            view, column = self._ui.state.view, int(digit) - 1
+            if column >= view.grid.cols:
                 raise ValueError(f"this game has no column {digit}")
             backwards = self._ui.settings.values["knob_reverse"] != self.wiring.knob_reverse
-            self.turn((column - stage.column) * (-1 if backwards else 1))
+            self.turn((column - view.column) * (-1 if backwards else 1))
             self.press()
             self.wait_until_ready()
         return ""

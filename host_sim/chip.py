@@ -1,7 +1,6 @@
 """One power-up of the simulated Pico: boot.py, main.py and then a REPL, in a thread of its own."""
 
 import io
-import json
 import random
 import threading
 import traceback
@@ -12,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any, Protocol
 
 from host_sim import paths
-from host_sim.runtime import Runtime
+from host_sim.runtime import JSON, Runtime
 from host_sim.shim import machine
 from host_sim.shim.clock import Clock, PowerCut
 from host_sim.shim.flash import Flash, Mount
@@ -163,7 +162,7 @@ class Chip:
                 collect=lambda: clock.spend(_COLLECT_US), threshold=int, mem_free=int, mem_alloc=int
             ),
             "io": SimpleNamespace(StringIO=io.StringIO),
-            "json": SimpleNamespace(loads=json.loads, dumps=_dumps),
+            "json": JSON,
             "machine": machine.module(
                 clock,
                 self.gpio,
@@ -210,10 +209,6 @@ class Chip:
             return finished
 
         module.Engine.step = charged_step
-
-
-def _dumps(value: object, separators: tuple[str, str] | None = None) -> str:
-    return json.dumps(value, separators=separators, ensure_ascii=False)
 
 
 def _compile_line(line: bytes) -> Any:

@@ -8,6 +8,7 @@ can share one process.
 import array
 import binascii
 import builtins
+import json
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -38,6 +39,13 @@ def _source_of(name: str) -> Path | None:
 
 def _unchanged(value: Any) -> Any:
     return value
+
+
+def _dumps(value: object, separators: tuple[str, str] | None = None) -> str:
+    return json.dumps(value, separators=separators, ensure_ascii=False)
+
+
+JSON = SimpleNamespace(loads=json.loads, dumps=_dumps)  # MicroPython's escapes only ASCII
 
 
 class Runtime:

@@ -36,7 +36,7 @@ class Wiring:
             if key not in known:
                 raise ValueError(f"'{key}' is not one of {', '.join(known)}")
             try:
-                values[key] = options.parse(key, value)
+                values[key] = load_pure("firmware.storage.setting_values").parse(key, value)
             except ValueError as error:
                 raise ValueError(f"{key} {error}") from None
         wiring = cls(**values)

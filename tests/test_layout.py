@@ -1,70 +1,68 @@
-"""Imports run one way, as docs/architecture.md draws them."""
+"""Imports run one way, as docs/architecture.md draws them. Those for types count too."""
 
 import ast
+import graphlib
 
 import pytest
 
 from host_sim.paths import FIRMWARE, ROOT
 
-# What each part of the firmware may import, besides itself. Imports for types alone are free.
-PARTS = {
-    "ai": set(),
-    "game": {"ai"},
-    "heap": set(),
-    "storage": {"ai", "game", "heap"},
-    "hardware": set(),
-    "display": {"game", "storage"},
-    "states": {"ai", "game", "storage", "display", "hardware", "heap"},
-    "supervisor": set(),
-    "console": {"ai", "game", "storage", "hardware", "heap", "supervisor"},
-    "computer": {"ai", "game", "console", "heap"},
-    "app": {
-        "ai",
-        "game",
-        "storage",
-        "display",
-        "hardware",
-        "states",
-        "console",
-        "computer",
-        "heap",
-        "supervisor",
-    },
-    "__init__": set(),
-}
-PURE = {"array", "binascii", "micropython", "struct", "sys"}
+# A part may import those that come before it.
+PARTS = "__init__ system hardware ai game storage display coach states service console app".split()
+TYPES = {"collections", "typing"}
+PURE = TYPES | {"array", "binascii", "micropython", "struct", "sys"}
 FILES = {"json", "os"}
-RUNTIME = {"asyncio", "gc", "io", "random", "select", "time"}
-PINS = {"machine", "neopixel", "rotary_irq_rp2"}
+RUNTIME = {"asyncio", "io", "random", "select", "time"}
+PINS = {"machine", "neopixel", "rp2", "rotary_irq_rp2"}
+SOURCES = {p.relative_to(FIRMWARE).as_posix(): p.read_text("utf-8") for p in FIRMWARE.rglob("*.py")}
 
 
-def imports(node):
-    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-        return
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    for child in ast.iter_child_nodes(node):
-        yield from imports(child)
+def imports(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func) == "loader.load":
+            if isinstance(node.args[0], ast.Constant):
+                yield "firmware." + node.args[0].value
 
 
 def forbidden(path, source):
     part = path.split("/")[0].removesuffix(".py")
+    below = PARTS[: PARTS.index(part) + 1] + ["VERSION"]
     outside = PURE | (FILES if part not in ("ai", "game") else set())
     outside |= RUNTIME if part not in ("ai", "game", "storage") else set()
     outside |= PINS if part == "hardware" or path == "display/panel.py" else set()
-    for name in imports(ast.parse(source)):
+    outside |= {"gc"} if path == "system/loader.py" else set()
+    for name in imports(source):
         first, *rest = name.split(".")
-        if rest[0] not in PARTS[part] | {part} if first == "firmware" else first not in outside:
+        if rest[0] not in below if first == "firmware" else first not in outside:
             yield f"{path} imports {name}"
 
 
-def test_the_firmware_imports_only_downwards():
-    files = {
-        p.relative_to(FIRMWARE).as_posix(): p.read_text("utf-8") for p in FIRMWARE.rglob("*.py")
+def in_order(sources):
+    """Raises CycleError if the modules import each other in a circle."""
+    modules = {"firmware." + path[:-3].replace("/", "."): text for path, text in sources.items()}
+    needs = {
+        module: {
+            m for name in imports(text) for m in (name, name.rpartition(".")[0]) if m in modules
+        }
+        for module, text in modules.items()
     }
-    assert [fault for path, source in files.items() for fault in forbidden(path, source)] == []
+    return list(graphlib.TopologicalSorter(needs).static_order())
+
+
+def test_the_firmware_imports_only_downwards():
+    assert [fault for path, source in SOURCES.items() for fault in forbidden(path, source)] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert len(in_order(SOURCES)) == len(SOURCES)
+    with pytest.raises(graphlib.CycleError):
+        in_order(
+            {"a.py": "if TYPE_CHECKING:\n from firmware.b import B", "b.py": "loader.load('a')"}
+        )
 
 
 @pytest.mark.parametrize(
@@ -72,7 +70,10 @@ def test_the_firmware_imports_only_downwards():
     [
         ("game/x.py", "import time"),
         ("game/x.py", "def f():\n from firmware.storage import files"),
+        ("game/x.py", "if TYPE_CHECKING:\n from firmware.storage.store import FlashStore"),
+        ("states/x.py", "loader.load('service.board')"),
         ("states/x.py", "from machine import Pin"),
+        ("app.py", "import gc"),
         ("app.py", "import host_sim"),
     ],
 )
@@ -80,7 +81,7 @@ def test_the_check_sees_an_import_the_wrong_way(path, source):
     assert len(list(forbidden(path, source))) == 1
 
 
-def test_the_product_never_imports_the_referee():
+def test_the_product_imports_neither_the_tools_nor_the_referee():
     product = [*(ROOT / "host_sim").rglob("*.py"), *(ROOT / "connect4").rglob("*.py")]
-    names = {name for path in product for name in imports(ast.parse(path.read_text("utf-8")))}
-    assert [n for n in names if n.startswith(("bitbully", "tools.book", "tools.bench"))] == []
+    names = {name for path in product for name in imports(path.read_text("utf-8"))}
+    assert [name for name in names if name.startswith(("bitbully", "tools"))] == []

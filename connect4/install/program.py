@@ -8,6 +8,7 @@ import mpy_cross
 
 from connect4.install import manifest, pack, rotary
 from connect4.install.errors import InstallError
+from connect4.install.shrink import shrunk
 
 _PACKAGE = "/firmware/__init__.py"
 
@@ -40,7 +41,7 @@ def loads_on(mpy: int) -> bool:
 def compiled(sources: dict[str, bytes]) -> dict[str, bytes]:
     """The same program with its modules compiled, and the firmware's in one pack."""
     files, modules = {}, {}
-    for path, data in sources.items():
+    for path, data in _shrunk(sources).items():
         target = path.removesuffix(".py") + ".mpy"
         if path in manifest.START_SCRIPTS or not path.endswith(".py"):
             files[path] = data
@@ -52,6 +53,14 @@ def compiled(sources: dict[str, bytes]) -> dict[str, bytes]:
     files[pack.PATH], mount = pack.build(modules)
     files["/firmware/__init__.mpy"] = compile_module(_PACKAGE, sources[_PACKAGE] + b"\n" + mount)
     return files
+
+
+def _shrunk(sources: dict[str, bytes]) -> dict[str, bytes]:
+    try:
+        return shrunk(sources)
+    except SyntaxError as error:
+        where = f"{error.filename}, line {error.lineno},".lstrip("/")
+        raise InstallError(f"{where} does not compile:\nSyntaxError: {error.msg}") from None
 
 
 def build(rotary_folder: Path | None, editable: bool = False) -> dict[str, bytes]:

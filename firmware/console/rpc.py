@@ -1,125 +1,148 @@
 """JSON-RPC 2.0 over the console: one request a line, one answer a line."""
 
-from firmware import heap
-from firmware.console.log import to_json
+from micropython import const
+
 from firmware.game import GameError
-from firmware.storage.strict_json import Reader
+from firmware.system import json_in
+from firmware.system.json_out import pieces, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Iterator
     from typing import Any
 
-    from firmware.console.remote import Remote
-    from firmware.console.session import Session
+    from firmware.hardware.serial import Port
+    from firmware.service.service import Service
+    from firmware.system.faults import Faults
 
-PARSE_ERROR = -32700
-_INVALID_REQUEST = -32600
-_NO_SUCH_METHOD = -32601
-_INVALID_PARAMS = -32602
-_INTERNAL_ERROR = -32603
+_PARSE_ERROR = const(-32700)
+_INVALID_REQUEST = const(-32600)
+_NO_SUCH_METHOD = const(-32601)
+_INVALID_PARAMS = const(-32602)
+_INTERNAL_ERROR = const(-32603)
 
-# The calls of `Games`: the names of their parameters, and how many of those are required.
-_GAME_CALLS = {
-    "create_game": (("id", "name", "colour", "rows", "cols"), 3),
-    "join_game": (("id", "name", "colour", "level"), 3),
-    "drop_token": (("id", "player", "column", "move_number"), 3),
-    "get_state": (("id",), 1),
-    "get_game": (("id",), 1),
-    "get_past_game": (("number",), 1),
-    "rename_player": (("id", "player", "name"), 3),
-    "stop_game": (("id",), 1),
-    "list_games": (("page", "which"), 0),
-    "get_totals": ((), 0),
-}
-# Likewise those of `Remote`, which is loaded by the first of them.
-_REMOTE_CALLS = {
-    "watch": (("frames",), 0),
-    "get_frame": ((), 0),
-    "knob": (("action",), 1),
-    "get_settings": ((), 0),
-    "set_settings": (("changes",), 1),
-    "set_time": (("ms",), 1),
-    "rename_and_drop": (("id", "names", "player", "column", "move_number"), 4),
-}
-_remote: "Remote | None" = None
+# Each method: its group in the service (- for none), how many params it requires, and their names.
+_METHODS = """
+create_game games 3 id name colour rows cols
+join_game games 3 id name colour level
+start_game games 2 id names rows cols level
+drop_token games 3 id player column move_number
+rename_and_drop games 4 id names player column move_number
+get_state games 1 id
+get_game games 1 id
+get_past_game games 1 number
+rename_player games 3 id player name
+stop_game games 1 id moves
+list_games - 0 page which
+get_totals games 0
+get_settings host 0
+set_settings host 1 changes
+watch host 0 frames
+get_status host 0
+get_frame host 0
+get_screen host 0
+knob host 1 action
+set_time host 1 ms
+"""
 
 
 class _BadRequest(Exception):
     """Its arguments are a code and a message."""
 
 
-def answer(session: "Session", line: str, noisy: bool = False) -> list[str] | None:
-    """The pieces of the reply's line, or None for a notification. Noise gets no parse error."""
-    try:
-        request = {member[0]: member[1] for member in Reader(line.encode()).members()}
-    except ValueError as error:
-        return None if noisy else error_reply(None, PARSE_ERROR, f"bad JSON: {error}")
-    id = request.get("id")
-    if id is not None and type(id) not in (int, float, str):
-        return error_reply(None, _INVALID_REQUEST, "id must be a number or text")
-    if request.get("jsonrpc") != "2.0" or not isinstance(request.get("method"), str):
-        return error_reply(id, _INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
-    reply = _call(session, id, request["method"].strip().lower(), request.get("params", []))
-    return reply if "id" in request else None
+class Rpc:
+    """Answers the requests of one port, and is that port as the service's subscriber."""
+
+    def __init__(self, service: "Service", port: "Port", faults: "Faults") -> None:
+        self._service = service
+        self._port = port
+        self._faults = faults
+
+    def notify(self, method: str, params: dict) -> None:
+        self._port.post('{"jsonrpc":"2.0","method":"%s","params":%s}' % (method, to_json(params)))
+
+    def is_idle(self) -> bool:
+        return not (self._port.backlog or self._port.is_busy())
+
+    def refuse(self, line: bytes, code: int, why: str) -> None:
+        """Answer a line that cannot be carried out, with its id if that much of it is sound."""
+        self._post_error(json_in.find_id(line), code, why)
+
+    async def answer(self, line: bytes, noisy: bool) -> None:
+        """Noise gets no parse error."""
+        try:
+            request = json_in.parse(line)
+        except json_in.TooLarge as error:
+            return self.refuse(line, _INVALID_REQUEST, str(error))
+        except ValueError as error:
+            return None if noisy else self._post_error(None, _PARSE_ERROR, str(error))
+        if isinstance(request, list):
+            return self.refuse(line, _INVALID_REQUEST, "there are no batches: send one a line")
+        id, method = request.get("id"), request.get("method")
+        if not _is_id(id):
+            self._post_error(None, _INVALID_REQUEST, "id must be a number or text")
+        elif request.get("jsonrpc") != "2.0" or not isinstance(method, str):
+            self._post_error(id, _INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
+        else:
+            await self._carry_out(request, method.strip().lower())
+
+    async def _carry_out(self, request: dict, method: str) -> None:
+        id, name = request.get("id"), None
+        try:
+            result = self._call(method, request.get("params", []))
+            if "id" in request:
+                await self._port.stream(_reply(id, result))
+            return
+        except MemoryError:
+            raise
+        except GameError as error:
+            code, why, name = error.code, str(error), type(error).__name__
+        except _BadRequest as error:
+            code, why = error.args
+        except Exception as error:
+            self._faults.record(error, "the call ", method)
+            code, why = _INTERNAL_ERROR, "internal error; the log has the traceback"
+        if "id" in request:
+            self._post_error(id, code, why, name)
+
+    def _call(self, method: str, params: object) -> object:
+        self._service.heard(self)
+        at = _METHODS.find("\n" + method + " ")
+        if at < 0 or len(method.split()) != 1:
+            raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")
+        method, group, required, *names = _METHODS[at : _METHODS.find("\n", at + 1)].split()
+        if isinstance(params, list) and len(params) <= len(names):
+            params = dict(zip(names, params))
+        if not isinstance(params, dict) or any(name not in names for name in params):
+            raise _BadRequest(_INVALID_PARAMS, "the params are: " + (", ".join(names) or "none"))
+        for name in names[: int(required)]:
+            if name not in params:
+                raise _BadRequest(_INVALID_PARAMS, name + " is missing")
+        owner = self._service if group == "-" else getattr(self._service, group)
+        return getattr(owner, method)(**params)
+
+    def _post_error(self, id: object, code: int, message: str, name: str | None = None) -> None:
+        self._port.post(
+            '{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s%s}}'
+            % (
+                to_json(id if _is_id(id) else None),
+                code,
+                to_json(message),
+                f',"data":"{name}"' if name else "",
+            )
+        )
 
 
-def error_reply(id: object, code: int, message: str, name: str | None = None) -> list[str]:
-    error: dict[str, object] = {"code": code, "message": message}
-    if name:
-        error["data"] = name
-    return _reply(id, "error", error)
+def _is_id(id: "Any") -> bool:
+    return id is None or type(id) in (int, str) or type(id) is float and id - id == 0
 
 
-def _reply(id: object, kind: str, value: object) -> list[str]:
-    pieces = ['{"jsonrpc":"2.0","id":' + to_json(id) + ',"' + kind + '":']
-    if isinstance(value, dict) and "games" in value:
-        # A page goes out game by game: in one piece it would not fit a Pico W's heap.
-        games = value.pop("games")
-        pieces.append(to_json(value)[:-1] + ',"games":[')
-        while games:
-            pieces.append(to_json(games.pop(0)) + ("," if games else ""))
-        return pieces + ["]}}"]
-    return pieces + [to_json(value), "}"]
-
-
-def _call(session: "Session", id: object, method: str, params: object) -> list[str]:
-    try:
-        function, names, required = _find(session, method)
-        return _reply(id, "result", function(**_bind(params, names, required)))
-    except _BadRequest as error:
-        return error_reply(id, error.args[0], error.args[1])
-    except GameError as error:
-        return error_reply(id, error.code, str(error), type(error).__name__)
-    except Exception as error:
-        session.app.supervisor.record("the call " + method, error)
-        return error_reply(id, _INTERNAL_ERROR, "internal error; the log has the traceback")
-
-
-def _find(session: "Session", method: str) -> "tuple[Callable[..., Any], tuple[str, ...], int]":
-    global _remote
-    if method in _REMOTE_CALLS and not _remote:
-        heap.make_room("console.remote")
-        from firmware.console.remote import Remote
-
-        _remote = Remote(session.app)
-    if _remote:
-        _remote.heard(session.port)
-    if method in _REMOTE_CALLS:
-        names, required = _REMOTE_CALLS[method]
-        return getattr(_remote, method), names, required
-    if method not in _GAME_CALLS:
-        raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")
-    names, required = _GAME_CALLS[method]
-    return getattr(session.app.games, method), names, required
-
-
-def _bind(params: object, names: tuple[str, ...], required: int) -> "dict[str, Any]":
-    if isinstance(params, list) and len(params) <= len(names):
-        params = dict(zip(names, params))
-    if not isinstance(params, dict) or any(name not in names for name in params):
-        raise _BadRequest(_INVALID_PARAMS, "the params are: " + (", ".join(names) or "none"))
-    for name in names[:required]:
-        if name not in params:
-            raise _BadRequest(_INVALID_PARAMS, name + " is missing")
-    return params
+def _reply(id: object, result: object) -> "Iterator[str]":
+    """Each piece is held back until the next is known, so that a short reply is one piece."""
+    line = '{"jsonrpc":"2.0","id":%s,"result":' % to_json(id)
+    for piece in pieces(result):
+        if len(line) > 200:
+            yield line
+            line = ""
+        line += piece
+    yield line + "}"

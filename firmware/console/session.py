@@ -1,100 +1,133 @@
-"""The console on one port: reads lines, echoes what a person types, and answers."""
+"""The console on one port: reads lines, echoes what a person types, and has them answered."""
 
 import asyncio
 from time import ticks_diff, ticks_ms
 
 from micropython import const
 
-from firmware import heap
-from firmware.console.lines import LineReader, Refusal
+from firmware.console.lines import LineReader
+from firmware.game import GameError
+from firmware.game.checks import is_valid
+from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.app import App
+    from collections.abc import Iterator
+
+    from firmware.console.rpc import Rpc
     from firmware.hardware.serial import Port
+    from firmware.service.service import Service
+    from firmware.system.faults import Faults
 
 _BURST = const(32)  # bytes between two turns of the loop
 # Noise holds many line ends. Until the port has been quiet for this long, it is one event.
 _QUIET_MS = const(100)
 # Noise need not end its line, and must not take the next command with it.
 _FORGET_MS = const(1000)
+_PARSE_ERROR = const(-32700)
+_INTERNAL_ERROR = const(-32603)
 
 
 class Session:
-    def __init__(self, app: "App", port: "Port") -> None:
-        self.app = app
-        self.port = port
+    def __init__(self, service: "Service", port: "Port", faults: "Faults") -> None:
+        self._service = service
+        self._port = port
+        self._faults = faults
         self._lines = LineReader()
+        self._rpc: Rpc | None = None
         self._echoed = 0
-        self._noisy = False
+        self._noisy = self._owes_answer = False
 
     async def run(self) -> None:
-        port, last_ms = self.port, ticks_ms()
+        port, lines, last_ms = self._port, self._lines, ticks_ms()
+        if self._owes_answer:  # this task was cut short, for want of heap or by Ctrl-C
+            self._refuse("that was cut short; try again", _INTERNAL_ERROR)
+            self._end_line()
         while True:
             byte = await port.read()
             gap_ms = abs(ticks_diff(ticks_ms(), last_ms))
             if gap_ms >= _QUIET_MS:
                 self._noisy = False
             if gap_ms >= _FORGET_MS:
-                self._lines.skipping = False
+                lines.skipping = False
             count = 0
             while byte >= 0:
                 count += 1
-                if self._take(byte) or count % _BURST == 0:
+                self._owes_answer = True
+                if lines.feed(byte):
+                    await self._answer()
+                    self._end_line()
+                    await self._rest()
+                self._owes_answer = False
+                if count % _BURST == 0:
                     await asyncio.sleep_ms(0)
-                    await port.room()
                 byte = port.read_now()
             # Only now, when nothing more is waiting: a flood is not worth an echo.
-            if not self._lines.is_request and not self._noisy and count <= _BURST:
-                self._echo(self._lines.typed())
+            if not lines.is_request and not self._noisy and count <= _BURST:
+                self._echo(lines.typed())
             last_ms = ticks_ms()
 
-    def _take(self, byte: int) -> bool:
-        """Says whether the byte ended a line."""
-        try:
-            line = self._lines.feed(byte)
-        except Refusal as refusal:
-            self._refuse(str(refusal))
-            return False
-        if line is None:
-            return False
-        heap.tidy()
-        # Each is imported when first used, so a board without a host spends no heap on it.
-        if self._lines.is_request:
-            heap.make_room("console.rpc")
-            from firmware.console import rpc
-
-            reply = rpc.answer(self, line, self._noisy)
-            if reply:
-                self.port.post(*reply)
-            return True
-        heap.make_room("console.commands")
-        from firmware.console import commands
-
-        if not self._noisy or commands.is_known(line):
-            self._echo(line.encode())
-            self._echoed = 0
-            self.port.echo(b"\r\n")
-            for text in commands.answer(self.app, line):
-                self.port.post(text)
-        return True
-
-    def _refuse(self, why: str) -> None:
-        self._echoed = 0
-        if self._noisy:
+    async def _answer(self) -> None:
+        lines, service = self._lines, self._service
+        data = lines.typed()
+        if lines.is_request and not self._rpc:
+            self._rpc = loader.load("console.rpc", True).Rpc(service, self._port, self._faults)
+            await asyncio.sleep_ms(0)
+        text = None if lines.fault else _decoded(data)
+        if text is None:
+            if not self._noisy:
+                self._refuse(lines.fault or "that is not UTF-8", _PARSE_ERROR)
+            self._noisy = True
             return
-        self._noisy = True
-        if self._lines.is_request:
-            heap.make_room("console.rpc")
-            from firmware.console import rpc
+        await service.begin_call()
+        if lines.is_request and self._rpc:
+            return await self._rpc.answer(data, self._noisy)
+        commands = loader.load("console.commands")
+        if not self._noisy or commands.is_known(text):
+            self._echo(data)
+            self._port.echo(b"\r\n")
+            await self._post_all(commands.answer(service, text), text)
 
-            self.port.post(*rpc.error_reply(None, rpc.PARSE_ERROR, why))
-        else:
-            self.port.post("refused: " + why)
+    async def _post_all(self, answer: "Iterator[str]", command: str) -> None:
+        port = self._port
+        try:
+            for line in answer:
+                if line:
+                    port.post(line)
+                await asyncio.sleep_ms(0)
+                await port.room()
+        except MemoryError:
+            raise
+        except (GameError, ValueError) as error:
+            port.post(f"refused: {error}")
+        except Exception as error:
+            self._faults.record(error, "the command ", command.partition(" ")[0].lower())
+            port.post("refused: an internal error; the log has the traceback")
+
+    def _refuse(self, why: str, code: int) -> None:
+        if not self._lines.is_request:
+            self._port.post("refused: " + why)
+        elif self._rpc:
+            self._rpc.refuse(self._lines.typed(), code, why)
+        else:  # there was no heap to load it
+            self._port.post(
+                '{"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"no heap"}}'
+            )
+
+    def _end_line(self) -> None:
+        self._lines.clear()
+        self._echoed, self._owes_answer = 0, False
+
+    async def _rest(self) -> None:
+        """The answer goes out first. Then comes the work that it did not have to wait for."""
+        await self._port.room(0)
+        await self._service.settle()
+        await asyncio.sleep_ms(0)
+        loader.lull()
 
     def _echo(self, typed: bytes) -> None:
         """Bring the screen up to date with the line so far."""
-        port = self.port
+        port = self._port
         try:
             text = typed.decode()
         except UnicodeError:
@@ -110,3 +143,11 @@ class Session:
         elif count < self._echoed:
             port.echo(b"\b \b" * (self._echoed - count))
         self._echoed = count
+
+
+def _decoded(data: bytes) -> str | None:
+    try:
+        text = data.decode()
+    except UnicodeError:
+        return None
+    return text if is_valid(text) else None

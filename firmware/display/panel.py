@@ -38,27 +38,36 @@ class Panel:
     def __init__(self, values: "dict[str, Any]") -> None:
         self._strip = NeoPixel(Pin(values["pin_leds"]), _LEDS)
         self._places = bytearray(_LEDS)  # of each pixel's first byte in the strip
-        self._order = [0, 1, 2]  # of red, green and blue within an LED's three bytes
+        self._order = b""  # of red, green and blue within an LED's three bytes
         self._inks = bytearray(18)  # at the drive in force, in the strip's colour order
         self._drawn = array("H", [0] * _LEDS)
         self._sent = bytearray(_LEDS * 3)
         self.writes = 0
-        self.configure(values)
+        self._values = values
+        self._trial: dict[str, Any] | None = None
+        self.configure()
 
-    def configure(self, values: "dict[str, Any]") -> None:
-        """Take the settings. The next frame is written even if it is the same."""
+    def configure(self) -> None:
+        """Take the settings as they are now. The next frame is written even if it is the same."""
+        values = self._values.copy()
+        values.update(self._trial or ())
         self._strip.timing = timing_ns(values["led_timing"])
-        self._order = [values["colour_order"].index(channel) for channel in "rgb"]
+        self._order = bytes(values["colour_order"].index(channel) for channel in "rgb")
         self._palette = _PALETTES[values["palette"]]
         self._budget = (values["max_ma"] - _LEDS) * _WHITE_SUM // _WHITE_MA
         self._lay_out(values["first_led"], values["led_lines"] == "columns", values["snake"])
         # One drive for all frames: a limit worked out for each would make steady discs flicker.
-        self.max_drive = self._highest_safe_drive()
-        self.drive = max(_MIN_DRIVE, min(self.max_drive, values["brightness"] * 255 // 100))
+        max_drive = self._highest_safe_drive()
+        self.max_brightness = max_drive * 100 // 255
+        self.drive = max(_MIN_DRIVE, min(max_drive, values["brightness"] * 255 // 100))
         self._mix(self.drive)
         self._stale = True
 
-    def show(self, canvas: Canvas) -> None:
+    def show(self, canvas: Canvas, trial: "dict[str, Any] | None" = None) -> None:
+        """`trial` holds settings that count in place of the real ones."""
+        if trial is not self._trial:
+            self._trial = trial
+            self.configure()
         if canvas.cells == self._drawn and not self._stale:
             return
         buf, drive = self._strip.buf, self.drive
@@ -76,9 +85,12 @@ class Panel:
             self._stale = False
             self.writes += 1
 
-    def rgb(self) -> bytes:
-        """The drives last sent: red, green and blue for each pixel, from the top left."""
-        return bytes(self._sent[place + offset] for place in self._places for offset in self._order)
+    def indexed(self) -> tuple[bytes, bytearray]:
+        """The frame last sent: each of its drives once, as red, green and blue; and for each pixel
+        from the top left, the character 0 for the first of those, 1 for the second, and so on."""
+        colours, pixels = bytearray(_LEDS * 3), bytearray(_LEDS)
+        size = _index(self._sent, self._places, self._order, colours, pixels)
+        return bytes(colours[:size]), pixels
 
     def _lay_out(self, corner: str, by_columns: bool, snake: bool) -> None:
         flip_x = SIZE - 1 if corner.endswith("right") else 0
@@ -130,3 +142,31 @@ def _paint(picture: object, copy: object, wiring: object, mixed: object, strip: 
                 total += value
             out[place + channel] = value
     return total
+
+
+@micropython.viper
+def _index(strip: object, wiring: object, offsets: object, found: object, picture: object) -> int:
+    """Returns how many bytes of `found` it has filled."""
+    sent = ptr8(strip)
+    places = ptr8(wiring)
+    order = ptr8(offsets)
+    colours = ptr8(found)
+    pixels = ptr8(picture)
+    size = 0
+    for pixel in range(_LEDS):
+        for channel in range(3):
+            colours[size + channel] = sent[places[pixel] + order[channel]]
+        at = 0
+        sign = 48
+        channel = 0
+        while channel < 3:
+            if colours[at + channel] == colours[size + channel]:
+                channel += 1
+            else:
+                at += 3
+                sign += 1
+                channel = 0
+        pixels[pixel] = sign
+        if at == size:
+            size += 3
+    return size

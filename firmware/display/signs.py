@@ -1,18 +1,24 @@
 """The two signs that stay on the panel when the game is not running."""
 
 from firmware.display.canvas import GREEN, RED, SIZE, Canvas
+from firmware.display.panel import Panel
+from firmware.storage.options import OPTIONS
 
 
-def prompt(canvas: Canvas) -> None:
+def prompt(panel: Panel) -> None:
     """A green >_ : the game was skipped, and the REPL is waiting."""
+    canvas = Canvas()
     for step in range(3):
         canvas.dot(step, 1 + step, GREEN)
         canvas.dot(step, 5 - step, GREEN)
     canvas.rect(4, 6, 4, 1, GREEN)
+    panel.show(canvas)
 
 
-def error(canvas: Canvas) -> None:
-    """A red cross, which no wiring order can disguise."""
+def error(panel: Panel | None) -> None:
+    """A red cross, which no wiring order can disguise. With no panel, the default is tried."""
+    canvas = Canvas()
     for step in range(SIZE):
         canvas.dot(step, step, RED)
         canvas.dot(step, SIZE - 1 - step, RED)
+    (panel or Panel({key: option[0] for key, option in OPTIONS.items()})).show(canvas)

@@ -53,3 +53,7 @@ class TooManyGames(GameError):
 
 class TooLong(GameError):
     code = 12
+
+
+class NotSaved(GameError):
+    code = 13

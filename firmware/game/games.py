@@ -1,19 +1,44 @@
-"""The game API. Every move, whoever makes it, goes through `Games.play`."""
+"""The game API. Every change of a game goes through `_change`, and every move through `play`."""
 
 from firmware.ai import LEVELS
 from firmware.game import errors, record
-from firmware.game.record import Game
-from firmware.game.text import is_valid
+from firmware.game.checks import check_choice, check_number, check_text
+from firmware.game.index import tag_of
+from firmware.game.record import KNOB, MAX_ACTIVE, Game
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from typing import Any, Protocol
 
-    from firmware.game.memory import MemoryStore
-    from firmware.storage.store import FlashStore
+    from firmware.game.index import Index
 
-KNOB = "knob"
-MAX_ACTIVE = 32
+    class Store(Protocol):
+        """`active` and `past` are whole after `open`. An active game's note is 0 at first, or 1
+        if it waits for the computer; `Games` adds twice the second of its last move."""
+
+        active: Index
+        past: Index
+
+        @property
+        def knob_games(self) -> list[Game]:
+            """The unfinished ones, oldest first. This needs no `open`."""
+            ...
+
+        @property
+        def totals(self) -> dict[str, dict[str, int]]: ...
+        def open(self) -> None: ...
+        def read(self, slot: int) -> Game | None: ...
+        def read_past(self, number: int) -> Game | None: ...
+        def save(self, game: Game) -> None:
+            """Keep a changed game, or raise and keep nothing. One that is over is numbered."""
+            ...
+
+        def work(self) -> bool:
+            """Do one short piece of what was put off. False if there was none."""
+            ...
+
+
 MAX_ID = 40
 MAX_NAME = 32
 PAGE_SIZE = 10
@@ -21,52 +46,46 @@ TIME_OUT_S = 24 * 60 * 60
 
 
 class Games:
-    def __init__(self, store: "FlashStore | MemoryStore | None" = None) -> None:
+    def __init__(self, store: "Store | None" = None) -> None:
         if store is None:
             from firmware.game.memory import MemoryStore
 
             store = MemoryStore()
         self._store = store
+        self._seconds = 0
         # Each is called with the game and a word for the change, once that is saved.
         self.listeners: list[Callable[[Game, str], None]] = []
+        self.on_fault: Callable[[Exception, str], None] | None = None  # in a listener
         self.calendar: Callable[[], int] | None = None
-        self.active = store.load()
-        # The knob's new game, until a person's disc makes it replace the unfinished one.
-        self._offered: Game | None = None
-        self._retire_replaced()
 
     def create_game(self, id: str, name: str, colour: str, rows: int = 6, cols: int = 7) -> dict:
         """Start a game that waits for its second player."""
-        check_text("id", id, MAX_ID)
-        check_text("name", name, MAX_NAME)
-        _check_choice("colour", colour, record.COLOURS)
-        _check_number("rows", rows, record.MIN_SIZE, record.MAX_SIZE)
-        _check_number("cols", cols, record.MIN_SIZE, record.MAX_SIZE)
-        if id == KNOB or self._lookup(id):
-            raise errors.IdTaken("that id is taken")
-        if sum(game.id != KNOB for game in self.active) >= MAX_ACTIVE:
-            raise errors.TooManyGames(f"{MAX_ACTIVE} games are active: stop one first")
-        game = Game(id, [name], colour, cols, rows)
-        self.active.append(game)
-        self._changed(game, "created")
+        game = self._new_game(id, [name], colour, rows, cols)
+        self._change(game, "created")
         return game.state()
 
     def join_game(self, id: str, name: str, colour: str, level: str | None = None) -> dict:
         """Seat the second player. Given a level, that player is the computer."""
         game = self._unfinished(id)
         check_text("name", name, MAX_NAME)
-        _check_choice("colour", colour, record.COLOURS)
+        check_choice("colour", colour, record.COLOURS)
         if game.status != record.WAITING:
             raise errors.GameFull("the game already has two players")
         if colour == game.colour:
             raise errors.ColourTaken(f"{colour} is taken: join as {game.colour_of(2)}")
-        if level is not None:
-            _check_choice("level", level, LEVELS)
-            if not game.fits_panel:
-                raise errors.BadArgument("the computer plays up to 7 columns by 6 rows")
-            game.level, game.computer = level, 2
-        game.names, game.status = [game.names[0], name], record.PLAYING
-        self._changed(game, "joined")
+        names, computer = [game.names[0], name], 2 if _check_level(game, level) else 0
+        self._change(
+            game, "joined", names=names, status=record.PLAYING, level=level, computer=computer
+        )
+        return game.state()
+
+    def start_game(
+        self, id: str, names: list[str], rows: int = 6, cols: int = 7, level: str | None = None
+    ) -> dict:
+        """Create and join at once. Player 1 is yellow."""
+        game = self._new_game(id, _two(names), "yellow", rows, cols)
+        game.level, game.computer = level, 2 if _check_level(game, level) else 0
+        self._change(game, "created")
         return game.state()
 
     def drop_token(self, id: str, player: int, column: int, move_number: int | None = None) -> str:
@@ -74,25 +93,38 @@ class Games:
 
         Given `move_number` (from 1), the disc is played only as that move of the game.
         """
+        return self.rename_and_drop(id, [None, None], player, column, move_number)
+
+    def rename_and_drop(
+        self,
+        id: str,
+        names: list[str | None],
+        player: int,
+        column: int,
+        move_number: int | None = None,
+    ) -> str:
+        """Both or neither. A name of None stays as it is."""
+        for name in _two(names):
+            if name is not None:
+                check_text("name", name, MAX_NAME)
         game = self._unfinished(id)
-        _check_number("player", player, 1, 2)
+        check_number("player", player, 1, 2)
         if game.status == record.WAITING:
             raise errors.NotStarted("the game is waiting for its second player")
         if move_number is not None:
-            _check_number("move_number", move_number, 1, record.MAX_SIZE**2)
+            check_number("move_number", move_number, 1, record.MAX_SIZE**2)
             if move_number != len(game.moves) + 1:
                 raise errors.OutOfTurn(f"the game is at move {len(game.moves) + 1}")
         if game.computers_turn:
             raise errors.OutOfTurn("it is the computer's turn")
         if player != game.turn:
             raise errors.OutOfTurn(f"it is player {game.turn}'s turn")
-        return self.play(game, column)
+        return self.play(game, column, [names[0] or game.names[0], names[1] or game.names[1]])
 
     def get_state(self, id: str) -> dict:
         return self.find(id).state()
 
-    def get_game(self, id: str) -> dict:
-        return self.get_state(id)
+    get_game = get_state
 
     def get_past_game(self, number: int) -> dict:
         """A game of the history by its number, since the knob's games share one id."""
@@ -100,26 +132,30 @@ class Games:
 
     def rename_player(self, id: str, player: int, name: str) -> dict:
         game = self._unfinished(id)
-        _check_number("player", player, 1, len(game.names))
+        check_number("player", player, 1, len(game.names))
         check_text("name", name, MAX_NAME)
-        game.names[player - 1] = name
-        self._changed(game, "renamed")
+        names = game.names[:]
+        names[player - 1] = name
+        self._change(game, "renamed", names=names)
         return game.state()
 
-    def stop_game(self, id: str) -> dict:
+    def stop_game(self, id: str, moves: list[int] | None = None) -> dict:
+        """Given `moves`, the game is stopped only if it has just those."""
         game = self._unfinished(id)
-        self._end(game, record.STOPPED)
+        if moves is not None and moves != list(game.moves):
+            raise errors.OutOfTurn("the game has other moves by now")
+        self._change(game, "ended", status=record.STOPPED)
         return game.state()
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
         """One page of summaries: the active games, then the past ones, each newest first."""
-        games, pages, total = self.page(page, which)
-        summaries = [game.summary() for game in games]
-        return {"games": summaries, "page": page, "pages": pages, "total": total}
+        listing = self.page(page, which)
+        listing["games"] = [game.summary() for game in listing["games"]]
+        return listing
 
     def get_totals(self) -> list[dict]:
         """How many games ever ended, by mode, level and result."""
-        totals = self._store.totals
+        totals, known = self._store.totals, ("",) + LEVELS
         return [
             {
                 "mode": "computer" if level else "two_players",
@@ -127,7 +163,7 @@ class Games:
                 "result": result,
                 "games": totals[level][result],
             }
-            for level in ("",) + LEVELS
+            for level in known + tuple(sorted(name for name in totals if name not in known))
             for result in sorted(totals.get(level, {}))
         ]
 
@@ -142,27 +178,43 @@ class Games:
         return game
 
     def past(self, number: int) -> Game:
-        _check_number("number", number, 1, 1_000_000_000)
-        game = self._store.past(number)
+        check_number("number", number, 1, 1_000_000_000)
+        self._store.open()
+        game = self._store.read_past(number)
         if game is None:
             raise errors.UnknownGame(f"the history has no game {number}")
         return game
 
-    def page(self, page: int, which: str) -> "tuple[Iterator[Game], int, int]":
-        """Its games, each read only when it is reached; then the number of pages, and of games."""
-        _check_number("page", page, 0, 1_000_000)
-        _check_choice("which", which, ("all", "active", "past"))
-        entries: list[Game | int] = []
-        if which != "active":
-            entries += self._store.numbers()
-        if which != "past":
-            entries += self.active
-        entries.reverse()
-        total, entries = len(entries), entries[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
-        games = (self._store.past(entry) if isinstance(entry, int) else entry for entry in entries)
-        return (game for game in games if game), (total + PAGE_SIZE - 1) // PAGE_SIZE, total
+    def page(self, page: int, which: str) -> "dict[str, Any]":
+        """As `list_games`, but `games` yields each game, which is read only when it is reached."""
+        check_number("page", page, 0, 1_000_000)
+        check_choice("which", which, ("all", "active", "past"))
+        store = self._store
+        store.open()
+        active = store.active.count * (which != "past")
+        total = active + store.past.count * (which != "active")
+        keys = [
+            -store.active.keys[active - 1 - at] if at < active else store.past.keys[total - 1 - at]
+            for at in range(page * PAGE_SIZE, min(total, (page + 1) * PAGE_SIZE))
+        ]
+        games = (store.read(-key) if key < 0 else store.read_past(key) for key in keys)
+        pages = (total + PAGE_SIZE - 1) // PAGE_SIZE
+        return {"games": (g for g in games if g), "page": page, "pages": pages, "total": total}
 
-    def play(self, game: Game, column: int) -> str:
+    def awaiting_computer(self) -> "Iterator[int]":
+        """The slots of the games in which it is the computer's turn."""
+        index = self._store.active
+        return (index.keys[row] for row in range(index.count) if index.notes[row] & 1)
+
+    def in_slot(self, slot: int) -> Game | None:
+        return self._store.read(slot)
+
+    def resumable(self) -> Game | None:
+        """The knob's unfinished game."""
+        games = self._store.knob_games
+        return games[-1] if games else None
+
+    def play(self, game: Game, column: int, names: list[str] | None = None) -> str:
         """Play for whoever's turn it is."""
         if type(column) is not int or not 0 <= column < game.cols:
             raise errors.BadColumn(f"column must be a whole number from 0 to {game.cols - 1}")
@@ -172,35 +224,9 @@ class Games:
         if not grid.has_room(column):
             raise errors.ColumnFull("that column is full")
         grid.drop(column)
-        if game is self._offered and not (game.computers_turn and self.resumable()):
-            self.active.append(game)
-            self._offered = None
         status = record.WON if grid.winning else record.DRAW if grid.over else record.PLAYING
-        game.moves, game.status = grid.moves, status
-        self._changed(game, "moved")
-        self._retire_replaced()
+        self._change(game, "moved", moves=grid.moves, status=status, names=names or game.names)
         return status
-
-    def offer(self, cols: int, rows: int, level: str | None = None, computer: int = 0) -> Game:
-        """A new game for the knob."""
-        names = ["Computer" if computer == n + 1 else ("Yellow", "Red")[n] for n in range(2)]
-        game = self._offered = Game(KNOB, names, "yellow", cols, rows)
-        game.level, game.computer = level, computer
-        self._changed(game, "created")
-        return game
-
-    def withdraw(self) -> None:
-        """Forget the knob's new game, if no person has played in it."""
-        game, self._offered = self._offered, None
-        if game:
-            self._tell(game, "withdrawn")
-
-    def resumable(self) -> Game | None:
-        """The knob's unfinished game."""
-        for game in self.active:
-            if game.id == KNOB and game.moves:
-                return game
-        return None
 
     def undoable(self, game: Game) -> int:
         """How many moves an undo takes back: one, or as far as the person's last turn."""
@@ -210,41 +236,55 @@ class Games:
     def undo(self, game: Game) -> None:
         count = self.undoable(game)
         if count:
-            game.moves, game.undos = game.moves[:-count], game.undos + 1
-            self._changed(game, "undone")
+            self._change(game, "undone", moves=game.moves[:-count], undos=game.undos + 1)
 
     def note_hint(self, game: Game) -> None:
-        game.hints += 1
-        self._changed(game, "hinted")
+        if not game.over:
+            self._change(game, "hinted", hints=game.hints + 1)
 
-    def catch_up(self) -> None:
-        """Finish what a Ctrl-C cut short, or what was put off to let a disc fall sooner."""
-        for game in [game for game in self.active if game.over]:
-            self._changed(game, "ended")
-        self._retire_replaced()
-        self._store.catch_up()
+    def work(self) -> bool:
+        """Do one short piece of what a start or a game's end has put off. False if none is left."""
+        return self._store.work()
 
     def pass_time(self, seconds: int) -> None:
         """Let running time pass. Ends one overdue game at most, to keep the call short."""
-        overdue = None
-        for game in self.active:
-            if game.id != KNOB:
-                game.idle_s += seconds
-                if game.idle_s >= TIME_OUT_S:
-                    overdue = game
-        if overdue:
-            self._end(overdue, record.TIMED_OUT)
+        self._seconds += seconds
+        index = self._store.active
+        for row in range(index.count):
+            if self._seconds - (index.notes[row] >> 1) >= TIME_OUT_S:
+                game = self._store.read(index.keys[row])
+                if not game:
+                    return
+                if game.id != KNOB:
+                    return self._change(game, "ended", status=record.TIMED_OUT)
+
+    def _new_game(self, id: str, names: list[str], colour: str, rows: int, cols: int) -> Game:
+        check_text("id", id, MAX_ID)
+        for name in names:
+            check_text("name", name, MAX_NAME)
+        check_choice("colour", colour, record.COLOURS)
+        check_number("rows", rows, record.MIN_SIZE, record.MAX_SIZE)
+        check_number("cols", cols, record.MIN_SIZE, record.MAX_SIZE)
+        if id == KNOB or self._lookup(id):
+            raise errors.IdTaken("that id is taken")
+        if self._store.active.count - len(self._store.knob_games) >= MAX_ACTIVE:
+            raise errors.TooManyGames(f"{MAX_ACTIVE} games are active: stop one first")
+        return Game(id, names[:], colour, cols, rows)
 
     def _lookup(self, id: str) -> Game | None:
-        if id == KNOB and self._offered:
-            return self._offered
-        for game in self.active:
-            if game.id == id:
-                return game
-        for number in reversed(self._store.numbers(id)):
-            game = self._store.past(number)
-            if game and game.id == id:
-                return game
+        store = self._store
+        if id == KNOB and store.knob_games:
+            return store.knob_games[-1]
+        store.open()
+        try:
+            tag = tag_of(id)
+        except UnicodeError:  # half a character, which only CPython's text can hold
+            return None
+        for index, read in ((store.active, store.read), (store.past, store.read_past)):
+            for key in index.tagged(tag):
+                game = read(key)
+                if game and game.id == id:
+                    return game
         return None
 
     def _unfinished(self, id: str) -> Game:
@@ -253,47 +293,48 @@ class Games:
             raise errors.GameOver("the game is over")
         return game
 
-    def _retire_replaced(self) -> None:
-        # The new game is saved first, so a power cut leaves both games rather than neither.
-        for game in [game for game in self.active if game.id == KNOB][:-1]:
-            self._end(game, record.STOPPED)
-
-    def _end(self, game: Game, status: str) -> None:
-        game.status = status
-        self._changed(game, "ended")
-
-    def _changed(self, game: Game, change: str) -> None:
-        if change == "moved" or change == "joined":
-            game.idle_s = 0
+    def _change(self, game: Game, change: str, **fields: object) -> None:
+        """Set the fields and save the game; or raise, and leave it as it was."""
         if self.calendar:
-            game.time = self.calendar()
-        if game is not self._offered:
-            if game.over:
-                self.active.remove(game)
-            self._store.save(game, hurry=game.id == KNOB and change == "moved")
-        elif game.over:
-            self._offered = None
+            fields["time"] = self.calendar()
+        before = {name: getattr(game, name) for name in fields}
+        try:
+            for name in fields:
+                setattr(game, name, fields[name])
+            self._save(game, change)
+        except BaseException:
+            for name in before:
+                setattr(game, name, before[name])
+            raise
         self._tell(game, change)
 
+    def _save(self, game: Game, change: str) -> None:
+        self._store.save(game)
+        notes, row = self._store.active.notes, self._store.active.row(game.slot)
+        if row >= 0:
+            is_move = change in ("created", "joined", "moved")
+            notes[row] = (self._seconds if is_move else notes[row] >> 1) << 1 | game.computers_turn
+
     def _tell(self, game: Game, change: str) -> None:
+        """The change stands, whatever befalls those who are told of it."""
         for listener in self.listeners:
-            listener(game, change)
+            try:
+                listener(game, change)
+            except Exception as error:
+                if not self.on_fault:
+                    raise
+                self.on_fault(error, "telling of a change")
 
 
-def check_text(what: str, text: object, limit: int) -> None:
-    if not isinstance(text, str) or not text:
-        raise errors.BadArgument(f"{what} must be text of 1 to {limit} characters")
-    if len(text) > limit:
-        raise errors.TooLong(f"{what} is longer than {limit} characters")
-    if not is_valid(text):
-        raise errors.BadArgument(f"{what} is not valid Unicode")
+def _two(names: "Any") -> "Any":
+    if not isinstance(names, list) or len(names) != 2:
+        raise errors.BadArgument("names must be a list of two")
+    return names
 
 
-def _check_number(what: str, number: object, low: int, high: int) -> None:
-    if type(number) is not int or not low <= number <= high:
-        raise errors.BadArgument(f"{what} must be a whole number from {low} to {high}")
-
-
-def _check_choice(what: str, choice: object, choices: tuple[str, ...]) -> None:
-    if choice not in choices:
-        raise errors.BadArgument(f"{what} must be one of: {', '.join(choices)}")
+def _check_level(game: Game, level: str | None) -> bool:
+    if level is not None:
+        check_choice("level", level, LEVELS)
+        if not game.fits_panel:
+            raise errors.BadArgument("the computer plays up to 7 columns by 6 rows")
+    return level is not None

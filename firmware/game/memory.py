@@ -1,36 +1,43 @@
-"""What `Games` needs of a store, and the simplest one: it keeps history in memory only."""
+"""The simplest store: it keeps the games in memory only."""
 
-from firmware.game.record import HISTORY_LENGTH, Game, count_result
+from firmware.game.index import Index, tag_of
+from firmware.game.record import ACTIVE_ROWS, HISTORY_LENGTH, KNOB, Game, count_result
 
 
 class MemoryStore:
     def __init__(self) -> None:
+        self.active = Index(ACTIVE_ROWS, True)
+        self.past = Index(HISTORY_LENGTH)
         self.totals: dict[str, dict[str, int]] = {}
-        self._past: list[Game] = []
+        self._active: dict[int, Game] = {}
+        self._past: dict[int, Game] = {}
+        self._last_slot = 0
 
-    def load(self) -> list[Game]:
-        """The active games, oldest first."""
-        return []
+    @property
+    def knob_games(self) -> list[Game]:
+        return [game for _, game in sorted(self._active.items()) if game.id == KNOB]
 
-    def save(self, game: Game, hurry: bool = False) -> None:
-        """Keep a game that has changed. One that is over is numbered and joins the history.
+    def open(self) -> None:
+        pass
 
-        In a hurry, whatever is not needed to keep it safe may wait for `catch_up`.
-        """
+    def work(self) -> bool:
+        return False
+
+    def read(self, slot: int) -> Game | None:
+        return self._active.get(slot)
+
+    def read_past(self, number: int) -> Game | None:
+        return self._past.get(number)
+
+    def save(self, game: Game) -> None:
+        if not game.slot:
+            game.slot = self._last_slot = self._last_slot + 1
+        self._active[game.slot] = game
+        self.active.put(game.slot, tag_of(game.id))
         if game.over:
-            game.number = self._past[-1].number + 1 if self._past else 1
-            self._past = self._past[1 - HISTORY_LENGTH :] + [game]
+            game.number = self.past.last + 1
+            self._past[game.number] = self._active.pop(game.slot)
+            self._past.pop(game.number - HISTORY_LENGTH, None)
+            self.active.remove(game.slot)
+            self.past.put(game.number, tag_of(game.id))
             count_result(self.totals, game)
-
-    def catch_up(self) -> None:
-        """Keep whatever `save` could not."""
-
-    def numbers(self, id: str | None = None) -> list[int]:
-        """The past games, oldest first; given an id, at least all that have it."""
-        return [game.number for game in self._past if id is None or game.id == id]
-
-    def past(self, number: int) -> Game | None:
-        for game in self._past:
-            if game.number == number:
-                return game
-        return None

@@ -1,13 +1,17 @@
 """One game: its size, players and moves. Everything else follows from those."""
 
+from firmware.ai import LEVELS
 from firmware.game.rules import Grid
 
+KNOB = "knob"
 COLOURS = ("yellow", "red")
 MIN_SIZE = 4
 MAX_SIZE = 12
 PANEL_COLS = 7
 PANEL_ROWS = 6
 HISTORY_LENGTH = 200
+MAX_ACTIVE = 32
+ACTIVE_ROWS = 48  # also the knob's game, and any excess that a failing flash has left
 
 WAITING = "waiting"
 PLAYING = "playing"
@@ -34,8 +38,7 @@ class Game:
         self.undos = 0
         self.time: int | None = None  # of the last change, where a host has told the time
         self.number = 0  # its place in the history, once it is over
-        self.slot = 0  # its file while it is active
-        self.idle_s = 0
+        self.slot = 0  # names it while it is active; slots count up
 
     @property
     def over(self) -> bool:
@@ -53,6 +56,11 @@ class Game:
     @property
     def computers_turn(self) -> bool:
         return self.computer != 0 and self.turn == self.computer
+
+    @property
+    def playing_level(self) -> str:
+        """A game that a later firmware stored may have a level that this one lacks."""
+        return self.level if self.level and self.level in LEVELS else "medium"
 
     @property
     def fits_panel(self) -> bool:

@@ -54,9 +54,9 @@ class Grid:
             raise ValueError("the game is over")
         if not self.has_room(col):
             raise ValueError("the column is full" if 0 <= col < self.cols else "no such column")
-        self._heights[col] += 1
-        self.cells[self.top_row(col) * self.cols + col] = self.turn
         self.moves += bytes((col,))
+        self._heights[col] += 1
+        self.cells[self.top_row(col) * self.cols + col] = 3 - self.turn
         self._find_lines(col)
 
     def _find_lines(self, col: int) -> None:

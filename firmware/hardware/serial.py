@@ -7,9 +7,11 @@ import sys
 from machine import UART, Pin
 from micropython import const
 
+from firmware.system.json_out import visible
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
 _MAX_BACKLOG = const(4096)
@@ -33,24 +35,56 @@ class Port:
         self._readable = select.poll()
         self._readable.register(source, select.POLLIN)
         self._byte = bytearray(1)
-        self._outbox: list[bytes] = []
+        self._outbox: list[bytes | None] = []  # None is where a stream goes on
         self._sent = 0  # of the outbox's first entry
         self._lost = 0
         self._reading = False
         self._blocked_ms = 0
         self._posted = asyncio.Event()
 
-    def post(self, *parts: str) -> None:
+    def post(self, line: str) -> None:
         """Queue one line, or count it as lost when the host has fallen too far behind."""
+        if self.backlog > _MAX_BACKLOG:
+            self._lost += 1
+        else:
+            self._queue(b"\r\n" * self.mid_line + visible(line) + b"\r\n")
+            self.mid_line = False
+
+    async def stream(self, pieces: "Iterable[str]") -> None:
+        """Send one line of any length. A piece is taken only when the one before is on its way.
+
+        Lines that are posted meanwhile wait behind it.
+        """
+        outbox = self._outbox
+        while None in outbox:
+            await asyncio.sleep_ms(_RETRY_MS)
         if self.backlog > _MAX_BACKLOG:
             self._lost += 1
             return
         if self.mid_line:
-            self.mid_line = False
-            self._queue(b"\r\n")
-        for part in parts:
-            self._queue(part.encode())
-        self._queue(b"\r\n")
+            self.echo(b"\r\n")
+        outbox.append(None)
+        try:
+            for piece in pieces:
+                data = visible(piece)
+                outbox.insert(outbox.index(None), data)
+                self.backlog += len(data)
+                self._posted.set()
+                await asyncio.sleep_ms(0)
+                while outbox[0] is not None and len(data) > _UART_BURST and not self._is_stalled():
+                    await asyncio.sleep_ms(1)
+                if self._is_stalled() and self.backlog > _MAX_BACKLOG:
+                    self._lost += 1
+                    break
+        finally:
+            self.end_stream()
+
+    def end_stream(self) -> None:
+        """Allocates nothing. Ctrl-C runs no `finally`, so that too calls for this."""
+        if None in self._outbox:
+            self._outbox[self._outbox.index(None)] = b"\r\n"
+            self.backlog += 2
+            self._posted.set()
 
     def echo(self, data: bytes) -> None:
         if self.backlog <= _MAX_BACKLOG:
@@ -61,35 +95,36 @@ class Port:
         """Whether bytes are on their way in or out, with nothing holding them up."""
         return not self._blocked_ms and (self._reading or self.backlog > 0)
 
-    async def room(self) -> None:
-        """Wait until the outbox can take an answer, unless the host has stopped reading."""
-        while self.backlog > _MAX_BACKLOG // 4 and self._blocked_ms < _STALLED_MS:
+    async def room(self, backlog: int = _MAX_BACKLOG // 8) -> None:
+        """Wait until no more than so many bytes wait, unless the host has stopped reading."""
+        while self.backlog > backlog and not self._is_stalled():
             await asyncio.sleep_ms(_RETRY_MS)
 
     async def run(self) -> None:
         self._posted = asyncio.Event()
         while True:
-            if not self._outbox:
+            if not self._outbox or self._outbox[0] is None:
                 self._posted.clear()
                 await self._posted.wait()
             elif self.send_some():
                 self._blocked_ms = 0
                 await asyncio.sleep_ms(0)
             else:
-                wait_ms = _RETRY_MS if self._blocked_ms < _STALLED_MS else 100
+                wait_ms = 100 if self._is_stalled() else _RETRY_MS
                 self._blocked_ms = min(self._blocked_ms + wait_ms, _STALLED_MS)
                 await asyncio.sleep_ms(wait_ms)
 
     def send_some(self) -> bool:
         """Says whether anything went out."""
-        if not self._outbox:
+        data, before = self._outbox[0] if self._outbox else None, self._sent
+        if data is None:
             return False
-        data, before = self._outbox[0], self._sent
         self._sent = self._write(data, before)
         if self._sent < len(data):
             return self._sent > before
         self._sent = 0
-        self.backlog -= len(self._outbox.pop(0))
+        self.backlog -= len(data)
+        self._outbox.pop(0)
         if not self._outbox:
             self.backlog = 0  # a Ctrl-C may have spoilt the count
             lost, self._lost = self._lost, 0
@@ -107,14 +142,20 @@ class Port:
 
     def read_now(self) -> int:
         """A byte that has already arrived, or -1."""
+        return self._byte[0] if self.has_input() and self._source.readinto(self._byte) else -1
+
+    def has_input(self) -> bool:
         for _ in self._readable.ipoll(0):
-            if self._source.readinto(self._byte):
-                return self._byte[0]
-        return -1
+            return True
+        return False
+
+    def _is_stalled(self) -> bool:
+        return self._blocked_ms >= _STALLED_MS
 
     def _queue(self, data: bytes) -> None:
-        if self._outbox and len(self._outbox[-1]) + len(data) <= _UART_BURST:
-            self._outbox[-1] += data
+        last = self._outbox[-1] if self._outbox else None
+        if last and len(last) + len(data) <= _UART_BURST:
+            self._outbox[-1] = last + data
         else:
             self._outbox.append(data)
         self.backlog += len(data)

@@ -4,7 +4,7 @@ from firmware.states.state import State
 
 
 class Screen(State):
-    yields = False
-    wakes = True
+    gives_way_to_demo = False
+    any_input_leaves = True
     silent = True
-    still = True
+    needs_frames = False

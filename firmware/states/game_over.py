@@ -5,23 +5,18 @@ from firmware.display.canvas import Canvas
 from firmware.hardware import tunes
 from firmware.states.state import State
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from firmware.game.record import Game
-    from firmware.states.machine import Machine
-
 # So that a double press does not skip the result.
 _DEAF_MS = 1000
 
 
 class Screen(State):
-    def __init__(self, ui: "Machine", game: "Game") -> None:
-        super().__init__(ui)
-        self._game = game
+    def enter(self, reason: str) -> None:
+        ui, game = self.ui, self.game
         self._grid = game.grid()
-        self.holds = game.computer != 0
+        self.has_long_press = game.computer != 0
         ui.buzzer.hush()
-        ui.games.catch_up()
+        while ui.games.work():  # now, while nothing moves or sounds
+            pass
         ui.buzzer.play(tunes.VICTORY if game.winner else tunes.DRAW)
 
     def ready(self) -> bool:
@@ -31,7 +26,7 @@ class Screen(State):
         self.ui.leave("back")
 
     def hold(self) -> None:
-        self.ui.leave("hold", self._game)
+        self.ui.leave("hold", self.game)
 
     def draw(self, canvas: Canvas) -> None:
         scenes.result(canvas, self._grid, self.age_ms)

@@ -4,34 +4,29 @@ from firmware.display import scenes
 from firmware.display.canvas import Canvas
 from firmware.states.state import State
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from firmware.game.record import Game
-    from firmware.states.machine import Machine
-
 _ENTRIES = ("play the computer", "two players", "resume the game")
 _COMPUTER, _TWO_PLAYERS, _RESUME = range(3)
 _PULSE_MS = 1600
 
 
 class Screen(State):
-    holds = True
+    has_long_press = True
 
-    def __init__(self, ui: "Machine") -> None:
-        super().__init__(ui)
+    def enter(self, reason: str) -> None:
+        ui = self.ui
         ui.games.withdraw()
         self._unfinished = game = ui.games.resumable()
         self._grid = game.grid() if game else None
         self._select(_RESUME if game else _COMPUTER)
 
     def turn(self, step: int) -> None:
-        self._select((self._entry + step) % (3 if self._unfinished else 2))
+        self._select((self._at + step) % (3 if self._unfinished else 2))
 
     def press(self) -> None:
         ui, values = self.ui, self.ui.settings.values
-        if self._entry == _RESUME:
+        if self._at == _RESUME:
             game = self._unfinished
-        elif self._entry == _TWO_PLAYERS:
+        elif self._at == _TWO_PLAYERS:
             game = ui.games.offer(values["cols"], values["rows"])
         else:
             computer = 1 if values["starter"] == "computer" else 2
@@ -41,16 +36,20 @@ class Screen(State):
     def hold(self) -> None:
         self.ui.leave("hold")
 
-    def game_ended(self, game: "Game") -> None:
-        if game is self._unfinished:
-            self.ui.leave("back")
+    def tick(self, ms: int) -> None:
+        game = self._unfinished
+        if game and self._grid and (game.over or game.moves != self._grid.moves):
+            self.ui.leave("back")  # a program has changed it
 
     def draw(self, canvas: Canvas) -> None:
-        if self._grid and self._entry == _RESUME:
-            scenes.board(canvas, self._grid, scenes.pulse(self.age_ms, _PULSE_MS))
+        if self._grid and self._at == _RESUME:
+            grid, level = self._grid, scenes.pulse(self.age_ms, _PULSE_MS)
+            scenes.board(canvas, grid, level)
+            if not grid.moves:  # all were taken back
+                scenes.hover(canvas, grid, grid.cols // 2, grid.turn, level)
         else:
-            scenes.bars(canvas, 1 + self._entry)
+            scenes.bars(canvas, 1 + self._at)
 
     def _select(self, entry: int) -> None:
-        self._entry, self.age_ms = entry, 0
+        self._at, self.entry, self.age_ms = entry, _ENTRIES[entry], 0
         self.ui.log.info("menu: " + _ENTRIES[entry])

@@ -5,28 +5,23 @@ from firmware.display.canvas import DIM, FULL, Canvas
 from firmware.hardware import tunes
 from firmware.states.state import State
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from firmware.game.record import Game
-    from firmware.states.machine import Machine
-
 _ENTRIES = ("back", "undo", "hint", "leave")
-_ICONS = {"back": icons.BACK, "hint": icons.BULB, "leave": icons.HOME}
+_ICONS = (icons.BACK, b"", icons.BULB, icons.HOME)
 _LIFT_MS = 1300
 
 
 class Screen(State):
-    def __init__(self, ui: "Machine", game: "Game") -> None:
-        super().__init__(ui)
-        self._game = game
-        self._grid = game.grid()
+    holds_knob_game = True
+
+    def enter(self, reason: str) -> None:
+        self._grid = self.game.grid()
         self._select(0)
 
     def turn(self, step: int) -> None:
-        self._select((_ENTRIES.index(self._entry) + step) % len(_ENTRIES))
+        self._select((self._at + step) % len(_ENTRIES))
 
     def press(self) -> None:
-        ui, game, entry = self.ui, self._game, self._entry
+        ui, game, entry = self.ui, self.game, self.entry
         if not self._possible():
             ui.buzzer.play(tunes.REFUSAL)
             ui.log.info(f"refused: no {entry} now")
@@ -35,16 +30,16 @@ class Screen(State):
         else:
             if entry == "undo":
                 ui.games.undo(game)
-            ui.leave("continue", game, None, entry == "hint")
+            ui.leave("hint" if entry == "hint" else "continue", game)
 
-    def game_ended(self, game: "Game") -> None:
-        if game is self._game:
+    def tick(self, ms: int) -> None:
+        if self.game.over:  # a program has ended it
             self.ui.leave("back")
 
     def draw(self, canvas: Canvas) -> None:
         grid = self._grid
-        if self._entry != "undo":
-            icons.draw(canvas, _ICONS[self._entry], FULL if self._possible() else DIM)
+        if self.entry != "undo":
+            icons.draw(canvas, _ICONS[self._at], FULL if self._possible() else DIM)
         elif self._possible():
             # The last move, backwards: its disc rises out of the board, again and again.
             rising_ms = (_LIFT_MS - self.age_ms % _LIFT_MS) // 3 - 60
@@ -53,10 +48,10 @@ class Screen(State):
             scenes.board(canvas, grid, DIM)
 
     def _possible(self) -> bool:
-        if self._entry == "undo":
-            return self.ui.games.undoable(self._game) > 0
-        return self._entry != "hint" or not self._game.computers_turn
+        if self.entry == "undo":
+            return self.ui.games.undoable(self.game) > 0
+        return self.entry != "hint" or not self.game.computers_turn
 
     def _select(self, index: int) -> None:
-        self._entry, self.age_ms = _ENTRIES[index], 0
-        self.ui.log.info("pause: " + self._entry)
+        self._at, self.entry, self.age_ms = index, _ENTRIES[index], 0
+        self.ui.log.info("pause: " + _ENTRIES[index])

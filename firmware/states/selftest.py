@@ -5,10 +5,6 @@ from micropython import const
 from firmware.display.canvas import BLUE, GREEN, RED, SIZE, WHITE, Canvas
 from firmware.states.state import State
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from firmware.states.machine import Machine
-
 _LED_MS = const(120)
 _WALK_MS = const(64 * _LED_MS)
 _FILL_MS = const(800)
@@ -16,16 +12,14 @@ _FILLS = (RED, GREEN, BLUE)
 
 
 class Screen(State):
-    holds = True
-    yields = False
+    has_long_press = True
+    gives_way_to_demo = False
     silent = True
+    trial = {"first_led": "top_left", "led_lines": "rows", "snake": False, "palette": "classic"}
 
-    def __init__(self, ui: "Machine") -> None:
-        super().__init__(ui)
+    def enter(self, reason: str) -> None:
+        ui = self.ui
         self._levels = -1
-        values = ui.settings.values.copy()
-        values.update(first_led="top_left", led_lines="rows", snake=False, palette="classic")
-        ui.panel.configure(values)
         ui.log.info("selftest: each LED in turn, then all red, green, blue; a long press leaves")
 
     def turn(self, step: int) -> None:
@@ -43,9 +37,6 @@ class Screen(State):
         if levels != self._levels:
             self._levels = levels
             self.ui.log.info(f"selftest: A={levels >> 2} B={levels >> 1 & 1} button={levels & 1}")
-
-    def exit(self) -> None:
-        self.ui.panel.configure(self.ui.settings.values)
 
     def draw(self, canvas: Canvas) -> None:
         ms = self.age_ms % (_WALK_MS + len(_FILLS) * _FILL_MS)

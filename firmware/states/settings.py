@@ -17,7 +17,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from firmware.states.machine import Machine
 
 _NEVER = const(0)
 _ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
@@ -37,8 +36,7 @@ _SAVE_AFTER_MS = const(700)
 
 
 class Screen(State):
-    def __init__(self, ui: "Machine") -> None:
-        super().__init__(ui)
+    def enter(self, reason: str) -> None:
         self._editing = False
         self._unsaved = False
         self._select(0)
@@ -50,7 +48,7 @@ class Screen(State):
             self._choose(self._index + step)
 
     def press(self) -> None:
-        if self._entry == "back":
+        if self._key == "back":
             self.ui.leave("back")
             return
         if len(_ENTRIES[self._at][1]) == 2:
@@ -58,7 +56,7 @@ class Screen(State):
         else:
             self._editing, self.age_ms = not self._editing, 0
         self._save()
-        if self._entry == "sound":
+        if self._key == "sound":
             self.ui.buzzer.play(tunes.MOVE[0])
 
     def tick(self, ms: int) -> None:
@@ -72,26 +70,27 @@ class Screen(State):
 
     def draw(self, canvas: Canvas) -> None:
         values = self.ui.settings.values
-        setting_scenes.draw(canvas, self._entry, values, self._index, len(self._choices))
+        setting_scenes.draw(canvas, self._key, values, self._index, len(self._choices))
         if self._editing:
             setting_scenes.turn_me(canvas, self.age_ms)
 
     def _select(self, at: int) -> None:
         self._at = at
-        self._entry, self._choices = _ENTRIES[at]
-        if self._entry == "brightness":
+        self._key, self._choices = _ENTRIES[at]
+        self.entry = self._key
+        if self._key == "brightness":
             self._choices = self._below_limit(self._choices)
         self._index = self._nearest(self._value()) if self._choices else 0
         self._tell()
 
     def _below_limit(self, percents: tuple[int, ...]) -> tuple[int, ...]:
         """Up to the first that the current limit cuts: those above it would look the same."""
-        limit = self.ui.panel.max_drive * 100 // 255
+        limit = self.ui.panel.max_brightness
         return percents[: 1 + sum(percent < limit for percent in percents)]
 
     def _value(self) -> "Any":
         values = self.ui.settings.values
-        return (values["cols"], values["rows"]) if self._entry == "size" else values[self._entry]
+        return (values["cols"], values["rows"]) if self._key == "size" else values[self._key]
 
     def _nearest(self, value: "Any") -> int:
         """The file may hold a number that the knob does not offer."""
@@ -102,19 +101,19 @@ class Screen(State):
     def _choose(self, index: int) -> None:
         self._index, self._unsaved = index, True
         value: Any = self._choices[index]
-        if self._entry == "size":
+        if self._key == "size":
             self.ui.settings.change({"cols": value[0], "rows": value[1]})
         else:
-            self.ui.settings.change({self._entry: value})
+            self.ui.settings.change({self._key: value})
         self._tell()
 
     def _tell(self) -> None:
-        if self._entry == "back":
+        if self._key == "back":
             self.ui.log.info("settings: back")
-        elif self._entry == "size":
+        elif self._key == "size":
             self.ui.log.info("settings: size is {}x{}".format(*self._value()))
         else:
-            self.ui.log.info("settings: " + options.describe(self._entry, self._value()))
+            self.ui.log.info("settings: " + options.describe(self._key, self._value()))
 
     def _save(self) -> None:
         if self._unsaved:

@@ -15,7 +15,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from firmware.states.machine import Machine
 
 _LAYOUT, _COLOURS, _DIRECTION = range(3)
 _ASKS = (
@@ -35,12 +34,11 @@ _SELFTEST_HOLD_MS = const(20_000)
 
 
 class Screen(State):
-    holds = True
-    yields = False
+    has_long_press = True
+    gives_way_to_demo = False
     silent = True
 
-    def __init__(self, ui: "Machine") -> None:
-        super().__init__(ui)
+    def enter(self, reason: str) -> None:
         self._found: dict[str, Any] = {}
         self._turned = 0
         self._begin(_LAYOUT)
@@ -68,9 +66,6 @@ class Screen(State):
         if self.ui.held_ms >= _SELFTEST_HOLD_MS:
             self.ui.leave("selftest")
 
-    def exit(self) -> None:
-        self.ui.panel.configure(self.ui.settings.values)
-
     def draw(self, canvas: Canvas) -> None:
         if self._step != _DIRECTION:
             icons.draw(canvas, icons.LETTER_F if self._step == _LAYOUT else icons.TRAFFIC_LIGHT)
@@ -92,10 +87,7 @@ class Screen(State):
         self._index = index % len(candidates)
         trial = dict(zip(_KEYS[self._step], candidates[self._index]))
         self._found.update(trial)
-        values = self.ui.settings.values.copy()
-        values.update(self._found)
-        values["palette"] = "classic"  # a traffic light needs its red
-        self.ui.panel.configure(values)
+        self.trial = dict(self._found, palette="classic")  # a traffic light needs its red
         self.ui.log.info("setup: trying " + _describe(trial))
 
     def _finish(self) -> None:

@@ -1,25 +1,60 @@
-"""What every screen has in common."""
-
-from firmware.display.canvas import Canvas
+"""What every screen has in common, and what it may use."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any, Protocol
+
+    from firmware.coach.questions import Coach
+    from firmware.display.canvas import Canvas
+    from firmware.display.panel import Panel
     from firmware.game.record import Game
-    from firmware.states.machine import Machine
+    from firmware.hardware.buzzer import Buzzer
+    from firmware.hardware.knob import Knob
+    from firmware.states.knob_games import KnobGames
+    from firmware.storage.settings import Settings
+    from firmware.system.log import Log
+
+    class Surroundings(Protocol):
+        games: KnobGames
+        settings: Settings
+        log: Log
+        coach: Coach
+        knob: Knob
+        panel: Panel
+        buzzer: Buzzer
+        idle_ms: int  # since the last input
+        held_ms: int  # how long the button has been down, or -1
+
+        def leave(self, reason: str, game: Game | None = None) -> None: ...
+        def ignore_rest_of_spin(self) -> None: ...
 
 
 class State:
-    """A screen takes events and calls `ui.leave` to name the next. It never reads a clock."""
+    """A screen takes events and calls `ui.leave` to name the next. It never reads a clock.
 
-    holds = False  # a long press means something here; elsewhere it is a press like any other
-    yields = True  # gives way to the demo
-    wakes = False  # any input only returns to the menu
+    It owns the questions that it asks the coach, and they are cancelled when it is left.
+    """
+
+    has_long_press = False  # elsewhere a long press is a press like any other
+    gives_way_to_demo = True
+    any_input_leaves = False
+    holds_knob_game = False  # the computer moves in that game only as this screen says
     silent = False
-    still = False  # needs no frames
+    needs_frames = True
+    trial: "dict[str, Any] | None" = None  # settings that the panel takes while this is shown
+    entry: str | None = None  # what is selected, where there is a choice
+    game: "Game"  # on a screen that is given one
 
-    def __init__(self, ui: "Machine") -> None:
+    def __init__(self, ui: "Surroundings", reason: str, game: "Game | None") -> None:
+        """`reason` and `game` are what the screen before gave to `leave`."""
         self.ui = ui
         self.age_ms = 0
+        if game:
+            self.game = game
+        self.enter(reason)
+
+    def enter(self, reason: str) -> None:
+        pass
 
     def ready(self) -> bool:
         """Whether a press that begins now will count."""
@@ -37,10 +72,7 @@ class State:
     def tick(self, ms: int) -> None:
         """Time has passed, and `age_ms` has grown by it."""
 
-    def game_ended(self, game: "Game") -> None:
-        """One of the knob's games was stopped."""
-
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: "Canvas") -> None:
         pass
 
     def exit(self) -> None:

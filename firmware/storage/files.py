@@ -4,18 +4,20 @@ import json
 import os
 from binascii import crc32
 
+from micropython import const
+
+from firmware.system.json_out import to_json
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
 
-    from firmware.console.log import Log
+    from firmware.system.log import Log
 
-VERSION = 1
-_MAGIC = b"connect4"
-_MAX_BYTES = 4096
-_DAMAGED = "/damaged"
-_ENOENT = 2
+VERSION = 2
+_MAX_BYTES = const(2048)
+_ENOENT = const(2)
 
 
 def exists(path: str) -> bool:
@@ -36,18 +38,23 @@ def free_name(before: str, after: str = "") -> str:
     return f"{before}{number}{after}"
 
 
-def _make_folder(path: str) -> None:
-    if path and not exists(path):
-        os.mkdir(path)
+def make_folders(path: str) -> None:
+    """Those that the file at `path` needs."""
+    end = 0
+    while (end := path.find("/", end + 1)) > 0:
+        if not exists(path[:end]):
+            os.mkdir(path[:end])
 
 
-def _checksum(body: bytes) -> bytes:
-    return f"{crc32(body):08x}".encode()
+def version_of(first_line: bytes) -> int:
+    """0 if it is not one of ours."""
+    words = first_line[:40].split()
+    return int(words[1]) if words[1:] and words[0] == b"connect4" and words[1].isdigit() else 0
 
 
 class Files:
     def __init__(self, log: "Log") -> None:
-        self._log = log
+        self.log = log
         self._untouchable: set[str] = set()
         # After a power cut inside a rename, littlefs hides a neighbouring file until the first
         # call that may write. This is such a call, and writes nothing when all is well.
@@ -56,64 +63,59 @@ class Files:
         except OSError:
             pass
 
-    def names(self, folder: str) -> list[str]:
-        """In order."""
+    def names(self, folder: str) -> "Iterator[str]":
+        """In the order of the alphabet, as littlefs keeps them."""
         try:
-            names = os.listdir(folder)
+            for entry in os.ilistdir(folder):
+                yield entry[0]
         except OSError as error:
             if error.errno != _ENOENT:
-                self._log.warning(f"{folder} cannot be read: {error}")
-            return []
-        # littlefs lists them in order, which is the worst case of MicroPython's sort.
-        for at in range(1, len(names)):
-            if names[at] < names[at - 1]:
-                return sorted(names)
-        return names
+                self.log.warning(f"{folder} cannot be read: {error}")
 
     def read(self, path: str, decode: "Callable[[Any], Any]") -> "Any":
         """`decode` of the file's value, or None where there is none that can be used."""
         try:
             with open(path, "rb") as file:
-                # Asking for the most at once would take that much heap for every small file.
-                data = file.read(256)
-                if len(data) == 256:
-                    data += file.read(min(os.stat(path)[6], _MAX_BYTES) - 256)
+                size = min(file.seek(0, 2), _MAX_BYTES)
+                file.seek(0)
+                head, _, body = file.read(size).partition(b"\n")
         except OSError as error:
             if error.errno != _ENOENT:
-                self._leave(path, f"cannot be read ({error})")
+                self.leave(path, f"cannot be read ({error})")
             return None
-        head, _, body = data.partition(b"\n")
-        words, body = head.split(), body.rstrip()
-        known = len(words) >= 2 and words[0] == _MAGIC and words[1].isdigit()
-        if known and int(words[1]) > VERSION:
-            self._leave(path, "is from a newer firmware")
-            return None
+        version, body = version_of(head), body.rstrip()
+        if version > VERSION:
+            return self.leave(path, "is from a newer firmware")
         try:
-            if not known or words[1:] != [str(VERSION).encode(), _checksum(body)]:
-                raise ValueError("wrong checksum" if data else "empty")
+            if not version or head.split()[2:] != [f"{crc32(body):08x}".encode()]:
+                raise ValueError("wrong checksum" if size else "empty")
             return decode(json.loads(body))
         except (ValueError, TypeError) as error:
-            self._set_aside(path, str(error))
-            return None
+            return self._set_aside(path, str(error))
 
     def write(self, path: str, value: object) -> None:
         """Replace a file, whole or not at all. Raises OSError."""
         if path in self._untouchable:
             return
-        body = json.dumps(value, separators=(",", ":")).encode()
-        data = b" ".join((_MAGIC, str(VERSION).encode(), _checksum(body))) + b"\n" + body
+        body = to_json(value).encode()
+        data = f"connect4 {VERSION} {crc32(body):08x}\n".encode() + body
+        with self.open_to_change(path) as file:
+            data += b" " * (file.seek(0, 2) - len(data))
+            file.seek(0)
+            file.write(data)
+
+    def open_to_change(self, path: str) -> "Any":
         try:
             # Mode "wb" would let a Ctrl-C between open and write commit an empty file.
-            file = open(path, "r+b")
+            return open(path, "r+b")
         except OSError as error:
             if error.errno != _ENOENT:
                 raise
-            _make_folder(path.rpartition("/")[0])
-            file = open(path, "wb")
-        with file:
-            padding = file.seek(0, 2) - len(data)
-            file.seek(0)
-            file.write(data + b" " * padding)
+        try:
+            return open(path, "wb")
+        except OSError:
+            make_folders(path)
+            return open(path, "wb")
 
     def remove(self, path: str) -> None:
         if path in self._untouchable:
@@ -124,17 +126,18 @@ class Files:
             if error.errno != _ENOENT:
                 raise
 
-    def _leave(self, path: str, why: str) -> None:
+    def leave(self, path: str, why: str) -> None:
+        """Never write or remove this file."""
         if path not in self._untouchable:
             self._untouchable.add(path)
-            self._log.warning(f"{path} {why}: left untouched")
+            self.log.warning(f"{path} {why}: left untouched")
 
     def _set_aside(self, path: str, why: str) -> None:
         try:
-            _make_folder(_DAMAGED)
-            target = free_name(f"{_DAMAGED}/{path[1:].replace('/', '-')}.")
+            target = free_name(f"/damaged/{path[1:].replace('/', '-')}.")
+            make_folders(target)
             os.rename(path, target)
         except OSError:
-            self._leave(path, f"is damaged ({why})")
+            self.leave(path, f"is damaged ({why})")
         else:
-            self._log.warning(f"{path} is damaged ({why}): set aside as {target}")
+            self.log.warning(f"{path} is damaged ({why}): set aside as {target}")

@@ -1,10 +1,14 @@
-"""A game as the list that its file holds, and back."""
+"""An active game's file: its name, and the list that it holds."""
 
 from binascii import hexlify, unhexlify
 
-from firmware.ai import LEVELS
 from firmware.game import KNOB, record
 from firmware.game.record import Game
+
+
+def path_of(slot: int, tag: int, is_knob: bool) -> str:
+    """The names put the knob's game ahead of the others in the folder, where it is found soon."""
+    return "/saved/%s-%08d-%04x" % ("knob" if is_knob else "open", slot, tag)
 
 
 def encode(game: Game) -> list:
@@ -58,7 +62,7 @@ def _has_right_values(game: Game) -> bool:
         and len(game.names) in _SEATS[record.STATUSES.index(game.status)]
         and game.over == (game.number > 0)
         and game.computer <= 2
-        and (game.level in LEVELS and game.fits_panel if game.computer else game.level is None)
+        and (type(game.level) is str and game.fits_panel if game.computer else game.level is None)
         and _fit(game.moves, game.cols, game.rows)
         # The panel has to be able to carry on with the knob's game.
         and (game.id != KNOB or game.over or _can_go_on(game))

@@ -1,100 +1,117 @@
 """The last 200 games and the lifetime totals.
 
-A file's name holds the game's number and a hash of its id, so listing the folder gives the whole
-index. The totals name the last game that they count, so none is counted twice; they alternate
-between two files, and either one plus the history gives the other.
+Six games share a file, which then fills one block of the flash at most. The totals name the last
+game that they count, so none is counted twice; they alternate between two files, and either one
+plus the history gives the other.
 """
 
-from binascii import crc32
+import json
+from binascii import crc32, hexlify
 
+from micropython import const
+
+from firmware.game.index import Index, tag_of
 from firmware.game.record import HISTORY_LENGTH, Game, count_result
 from firmware.storage import game_file
-from firmware.storage.files import Files
+from firmware.storage.files import VERSION, Files
+from firmware.system.json_out import to_json
 
-_FOLDER = "/history"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+FOLDER = "/saved/history"
+GAMES_A_FILE = const(6)
+_FIRST_LINE_BYTES = const(10)
+_HEAD_BYTES = const(26)
+_MAX_BODY_BYTES = const(1500)
 
 
-def _tag(id: str) -> int:
-    return crc32(id.encode()) & 0xFFFF
+def path_of(file_number: int) -> str:
+    return "%s/%07d" % (FOLDER, file_number)
 
 
-def _name(number: int, tag: int) -> str:
-    return "{:08d}-{:04x}".format(number, tag)
-
-
-def _decode_totals(fields: list) -> tuple[int, dict[str, dict[str, int]]]:
-    through, totals = fields
-    if type(through) is not int or type(totals) is not dict:
-        raise ValueError("not totals")
-    for results in totals.values():
-        if type(results) is not dict or any(type(n) is not int for n in results.values()):
-            raise ValueError("not totals")
-    return through, totals
+def heads(file: "Any") -> "Iterator[tuple[int, int, int, bytes]]":
+    """Each line's number, tag, length and checksum. The file is then at the line's JSON."""
+    at = _FIRST_LINE_BYTES
+    while True:
+        file.seek(at)
+        head = file.read(_HEAD_BYTES)
+        if len(head) < _HEAD_BYTES:
+            return
+        try:
+            number, tag, size = int(head[1:9], 16), int(head[9:13], 16), int(head[13:17], 16)
+            if head[0] != 10 or min(number, tag, size) < 0 or size > _MAX_BODY_BYTES:
+                raise ValueError
+        except ValueError:  # damaged: go on at the next line
+            found = head.find(b"\n", 1)
+            at += found if found > 0 else _HEAD_BYTES
+            continue
+        yield number, tag, size, head[17:25]
+        at += _HEAD_BYTES + size
 
 
 class History:
+    """`storage/opening.py` fills it at the start."""
+
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._numbers: list[int] = []
-        self._tags: list[int] = []
-        for name in files.names(_FOLDER):
-            try:
-                number, tag = int(name[:8], 10), int(name[9:], 16)
-            except ValueError:
-                continue  # not one of ours
-            self._numbers.append(number)
-            self._tags.append(tag)
-        self._through = 0
+        self.index = Index(HISTORY_LENGTH)
         self.totals: dict[str, dict[str, int]] = {}
-        for copy in (0, 1):
-            stored = files.read(f"/totals.{copy}", _decode_totals)
-            if stored and stored[0] > self._through:
-                self._through, self.totals = stored
-        self.last_number = max(self._numbers + [self._through])
-        for number in [number for number in self._numbers if number > self._through]:
-            game = self.read(number)
-            if game:
-                self._count(game)
-
-    def numbers(self, id: str | None = None) -> list[int]:
-        if id is None:
-            return self._numbers[:]
-        tag = _tag(id)
-        if tag not in self._tags:
-            return []
-        return [number for number, other in zip(self._numbers, self._tags) if other == tag]
+        self.counted = 0  # the last game that the totals count
+        self.written = 0  # the last game that is in a file
+        self.oldest_file = 0
 
     def read(self, number: int) -> Game | None:
-        if number not in self._numbers:
+        if self.index.row(number) < 0:
             return None
-        index = self._numbers.index(number)
-        game = self._files.read(self._path(index), game_file.decode)
-        if game is None:
-            self._forget(index)
-        return game
+        path, why = path_of(number // GAMES_A_FILE), "it is missing"
+        try:
+            with open(path, "rb") as file:
+                for found, _, size, checksum in heads(file):
+                    if found == number:
+                        body, why = file.read(size), "wrong checksum"
+                        if f"{crc32(body):08x}".encode() == checksum:
+                            fields = json.loads(body)
+                            fields[5] = "".join("0" + digit for digit in fields[5])
+                            game, why = game_file.decode(fields), "not that game"
+                            if game.number == number:
+                                return game
+        except (OSError, ValueError, TypeError, LookupError) as error:
+            why = str(error)
+        self.index.remove(number)
+        self._files.log.warning(f"game {number} in {path} is damaged ({why}): left out")
+        return None
 
-    def add(self, game: Game) -> None:
-        """Safe to repeat after a power cut. Games must come in the order of their numbers."""
-        tag = _tag(game.id)
-        self._files.write(f"{_FOLDER}/{_name(game.number, tag)}", game_file.encode(game))
-        if game.number not in self._numbers:
-            self._numbers.append(game.number)
-            self._tags.append(tag)
-        self._count(game)
-        self._files.write(f"/totals.{game.number % 2}", [self._through, self.totals])
-        while len(self._numbers) > HISTORY_LENGTH:
-            # Reading it first spares a file of a newer format.
-            if self.read(self._numbers[0]):
-                self._files.remove(self._path(0))
-                self._forget(0)
+    def write(self, game: Game) -> None:
+        """Games must come in the order of their numbers. Raises OSError."""
+        fields = game_file.encode(game)
+        fields[5] = hexlify(game.moves, ":").replace(b":0", b"")[1:].decode()
+        body = to_json(fields).encode()
+        head = f"\n{game.number:08x}{tag_of(game.id):04x}{len(body):04x}{crc32(body):08x} "
+        with self._files.open_to_change(path_of(game.number // GAMES_A_FILE)) as file:
+            if not file.seek(0, 2):
+                head = f"connect4 {VERSION}{head}"
+            file.write(head.encode() + body)
+        self.written = game.number
 
-    def _count(self, game: Game) -> None:
-        if game.number > self._through:
-            self._through = game.number
+    def count(self, game: Game) -> None:
+        if game.number > self.counted:
             count_result(self.totals, game)
+            self.counted = game.number
 
-    def _path(self, index: int) -> str:
-        return f"{_FOLDER}/{_name(self._numbers[index], self._tags[index])}"
+    def write_totals(self) -> None:
+        self._files.write(f"/saved/totals.{self.counted % 2}", [self.counted, self.totals])
 
-    def _forget(self, index: int) -> None:
-        del self._numbers[index], self._tags[index]
+    def remove_oldest(self, early: bool = False) -> bool:
+        """Remove a file whose games have all left the history; `early`, any but the newest."""
+        index, number = self.index, self.oldest_file
+        first_kept = self.written if early or not index.count else min(index.keys[0], self.written)
+        if number >= first_kept // GAMES_A_FILE:
+            return False
+        self._files.remove(path_of(number))
+        self.oldest_file += 1
+        while index.count and index.keys[0] // GAMES_A_FILE <= number:
+            index.remove(index.keys[0])
+        return True

@@ -1,41 +1,39 @@
 """The settings in force."""
 
-from firmware import heap
 from firmware.storage import files, options
+from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from firmware.console.log import Log
+    from firmware.system.log import Log
 
 PATH = "/settings.json"
 
 
 class Settings:
-    def __init__(self, log: "Log") -> None:
+    def __init__(self, log: "Log", with_room: "Callable[[Callable[[], Any]], Any]") -> None:
+        """`with_room` calls a function that writes, and makes room on the flash if need be."""
         self._log = log
+        self._with_room = with_room
         self.values: dict[str, Any] = {key: option[0] for key, option in options.OPTIONS.items()}
-        self.problems: list[str] = []  # with the file, as it was at boot
+        self.problems: list[str] = []  # with the file
+        self.trouble: str | None = None  # why changes are not reaching it
         self.listeners: list[Callable[[], None]] = []
         self._unsaved: dict[str, Any] = {}
-        try:
-            if files.exists(PATH):
-                heap.make_room("storage.settings_file")
-                from firmware.storage import settings_file
-
-                settings_file.load(PATH, self.values, self._complain)
-        except OSError as error:
-            self._complain(f"cannot be read ({error})")
+        self._read(self.values)
+        for problem in self.problems:
+            log.warning(problem)
 
     def change(self, changes: "dict[str, Any]") -> None:
         """Put all of the changes in force, or raise ValueError and none. `save` keeps them."""
-        checked = {}
+        checked, parse = {}, loader.load("storage.setting_values").parse
         for key, raw in changes.items():
             key = options.plain(key)
             try:
-                checked[key] = options.parse(key, raw)
+                checked[key] = parse(key, raw)
             except ValueError as error:
                 raise ValueError(f"{key[:40]} {error}")
         values = self.values.copy()
@@ -52,20 +50,32 @@ class Settings:
         """Write the changes into the file; says whether all are there now."""
         if not self._unsaved:
             return True
-        heap.make_room("storage.settings_file")
-        from firmware.storage import settings_file
-
         try:
-            kept = settings_file.update(PATH, self._unsaved)
+            kept = self._with_room(self._write)
         except OSError as error:
-            self._log.warning(f"settings.json is not being saved: the flash fails ({error})")
+            if not self.trouble:
+                self.trouble = f"settings.json is not being saved: the flash fails ({error})"
+                self._log.warning(self.trouble)
             return False
+        self._unsaved.clear()
+        self.trouble = None
+        if self.problems:
+            self._read(self.values.copy())
         if kept:
             self._log.warning(f"settings.json had an error: what you typed is kept as {kept}")
-        self._unsaved = {}
         return True
 
+    def _read(self, values: "dict[str, Any]") -> None:
+        self.problems = []
+        try:
+            if files.exists(PATH):
+                loader.load("storage.settings_file").load(PATH, values, self._complain)
+        except OSError as error:
+            self._complain(f"cannot be read ({error})")
+
+    def _write(self) -> str | None:
+        return loader.load("storage.settings_file").update(PATH, self._unsaved)
+
     def _complain(self, problem: str) -> None:
-        if len(self.problems) < 30:
+        if len(self.problems) < 12:
             self.problems.append("settings.json: " + problem)
-            self._log.warning(self.problems[-1])

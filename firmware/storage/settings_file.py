@@ -1,110 +1,90 @@
-"""Reads settings.json as people write it, and changes it without disturbing what they wrote."""
+"""settings.json. Plain JSON is read and changed here; all else by code that is loaded for it."""
 
 import json
 import os
 
-from firmware.game.text import utf8
-from firmware.storage import files, options
-from firmware.storage.strict_json import Reader
+from firmware.storage import files, options, setting_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_MAX_BYTES = 8192
+_MAX_PLAIN_BYTES = 768
+_EMPTY = b"{\n}\n"
 
 
 def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]") -> None:
     """Put what can be used into `values`, and complain of the rest."""
-    _, members, fault = _read(path)
-    seen = set()
-    for key, raw, _, _ in members:
-        name = json.dumps(key[:40])
-        key = options.plain(key)
+    with open(path, "rb") as file:
         try:
-            values[key] = options.parse(key, raw)
-        except ValueError as error:
-            complain(f"{name} {error}; ignored")
-        if key in seen:
-            complain(f"{name} is given twice; the last one counts")
-        seen.add(key)
-    if fault:
-        complain(f"{fault}; the rest is ignored")
-    shared = options.shared_pin(values)
-    while shared:
+            given = _plain_json(file.read(_MAX_PLAIN_BYTES))
+            values.update({key: setting_values.parse(key, given[key]) for key in given})
+        except ValueError:
+            from firmware.storage.settings_reader import Reader
+
+            values.update(Reader(file).settings(complain))
+    while shared := options.shared_pin(values):
         complain(f"{shared[0]} and {shared[1]} are both GP{values[shared[0]]}; using the defaults")
         for key in shared:
             values[key] = options.OPTIONS[key][0]
-        shared = options.shared_pin(values)
 
 
 def update(path: str, changes: "dict[str, Any]") -> str | None:
-    """Write the changes. A file with a syntax error is kept whole: returns under which name."""
-    text, members, fault = _read(path) if files.exists(path) else (b"", [], "")
-    if fault or not members:
-        text = (text[: members[-1][3]] if members else b"{") + b"\n}\n"
-    pending = changes.copy()
-    end = members[-1][3] if members else 1
-    head, tail = text[:end], text[end:]
-    for key, _, start, stop in reversed(members):
-        key = options.plain(key)
-        if key in pending:
-            head = head[:start] + json.dumps(pending.pop(key)).encode() + head[stop:]
-    newline = "\r\n" if b"\r\n" in text else "\n"
-    for key in sorted(pending):
-        comma = "" if head == b"{" else ","
-        head += f'{comma}{newline}  "{key}": {json.dumps(pending[key])}'.encode()
-    kept = _keep_copy(path) if fault else None
-    with open(path + ".new", "wb") as file:
-        file.write(head + tail)
-    os.rename(path + ".new", path)
+    """Write the changes, whole or not at all.
+
+    A file that cannot take them is replaced, and kept: returns under which name.
+    """
+    draft, kept, sure = path + ".new", None, True
+    # A file's buffer needs the largest gap in the heap, so both come before any more code.
+    with open(draft, "wb") as out:
+        if not files.exists(path):
+            out.write(_changed(_EMPTY, changes))
+        else:
+            with open(path, "rb") as file:
+                try:
+                    out.write(_changed(file.read(_MAX_PLAIN_BYTES), changes))
+                except ValueError:
+                    from firmware.storage import settings_writer
+
+                    sure = settings_writer.write(file, out, changes)
+    if not sure:
+        from firmware.storage import settings_rescue
+
+        kept, values = settings_rescue.check(path, draft, changes)
+        if kept:
+            with open(draft, "wb") as out:
+                out.write(_changed(_EMPTY, values))
+    os.rename(draft, path)
     return kept
 
 
-def _keep_copy(path: str) -> str:
-    kept = files.free_name("/settings.broken-", ".json")
-    with open(path, "rb") as source, open(kept, "wb") as target:
-        while chunk := source.read(256):
-            target.write(chunk)
-    return kept
+def _plain_json(data: bytes) -> "dict[str, Any]":
+    """ValueError unless it is one flat object, whose keys are settings spelt as in `OPTIONS`."""
+    if not 0 < len(data) < _MAX_PLAIN_BYTES or max(data) > 126 or data.count(b"{") != 1:
+        raise ValueError
+    given = None if b"[" in data or b"\\" in data else json.loads(data)
+    if not isinstance(given, dict) or not all(key in options.OPTIONS for key in given):
+        raise ValueError
+    # MicroPython's json passes over stray words and keys given twice, but the length shows them.
+    if len(json.dumps(given, separators=(",", ":"))) != sum(map(len, data.split())):
+        raise ValueError
+    return given
 
 
-def _read(path: str) -> "tuple[bytes, list[tuple[str, Any, int, int]], str]":
-    """The text as UTF-8, its members up to the first syntax error, and that error."""
-    text, members = b"", []
-    if os.stat(path)[6] > _MAX_BYTES:
-        return text, members, f"is larger than {_MAX_BYTES} bytes"
-    try:
-        with open(path, "rb") as file:
-            text = _as_utf8(file.read())
-        if text.strip():
-            for member in Reader(text).members():
-                members.append(member)
-    except ValueError as error:
-        after = f" (after {json.dumps(members[-1][0][:40])})" if members else ""
-        return text, members, f"{error}{after}"
-    return text, members, ""
-
-
-def _as_utf8(data: bytes) -> bytes:
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff") or b"\0" in data[:2]:
-        data = _from_utf16(data, high=int(data[0] == 0xFF or data[0] not in (0, 0xFE)))
-    return data[3:] if data.startswith(b"\xef\xbb\xbf") else data
-
-
-def _from_utf16(data: bytes, high: int) -> bytes:
-    if len(data) % 2:
-        raise ValueError("is cut short UTF-16")
-    text, first_half = bytearray(), 0
-    for at in range(0, len(data), 2):
-        code = data[at + high] << 8 | data[at + 1 - high]
-        if bool(first_half) != (0xDC00 <= code < 0xE000):
-            raise ValueError("is not valid UTF-16")
-        if first_half:
-            code, first_half = 0x10000 + (first_half - 0xD800 << 10) + code - 0xDC00, 0
-        elif 0xD800 <= code < 0xDC00:
-            first_half = code
-            continue
-        text.extend(utf8(code))
-    return bytes(text)
+def _changed(data: bytes, changes: "dict[str, Any]") -> bytes:
+    given = _plain_json(data)
+    for key in sorted(changes):
+        name, value = json.dumps(key).encode(), json.dumps(changes[key]).encode()
+        if key in given:
+            old = json.dumps(given[key]).encode()
+            start = data.index(old, data.index(b":", data.index(name)))
+            data = data[:start] + value + data[start + len(old) :]
+        else:
+            end = len(data[: data.rindex(b"}")].rstrip())
+            lead = (b"," if given else b"") + (b"\r\n  " if b"\r" in data else b"\n  ")
+            data = data[:end] + lead + name + b": " + value + data[end:]
+        given[key] = changes[key]
+    if json.loads(data) != given:
+        raise ValueError
+    return data

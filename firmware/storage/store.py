@@ -1,130 +1,192 @@
-"""Keeps games on flash. Has the methods of `game.memory.MemoryStore`.
+"""Keeps games on flash, and a few of them in memory. A `Store`, as game/games.py defines that.
 
 An active game has one small file, rewritten at each move. A game's end is written there too, and
-only then copied to the history, so after a power cut the next boot can finish the job.
+only then copied to the history, so after a power cut the next start can finish the job.
 """
 
-from firmware import heap
-from firmware.game.record import HISTORY_LENGTH, Game
+from micropython import const
+
+from firmware.game import KNOB, errors
+from firmware.game.index import tag_of
+from firmware.game.record import Game
 from firmware.storage import game_file
-from firmware.storage.files import Files
+from firmware.storage.contents import Contents
+from firmware.storage.files import Files, exists
+from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.console.log import Log
-    from firmware.storage.history import History
+    from collections.abc import Callable, Iterator
+    from typing import Any
 
-_FOLDER = "/games"
-_ENOSPC = 28
-# Ended games wait in memory while the flash fails, but they must not fill it.
-_MAX_WAITING = 8
+    from firmware.system.log import Log
 
-
-def _path(slot: int) -> str:
-    return f"{_FOLDER}/{slot}"
+_ENOSPC = const(28)
+_MAX_WAITING = const(6)  # games that the flash has yet to take
 
 
-class FlashStore:
+class FlashStore(Contents):
     def __init__(self, log: "Log") -> None:
-        self._log = log
-        self._files = Files(log)
-        self._opened: History | None = None
-        self._last_slot = 0
+        """Reads only the knob's game, so that the menu does not wait for the others."""
+        super().__init__(Files(log))
+        self.trouble: str | None = None  # why changes are not reaching the flash
+        self._cache: list[Game | None] = [None, None]  # the last two used
         self._unsaved: list[Game] = []
-        self._ended: list[Game] = []  # not yet in the history, in the order of their numbers
-        self._failing = False
-
-    @property
-    def _history(self) -> "History":
-        """Opened at first use: listing 200 files would delay the menu."""
-        if self._opened is None:
-            heap.make_room("storage.history")
-            from firmware.storage.history import History
-
-            self._opened = History(self._files)
-        return self._opened
+        self._opening: Iterator[None] | None = None
+        self._is_open = self._just_failed = False
+        self._totals_written = 0
+        if exists("/games") or exists("/history"):
+            loader.load("storage.upgrade").from_version_1(self)
+        for name in self.files.names("/saved"):
+            if name > "l":
+                break
+            if name.startswith("knob-") and name[5:13].isdigit():
+                game = self.read_file("/saved/" + name, int(name[5:13], 10))
+                if game and game.id == KNOB and not game.over:
+                    self.knob_games.append(game)
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
-        if self._ended:
-            self.catch_up()
-        return self._history.totals
+        self.open()
+        for game in self.ended:
+            self.history.count(game)
+        return self.history.totals
 
-    def load(self) -> list[Game]:
-        active = []
-        for slot in sorted(int(name) for name in self._files.names(_FOLDER) if name.isdigit()):
-            self._last_slot = slot
-            game = self._files.read(_path(slot), game_file.decode)
-            if not game:
-                continue
-            game.slot = slot
-            if game.over:
-                self._ended.append(game)
-                self._history.last_number = max(self._history.last_number, game.number)
-            else:
-                active.append(game)
-        self._ended.sort(key=lambda game: game.number)
-        self.catch_up()
-        return active
+    def open(self) -> None:
+        while not self._is_open:
+            self.work()
 
-    def save(self, game: Game, hurry: bool = False) -> None:
-        if game not in self._unsaved:
-            self._unsaved.insert(0, game)
-        if game.over:
-            game.number = self._history.last_number = self._history.last_number + 1
-            self._ended.append(game)
-        if self._write(game) and not (hurry and game.over):
-            self.catch_up()
-        else:
-            self._drop_excess()
+    def read(self, slot: int) -> Game | None:
+        row = self.active.row(slot)
+        if row < 0:
+            return None
+        for games in (self._cache, self.knob_games, self._unsaved):
+            for game in games:
+                if game and game.slot == slot and not game.over:
+                    return game
+        game = self.read_file(game_file.path_of(slot, self.active.tags[row], False), slot)
+        if game and not game.over:
+            self._remember(game)
+            return game
+        self.active.remove(slot)
+        return None
 
-    def catch_up(self) -> None:
-        """Write whatever a failing flash, a power cut or Ctrl-C has left undone."""
-        for game in self._unsaved[:]:
-            self._write(game)
-        try:
-            while self._ended and self._ended[0] not in self._unsaved:
-                self._history.add(self._ended[0])
-                self._files.remove(_path(self._ended[0].slot))
-                self._ended.pop(0)
-        except (OSError, MemoryError) as error:
-            self._complain(error)
-        self._drop_excess()
-        if self._failing and not self._unsaved and not self._ended:
-            self._failing = False
-            self._log.info("flash works again: everything is saved")
-
-    def numbers(self, id: str | None = None) -> list[int]:
-        numbers = self._history.numbers(id)
-        numbers += [game.number for game in self._ended if game.number not in numbers]
-        return numbers[-HISTORY_LENGTH:]
-
-    def past(self, number: int) -> Game | None:
-        for game in self._ended:
+    def read_past(self, number: int) -> Game | None:
+        for game in self.ended:
             if game.number == number:
                 return game
-        return self._history.read(number)
+        return self.history.read(number)
+
+    def save(self, game: Game) -> None:
+        """If the flash fails, the game waits in memory. Only a few can."""
+        self.open()
+        self.retry()
+        while (self.trouble or len(self.ended) >= _MAX_WAITING) and self.work():
+            pass
+        others = [other for other in self._unsaved if other is not game]
+        ended = self.ended + [game] * game.over
+        if len(others) + len(self.ended) >= _MAX_WAITING and len(others) == len(self._unsaved):
+            if game.id != KNOB:
+                raise errors.NotSaved(self.trouble)
+            ended = self.ended  # the knob plays on, but its game may miss the history
+        knob_games = [other for other in self.knob_games if other is not game]
+        if game.id == KNOB and not game.over:
+            knob_games.append(game)
+        slot, tag, unsaved = game.slot, tag_of(game.id), others + [game]
+        game.slot, game.number = slot or self.last_slot + 1, game.over * (self.last_number + 1)
+        try:
+            if self._attempt(lambda: self._write(game)) or game.over and game not in ended:
+                unsaved = others
+        except BaseException:
+            game.slot, game.number = slot, 0
+            raise
+        # Nothing from here on allocates, so memory cannot fall behind the flash.
+        self._unsaved, self.ended, self.knob_games = unsaved, ended, knob_games
+        self.last_slot = max(self.last_slot, game.slot)
+        if not game.over:
+            self.active.put(game.slot, tag)
+            return self._remember(game)
+        self.active.remove(game.slot)
+        if game in ended:
+            self.last_number = game.number
+            self.past.put(game.number, tag)
+
+    def work(self) -> bool:
+        if not self._is_open:
+            # An error ends a generator, so the next call then starts afresh.
+            opening, self._opening = self._opening, None
+            opening = opening or loader.load("storage.opening").steps(self)
+            for _ in opening:
+                self._opening = opening
+                return True
+            self._is_open = True
+            return True
+        worked = None if self._just_failed else self._attempt(self._write_next)
+        if worked is False:
+            self._set_trouble(None)
+        return bool(worked)
+
+    def retry(self) -> None:
+        """Have `work` try again a flash that has failed."""
+        self._just_failed = False
+
+    def with_room(self, write: "Callable[[], Any]") -> "Any":
+        """Call `write`. While the flash is too full for it, the oldest past games make room."""
+        while True:
+            try:
+                return write()
+            except OSError as error:
+                if error.errno != _ENOSPC:
+                    raise
+                self.open()
+                if not self.history.remove_oldest(early=True):
+                    raise
+            self.files.log.warning(f"the flash is full: the history keeps {self.past.count} games")
+
+    def _attempt(self, write: "Callable[[], bool]") -> bool | None:
+        """What `write` returns, or None if the flash fails."""
+        try:
+            return self.with_room(write)
+        except OSError as error:
+            self._just_failed = True
+            return self._set_trouble("full" if error.errno == _ENOSPC else f"failing ({error})")
 
     def _write(self, game: Game) -> bool:
-        slot = game.slot or self._last_slot + 1
-        try:
-            self._files.write(_path(slot), game_file.encode(game))
-        except (OSError, MemoryError) as error:
-            self._complain(error)
-            return False
-        game.slot, self._last_slot = slot, max(slot, self._last_slot)
-        self._unsaved.remove(game)
+        self.files.write(self._path(game), game_file.encode(game))
         return True
 
-    def _drop_excess(self) -> None:
-        # One whose file still shows it unfinished has to stay, or it would come back.
-        spare = [game for game in self._ended if not (game.slot and game in self._unsaved)]
-        for game in spare[_MAX_WAITING:]:
-            self._ended.remove(game)
-            if game in self._unsaved:
-                self._unsaved.remove(game)
+    def _write_next(self) -> bool:
+        """Each of these is safe to repeat after a power cut."""
+        history = self.history
+        if self._unsaved:
+            self._write(self._unsaved[0])
+            self._unsaved.pop(0)
+        elif not self.ended:
+            return history.remove_oldest()
+        elif (game := self.ended[0]).number > history.written:
+            history.write(game)
+        elif game.number != self._totals_written:
+            history.count(game)
+            history.write_totals()
+            self._totals_written = game.number
+        else:
+            self.files.remove(self._path(game))
+            self.ended.pop(0)
+        return True
 
-    def _complain(self, error: Exception) -> None:
-        self._failing = True
-        cause = "full" if error.args[:1] == (_ENOSPC,) else f"failing ({error})"
-        self._log.warning(f"the flash is {cause}: play goes on, but is not being saved")
+    def _path(self, game: Game) -> str:
+        return game_file.path_of(game.slot, tag_of(game.id), game.id == KNOB)
+
+    def _remember(self, game: Game) -> None:
+        cache = self._cache
+        if game is not cache[0] and game.id != KNOB:
+            cache[1], cache[0] = cache[0], game
+
+    def _set_trouble(self, cause: str | None) -> None:
+        trouble = cause and "the flash is " + cause
+        if trouble != self.trouble:
+            self.trouble = trouble
+            if trouble:
+                self.files.log.warning(trouble + ": play goes on, but is not being saved")
+            else:
+                self.files.log.info("flash works again: everything is saved")

@@ -8,6 +8,7 @@ import errno
 import io
 import os
 import posixpath
+from collections.abc import Iterator
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -74,15 +75,19 @@ class Mount:
             self._clock.spend(_READ_US)
             return sorted(name for name in _call(os.listdir, locate(path)) if name != _PARTIAL)
 
+        def ilistdir(path: str) -> Iterator[tuple[str, int, int]]:
+            return iter([(name, stat(f"{path}/{name}")[0], 0) for name in listdir(path)])
+
         def remove(path: str) -> None:
             stat(path)
             _call(os.remove, self._change(path))
 
         return SimpleNamespace(
             stat=stat,
-            listdir=listdir,
+            ilistdir=ilistdir,
             remove=remove,
             mkdir=lambda path: _call(os.mkdir, self._change(path)),
+            rmdir=lambda path: _call(os.rmdir, self._change(path)),
             rename=lambda old, new: _call(os.replace, locate(old), self._change(new)),
         )
 

@@ -1,8 +1,20 @@
+from functools import partial
+
 import pytest
 
 from host_sim.chip import LIBRARIES
 
-TASKS = ["frames", "knob", "computer", "clock", "usb_in", "usb_out", "uart_in", "uart_out"]
+TASKS = [
+    "frames",
+    "knob",
+    "computer",
+    "replies",
+    "clock",
+    "usb_in",
+    "usb_out",
+    "uart_in",
+    "uart_out",
+]
 ERROR_SIGN = "R......R .R....R. ..R..R.. ...RR... ...RR... ..R..R.. .R....R. R......R"
 
 
@@ -24,7 +36,7 @@ def assert_the_game_goes_on(board):
 
 
 def test_normal_play_loads_no_drill_and_the_list_names_every_task(playing):
-    assert "firmware.console.drills" not in playing.chip._runtime.modules
+    assert "firmware.service.drills" not in playing.chip._runtime.modules
     assert playing.ask("drill").split("tasks: ")[1].strip().split(", ") == sorted(TASKS)
 
 
@@ -89,7 +101,9 @@ def test_a_fault_in_one_game_touches_no_other(playing):
     playing.call("join_game", "other", "Pico", "yellow", "easy")
     playing.send("drill move")
     assert "internal error" in playing.ask("move 1 other")
-    playing.type(b"move 1 other\rdrill move\r")
+    drill = partial(playing.chip._runtime.load("firmware.service.drills").start, None, "move", "")
+    playing.chip.app.games.listeners.append(lambda game, change: len(game.moves) == 1 and drill())
+    playing.send("move 1 other")
     playing.wait(1000)
     assert playing.log().count("Drill: a bug") == 2
     assert len(playing.moves("other")) == 2

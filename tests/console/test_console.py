@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from firmware import VERSION
 from tests.player import YELLOW_WINS, Refused
 
 
@@ -181,6 +182,8 @@ def test_the_uart_has_the_same_log_and_its_own_console(board):
     assert board.chip.uart.baudrate == 115200
     assert re.sub(rb"\d+\.\d+ ", b"", line).splitlines() == [
         b"Connect Four: starting",
+        b'notice: {"jsonrpc":"2.0","method":"started","params":{"version":"%s"}}'
+        % VERSION.encode(),
         b"state: menu",
         b"menu: play the computer",
         b"> get rows",

@@ -2,7 +2,8 @@
 
 import pytest
 
-from firmware.game import Games, errors
+from firmware.game import errors
+from firmware.states.knob_games import KnobGames as Games
 
 DAY_S = 24 * 3600
 

@@ -1,15 +1,14 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from firmware.game.text import is_valid, utf8
+from firmware.game.checks import is_valid
 
 
 @given(st.characters(codec="utf-8"))
 @example("\u0800")
 @example("\U00010000")
 @example("\U0010ffff")
-def test_every_character_is_encoded_as_cpython_does_and_is_valid(char):
-    assert utf8(ord(char)) == char.encode()
+def test_every_character_is_valid(char):
     assert is_valid(char)
 
 

@@ -4,7 +4,7 @@ import zlib
 
 import pytest
 
-from tests.player import DATA, YELLOW_WINS
+from tests.player import YELLOW_WINS, Refused
 
 AWKWARD = [
     "../../main.py",
@@ -21,6 +21,10 @@ CREATE_AND_STOP = (
     b'{"jsonrpc":"2.0","method":"create_game","params":["ID","Ada","red"]}\r'
     b'{"jsonrpc":"2.0","method":"stop_game","params":["ID"]}\r'
 )
+
+
+def active_file(slot, id):
+    return f"saved/open-{slot:08d}-{zlib.crc32(id.encode()) & 0xFFFF:04x}"
 
 
 def start_games(board, *ids):
@@ -84,7 +88,7 @@ def test_32_games_and_the_knobs_all_come_back(board):
 @pytest.mark.parametrize("text", AWKWARD, ids=ascii)
 def test_any_id_and_name_is_stored_whole_and_breaks_no_path_or_line(board, text):
     board.call("create_game", text, text, "red")
-    assert list(board.files()) == ["games/1"]
+    assert list(board.files()) == [active_file(1, text)]
     board.call("stop_game", text)
     board.cut()
     state = board.call("get_state", text)
@@ -104,11 +108,11 @@ def test_any_id_and_name_is_stored_whole_and_breaks_no_path_or_line(board, text)
 )
 def test_a_damaged_file_is_set_aside_and_named_and_the_rest_loads(board, spoil):
     start_games(board, "a", "b", "c")
-    damaged = spoil(board.files()["games/2"])
-    board.path("games/2").write_bytes(damaged)
+    damaged = spoil(board.files()[name := active_file(2, "b")])
+    board.path(name).write_bytes(damaged)
     board.cut()
-    assert "/games/2 is damaged" in board.log()
-    assert board.files()["damaged/games-2.1"] == damaged
+    assert f"/{name} is damaged" in board.log()
+    assert board.files()[f"damaged/{name.replace('/', '-')}.1"] == damaged
     assert [game["id"] for game in board.call("list_games")["games"]] == ["c", "a"]
 
 
@@ -136,7 +140,7 @@ def test_damaged_totals_are_rebuilt(board):
     for id in "abc":
         start_games(board, id)
         board.call("stop_game", id)
-    board.path("totals.1").write_bytes(b"noise")
+    board.path("saved/totals.1").write_bytes(b"noise")
     board.cut()
     assert board.call("get_totals")[0]["games"] == 3
 
@@ -144,7 +148,7 @@ def test_damaged_totals_are_rebuilt(board):
 def test_files_of_a_newer_format_are_left_untouched(board):
     start_games(board, "a", "b")
     board.call("stop_game", "a")
-    newer = {name: b"connect4 2 anything\nat all" for name in board.files()}
+    newer = {name: b"connect4 3 anything\nat all" for name in board.files()}
     for name, data in newer.items():
         board.path(name).write_bytes(data)
     board.cut()
@@ -153,7 +157,7 @@ def test_files_of_a_newer_format_are_left_untouched(board):
         board.call("stop_game", id)
     assert board.call("list_games")["games"][0]["id"] == "e"
     assert board.files().items() >= newer.items()
-    assert "/games/2 is from a newer firmware" in board.log()
+    assert f"/{active_file(2, 'b')} is from a newer firmware" in board.log()
 
 
 @pytest.mark.parametrize(("fault", "word"), [(errno.ENOSPC, "full"), (errno.EIO, "failing")])
@@ -186,12 +190,63 @@ def test_an_idle_board_writes_only_to_record_a_time_out(boards):
     assert board.call("get_state", "a")["status"] == "timed_out"
 
 
-def test_what_the_first_release_stored_opens_whole(boards, tmp_path):
-    board = boards(flash=shutil.copytree(DATA / "flash_v1", tmp_path / "flash"))
-    assert "warning" not in board.log()
-    knob = board.call("get_state", "knob")
-    assert (knob["level"], knob["cols"], knob["move_count"]) == ("easy", 6, 2)
-    assert board.call("get_state", "tea time")["players"][0]["name"] == "Zoë"
-    assert board.call("get_past_game", 1)["moves"] == [0, 1, 0, 1, 0, 1, 0]
-    assert board.call("get_totals")[0]["result"] == "yellow_won"
-    assert "a bug inside a move" in board.ask("crash")
+def test_a_ctrl_c_just_after_the_file_is_opened_leaves_the_game_whole(board):
+    start_games(board, "a")
+    builtins = board.chip._runtime._builtins
+    real_open = builtins["open"]
+
+    def interrupted_write(data):
+        raise KeyboardInterrupt
+
+    def open_then_interrupt(path, mode):
+        file = real_open(path, mode)
+        file.write = interrupted_write
+        return file
+
+    builtins["open"] = open_then_interrupt
+    board.send("move 1 a")
+    assert board.chip.at_repl
+    board.cut()
+    assert board.moves("a") == "3"
+
+
+def test_a_failing_flash_holds_only_a_few_games_and_says_so_until_it_works(board):
+    start_games(board, *"abcdefg")
+    board.call("watch")
+    board.flash.fault = errno.EIO
+    for id in "abcdef":
+        board.call("drop_token", id, 2, 0)
+    with pytest.raises(Refused, match="the flash is failing") as refusal:
+        board.call("drop_token", "g", 2, 0)
+    assert (refusal.value.name, board.moves("g")) == ("NotSaved", "3")
+    assert '"method":"status","params":{"version"' in board.log()
+    board.flash.fault = None
+    board.wait(7000)
+    assert board.call("get_status")["unsaved"] is None
+    board.cut()
+    assert [board.moves(id) for id in "afg"] == ["31", "31", "3"]
+
+
+def test_a_damaged_past_game_costs_no_other_in_its_file(board):
+    for id in "abc":
+        start_games(board, id)
+        board.call("stop_game", id)
+    path = board.path("saved/history/0000000")
+    for spoilt, left in ((b'["a"', "cb"), (b"\n00000002", "c")):
+        path.write_bytes(path.read_bytes().replace(spoilt, spoilt[:-1] + b"?"))
+        board.cut()
+        assert [game["id"] for game in board.call("list_games")["games"]] == list(left)
+    assert "game 1 in /saved/history/0000000 is damaged" in board.log()
+
+
+def test_undoing_the_only_move_leaves_a_game_that_can_be_resumed(board):
+    board.start_two_player_game()
+    board.play("4")
+    board.hold()
+    board.choose("pause: undo")
+    board.cut()
+    assert board.log().endswith("menu: resume the game\n")
+    assert board.top_row().upper() == "...Y...."
+    board.press()
+    board.play("1")
+    assert (board.moves(), board.call("get_totals")) == ("1", [])

@@ -1,4 +1,4 @@
-"""The firmware's side: the calls and notifications of firmware/console/remote.py."""
+"""The firmware's side: the calls and notifications of firmware/service/host.py."""
 
 import json
 
@@ -11,7 +11,7 @@ from tools.unix import launch
 
 
 def told(board, method):
-    messages = [json.loads(line) for line in board.log().splitlines() if line.endswith("}")]
+    messages = [json.loads(line) for line in board.log().splitlines() if line.startswith("{")]
     return [message["params"] for message in messages if message.get("method") == method]
 
 
@@ -22,9 +22,9 @@ def drives(frame):
 
 def test_the_game_calls_do_not_load_it(board):
     board.call("list_games")
-    assert "remote" not in board.chip.app.supervisor.bodies
+    assert "host" not in board.chip.app.supervisor.bodies
     board.call("get_frame")
-    assert "remote" in board.chip.app.supervisor.bodies
+    assert "host" in board.chip.app.supervisor.bodies
 
 
 def test_frames_are_what_the_leds_show_and_come_only_on_a_change(board):

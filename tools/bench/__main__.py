@@ -10,6 +10,7 @@ _PARTS = {
     "levels": ("pons",),
     "perfect": (),
     "board": ("image", "rotary"),
+    "room": ("image", "rotary"),
     "web": (),
 }
 

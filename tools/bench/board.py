@@ -1,32 +1,24 @@
-"""The game's figures on an emulated Pico, taken at its pins: boot, heap, knob and frame rate."""
+"""The game's figures on an emulated Pico, taken at its pins: boot, knob and frame rate."""
 
 import argparse
 import json
 import random
-import re
 import statistics
 import sys
 from collections.abc import Iterator
 from itertools import pairwise
 
-from connect4.install import manifest
 from connect4.install.errors import InstallError
-from host_sim import paths
 from host_sim.board import Board
 from host_sim.frames import letters
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
-from tools.emulator.pico import EmulatorError
 from tools.native.report import Figure, report
 
 _ACTIVE, _PAST = 32, 200
 _NEARLY_FULL = "14634175776474252656531457253246172213316"
 _QUICK_WIN = "1122334"
-# Leaves a heap of the size that MicroPython 1.28 for the Pico W reports in the emulator.
-_BALLAST = b"import gc; ballast = bytearray(max(0, gc.mem_free() + gc.mem_alloc() - 205_440))\n"
-_NAME_POOLS = 1260
-_NOT_LOADED = ("ai.position", "game.memory")  # the game on a Pico imports neither
 _DETENTS = 120
 _SWEEPS = 100
 
@@ -119,58 +111,6 @@ def thinking(owner: Owner, board: EmulatedBoard) -> Iterator[Figure]:
     yield Figure("perfect's longest answer, 7x5", value, "under 1000", max(searches)[0] < 1000)
 
 
-def _visit_other_screens(owner: Owner, board: EmulatedBoard) -> None:
-    """From play to play. A screen's code stays on the heap once it has been used."""
-    _call(owner, "list_games")
-    for detents, then in ((2, "hint: "), (3, "menu: resume")):
-        board.press(2200)
-        board.turn(detents)
-        board.press()
-        owner.hear(then)
-    board.press(2200)
-    owner.hear("state: settings")
-    board.press()
-    for command in ("replay", "selftest"):
-        owner.ask(command)
-        board.press(2200)
-        board.wait(100)
-        owner.hear("state: menu")
-    board.press()
-    owner.hear("state: play")
-
-
-def heap(owner: Owner, board: EmulatedBoard, whose: str, wanted_kib: int) -> Figure:
-    """The lower of two readings in play: before and after the other screens and a JSON-RPC call."""
-    name, target = f"heap free in play, {whose}", f"over {wanted_kib}"
-    try:
-        (before,) = owner.ask("memory", r"(\d+) bytes free")
-        _visit_other_screens(owner, board)
-        (after,) = owner.ask("memory", r"(\d+) bytes free")
-        owner.check_log()
-    except EmulatorError as error:
-        if b"MemoryError" not in board.usb:
-            raise
-        print(error, file=sys.stderr)
-        return Figure(name, "it ran out", target, False)
-    kib = min(int(before), int(after)) / 1024
-    return Figure(name, f"{kib:.1f} KiB", target, kib > wanted_kib)
-
-
-def names(owner: Owner, board: EmulatedBoard) -> Figure:
-    """Interned names are never freed. One more than the pools hold takes a 7.7 KB block."""
-    board.type(b"\x03")
-    owner.hear(">>> ")
-    owner.ask("import micropython; from firmware import heap", ">>> ")
-    for path in manifest.shipped():
-        name = path.removeprefix("/firmware/").removesuffix(".py").replace("/", ".")
-        if re.fullmatch(r"[a-z]\w*\.[a-z]\w*", name) and name not in _NOT_LOADED:
-            owner.ask(f"heap.make_room({name!r}); _ = __import__('firmware.{name}')", ">>> ")
-    count = int(*owner.ask("micropython.qstr_info()", r"n_qstr=(\d+),"))
-    owner.check_log()
-    target = f"under {_NAME_POOLS}"
-    return Figure("interned names, every module loaded", str(count), target, count < _NAME_POOLS)
-
-
 def _start_game(owner: Owner, board: EmulatedBoard, *settings: str) -> None:
     owner.ask("games", f"{_ACTIVE} active games")
     owner.ask("history", f"{_PAST} past games")
@@ -185,7 +125,7 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
     with EmulatedBoard(emulated.game_image(options)) as board:
         yield boot(Owner(board, board.usb), board, "empty flash")
     saved = well_used_flash()
-    with EmulatedBoard(image := emulated.game_image(options, saved)) as board:
+    with EmulatedBoard(emulated.game_image(options, saved)) as board:
         owner = Owner(board, board.usb)
         yield boot(owner, board, f"{_ACTIVE} games, {_PAST} in history")
         # With five rows there is no book, so perfect thinks for as long as it ever does.
@@ -196,18 +136,6 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         owner.check_log()
         if len(board.tones) < 100:
             raise InstallError("The music did not play.")
-        if image.model.name == "pico":
-            yield heap(owner, board, "Pico", 30)
-            yield names(owner, board)
-    smaller = {"/boot.py": _BALLAST + paths.start_script("boot.py").read_bytes()}
-    with EmulatedBoard(emulated.game_image(options, saved | smaller)) as board:
-        owner = Owner(board, board.usb)
-        owner.await_menu()
-        _start_game(owner, board)
-        for column in (3, 2, 4):
-            owner.drop(column)
-            owner.await_reply()
-        yield heap(owner, board, "Pico W's size", 0)
 
 
 def main(argv: list[str]) -> int:

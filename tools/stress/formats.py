@@ -34,10 +34,14 @@ def _fill(folder: Path) -> None:
 def spoil(data: bytes, chance: random.Random) -> bytes:
     """Either its bytes, or one of its values under a checksum that still fits."""
     if data.startswith(b"connect4") and chance.random() < 0.7:
-        fields = json.loads(data.partition(b"\n")[2])
+        first, _, line = data.partition(b"\n")
+        in_history = len(first.split()) == 2
+        fields = json.loads(line[25:] if in_history else line)
         fields[chance.randrange(len(fields))] = chance.choice(_ODD + _ODDER)
         body = json.dumps(chance.choice([fields] * 9 + [*_ODDER])).encode()
-        return b"connect4 1 %08x\n%s" % (zlib.crc32(body), body)
+        if in_history:
+            return b"%s\n%s%04x%08x %s" % (first, line[:12], len(body), zlib.crc32(body), body)
+        return b"connect4 2 %08x\n%s" % (zlib.crc32(body), body)
     at = chance.randrange(len(data))
     rest = data[at + chance.randrange(3) :] if chance.random() < 0.8 else b""
     return data[:at] + chance.randbytes(chance.randrange(3)) + rest

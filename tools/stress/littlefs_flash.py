@@ -1,7 +1,6 @@
 """The firmware's storage on real littlefs with the Pico's geometry, on a chip that loses power."""
 
 import errno
-import json
 import random
 from collections import Counter
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from littlefs import LittleFS, LittleFSError, lfs
 from littlefs.context import UserContext
 
 from connect4.install.filesystem import GEOMETRY
-from host_sim.runtime import Runtime
+from host_sim.runtime import JSON, Runtime
 
 BLOCK = GEOMETRY["block_size"]
 BLOCKS = 352
@@ -22,9 +21,9 @@ _FLAGS = {"rb": "r", "wb": "w", "r+b": "r+"}
 class Chip(UserContext):
     """`before_change` is called ahead of each write or erase, with what half of it would leave."""
 
-    def __init__(self, image: bytes | None = None) -> None:
+    def __init__(self, image: bytes | None = None, blocks: int = BLOCKS) -> None:
         super().__init__(0)
-        self.buffer = bytearray(image or b"\xff" * BLOCK * BLOCKS)
+        self.buffer = bytearray(image or b"\xff" * BLOCK * blocks)
         self.erases: Counter[int] = Counter()
         self.before_change: Callable[[int, bytes], None] = lambda at, data: None
 
@@ -83,20 +82,28 @@ class _File:
         _translated(lfs.file_close)(self._fs, self._file)
 
 
+def settle(games: Any) -> None:
+    """Do what the running firmware does between calls."""
+    while games.work():
+        pass
+
+
 class Firmware:
     """The game API and its store, which can be booted on one chip after another."""
 
     def __init__(self) -> None:
         self.warnings: list[str] = []
+        self.store: Any = None
         self._volume: Any = None
         os = SimpleNamespace(
             stat=_translated(lambda path: (0,) * 6 + (self._volume.stat(path).size,)),
-            listdir=_translated(lambda path: self._volume.listdir(path)),
+            ilistdir=_translated(lambda path: [(name,) for name in self._volume.listdir(path)]),
+            rmdir=_translated(lambda path: lfs.remove(self._volume.fs, path)),
             mkdir=_translated(lambda path: lfs.mkdir(self._volume.fs, path)),
             remove=_translated(lambda path: lfs.remove(self._volume.fs, path)),
             rename=_translated(lambda old, new: lfs.rename(self._volume.fs, old, new)),
         )
-        modules = {"os": os, "json": json, "gc": SimpleNamespace(collect=int, mem_alloc=int)}
+        modules = {"os": os, "json": JSON, "gc": SimpleNamespace(collect=int, mem_alloc=int)}
         self._runtime = Runtime(modules, {"open": self.open})
         self._runtime.modules["sys"].modules = self._runtime.modules
         self.GameError = self._runtime.load("firmware.game").GameError
@@ -104,13 +111,24 @@ class Firmware:
     def open(self, path: str, mode: str) -> _File:
         return _File(self._volume.fs, path, mode)
 
+    def files(self) -> dict[str, bytes]:
+        found = {}
+        for folder, _, names in self._volume.walk("/"):
+            for path in (f"{folder.rstrip('/')}/{name}" for name in names):
+                with self.open(path, "rb") as file:
+                    found[path] = file.read(self._volume.stat(path).size)
+        return found
+
     def boot(self, chip: Chip, format: bool = False) -> Any:
         """Mounts as MicroPython does, but fails where that would silently reformat."""
-        self._volume = LittleFS(chip, mount=False, block_count=BLOCKS, block_cycles=100, **GEOMETRY)
+        blocks = len(chip.buffer) // BLOCK
+        self._volume = LittleFS(chip, mount=False, block_count=blocks, block_cycles=100, **GEOMETRY)
         if format:
             self._volume.format()
         self._volume.mount()
         self.warnings = []
         log = SimpleNamespace(info=str, warning=self.warnings.append)
-        store = self._runtime.load("firmware.storage.store").FlashStore(log)
-        return self._runtime.load("firmware.game").Games(store)
+        self.store = self._runtime.load("firmware.storage.store").FlashStore(log)
+        games = self._runtime.load("firmware.states.knob_games").KnobGames(self.store)
+        settle(games)
+        return games

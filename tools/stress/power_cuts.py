@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from tools.stress.littlefs_flash import Chip, Firmware
+from tools.stress.littlefs_flash import Chip, Firmware, settle
 
 _ENDURANCE = 100_000
 
@@ -25,20 +25,22 @@ def calls(games: Any, name: str, chance: random.Random) -> Iterator[Callable[[],
             if game.id == name:
                 yield partial(games.stop_game, name)
             return  # the knob's next game replaces this one
-    yield games.catch_up
+    yield partial(settle, games)
 
 
 def snapshot(games: Any) -> object:
     """All that an owner could miss."""
     past = games.list_games(0, "past")
     newest = [games.get_past_game(game["number"]) for game in past["games"][:2]]
-    return [game.state() for game in games.active], past, newest, games.get_totals()
+    active = [game.state() for game in games.page(0, "active")["games"]]
+    return active, past, newest, games.get_totals()
 
 
 def fill_history(games: Any, count: int) -> None:
     for number in range(count):
         games.create_game(f"old {number}", "Ada", "red")
         games.stop_game(f"old {number}")
+        settle(games)
 
 
 class Cuts(NamedTuple):

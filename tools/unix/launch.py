@@ -6,6 +6,8 @@ from pathlib import Path
 
 import mpy_cross
 
+from connect4.install import manifest
+from connect4.install.shrink import shrunk
 from host_sim import paths
 from host_sim.chip import LIBRARIES
 
@@ -16,26 +18,33 @@ HEAP_KIB = 350
 
 def build(folder: Path) -> Path:
     """Fill `folder` with the program, compiled as `make flash` does but for this processor."""
-    sources = {p: p.relative_to(paths.FIRMWARE.parent) for p in paths.FIRMWARE.rglob("*.py")}
-    sources |= {p: Path("lib", p.name) for p in [*LIBRARIES.values(), *_RIG.glob("*.py")]}
-    for source, name in sources.items():
-        target = folder / name.with_suffix(".mpy")
+    files = {path: source for path, source in manifest.shipped().items() if "firmware" in path}
+    files |= {"/lib/" + path.name: path for path in [*LIBRARIES.values(), *_RIG.glob("*.py")]}
+    for path, data in shrunk({path: source.read_bytes() for path, source in files.items()}).items():
+        target = folder / path[1:]
         target.parent.mkdir(parents=True, exist_ok=True)
-        if source.stem.endswith("_thumb"):  # does not compile here, so its plain twin is used
-            shutil.copy(source, target.parent)
+        # The assembler does not compile here, so its plain twin is used.
+        if path.endswith(("_thumb.py", ".bin")):
+            target.write_bytes(data)
             continue
-        command = [mpy_cross.mpy_cross, "-march=x64", "-s", name.as_posix(), "-o", target, source]
-        subprocess.run(command, check=True)
-    shutil.copy(paths.BOOK, folder / "firmware" / "ai")
+        options = ["-march=x64", "-s", path[1:], "-o", target.with_suffix(".mpy"), "-"]
+        subprocess.run([mpy_cross.mpy_cross, *options], input=data, check=True)
     for name in ("boot.py", "main.py"):
         shutil.copy(paths.start_script(name), folder / "lib")
     return folder
 
 
-def run(micropython: str, program: Path, flash: Path, scenario: str, *arguments: object) -> str:
+def run(
+    micropython: str,
+    program: Path,
+    flash: Path,
+    scenario: str,
+    *arguments: object,
+    heap_kib: int = HEAP_KIB,
+) -> str:
     """Everything that the board and the scenario printed. `flash` is a littlefs image."""
     start = f"import sys; sys.path[:] = ['.frozen', 'lib']; import fakes; fakes.run({scenario!r})"
-    command = [micropython, "-X", f"heapsize={HEAP_KIB}K", "-c", start, flash, *map(str, arguments)]
+    command = [micropython, "-X", f"heapsize={heap_kib}K", "-c", start, flash, *map(str, arguments)]
     done = subprocess.run(command, cwd=program, capture_output=True, stdin=subprocess.DEVNULL)
     output = (done.stdout + done.stderr).decode(errors="replace").replace("\r\n", "\n")
     if done.returncode:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _PERIOD = 1 << 30
 _BLOCK = 4096
 _BLOCKS = 352
+_ERASED = b"\xff" * 64
 _POLL = 3
 _IN, _OUT = 1, 4
 
@@ -80,19 +81,24 @@ class Line:
 
 
 class Poll:
+    """Like the real one, it allocates nothing once the streams are registered."""
+
     def __init__(self) -> None:
-        self._streams: dict[Any, int] = {}
+        self._answers: dict[Any, tuple[tuple[Any, int]]] = {}
 
     def register(self, stream: object, events: int) -> None:
-        self._streams[stream] = events
+        self._answers[stream] = ((stream, events),)
 
     modify = register
 
     def unregister(self, stream: object) -> None:
-        del self._streams[stream]
+        del self._answers[stream]
 
-    def ipoll(self, timeout_ms: int) -> "list[tuple[Any, int]]":
-        ready = [(s, events) for s, events in self._streams.items() if s.ioctl(_POLL, events)]
+    def ipoll(self, timeout_ms: int) -> "tuple[tuple[Any, int], ...]":
+        ready = ()
+        for stream in self._answers:
+            if stream.ioctl(_POLL, self._answers[stream][0][1]):
+                ready = self._answers[stream]
         board.polls += 1
         if not ready and timeout_ms:
             board.sleep(timeout_ms)
@@ -123,7 +129,7 @@ class FileDevice:
     def ioctl(self, request: int, block: int) -> int:
         if request == 6:
             for offset in range(0, _BLOCK, 64):
-                self.writeblocks(block, b"\xff" * 64, offset)
+                self.writeblocks(block, _ERASED, offset)
         return _BLOCKS if request == 4 else _BLOCK if request == 5 else 0
 
 
@@ -134,7 +140,7 @@ class Board:
         self.levels = bytearray(b"\x01" * 30)
         self.handlers: dict[int, Any] = {}
         self.usb = Line()
-        self.strip = b""
+        self.strip = bytearray(192)
         self.asyncio: Any = None
         self.scenario: Iterator[int] = iter(())
         self._due_ms = self.ms
@@ -162,7 +168,8 @@ class Board:
             raise KeyboardInterrupt
 
     def latch(self, pin: Pin, encoding: int, timing: object, data: bytearray) -> None:
-        self.strip = bytes(data)
+        for at in range(len(data)):
+            self.strip[at] = data[at]
 
 
 board = Board()
@@ -182,10 +189,6 @@ def _sleep_ms(ms: int) -> None:
 
 def run(name: str) -> None:
     """Boot main.py under the scenario in the module of that name."""
-    # The rig's own names take MicroPython's pool of them past a doubling that the firmware alone
-    # stays under. Make that happen now, while the heap is in one piece.
-    for number in range(700):
-        hasattr(board, f"n{number}")
     arguments = sys.argv[2:]
     board.scenario = __import__(name).scenario(board, arguments)
     sys.modules["select"] = Bag(poll=Poll, POLLIN=_IN, POLLOUT=_OUT)
@@ -241,7 +244,7 @@ def _mount(image: str) -> None:
         vfs.VfsLfs2.mkfs(device, progsize=256)
     folders = [(vfs.VfsPosix(program + name), name) for name in ("/firmware", "/lib")]
     vfs.umount("/")
-    vfs.mount(vfs.VfsLfs2(device, progsize=256), "/")
+    vfs.mount(vfs.VfsLfs2(device, readsize=256, progsize=256), "/")
     for folder, name in folders:
         vfs.mount(folder, name)
     os.chdir("/")

@@ -83,9 +83,9 @@ def _come_to_rest(board: "Any") -> "Iterator[int]":
     board.set_pin(4, 1)
     yield 2000
     app.ui.call_up("back")
-    while app.games.active:
-        app.games.stop_game(app.games.active[0].id)
-    board.usb.type(b"memory\r")  # the commands' code pushes any screen's out
+    while active := app.games.list_games(0, "active")["games"][:1]:
+        app.games.stop_game(active[0]["id"])
+    board.usb.type(b"memory\r")  # which drops the code that was loaded on demand
     yield 2000
 
 

@@ -1,4 +1,4 @@
-"""A scenario from the command line: turn:N, hold:MS, wait:MS, send:TEXT and strip."""
+"""A scenario from the command line: turn:N, hold:MS, wait:MS, type:TEXT, send:TEXT and strip."""
 
 from binascii import hexlify
 
@@ -23,8 +23,8 @@ def scenario(board: "Any", steps: list[str]) -> "Iterator[int]":
             board.set_pin(4, 1)
         elif name == "wait":
             yield int(value)
-        elif name == "send":
-            board.usb.type(value.encode() + b"\r")
+        elif name in ("type", "send"):  # an argument is too short for some lines
+            board.usb.type(value.encode() + b"\r" * (name == "send"))
         else:
             print("strip", hexlify(board.strip).decode())
         yield 200

@@ -5,34 +5,31 @@ from time import ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
 
-from firmware import heap
 from firmware.display import scenes
 from firmware.display.canvas import Canvas
 from firmware.game import KNOB
 from firmware.hardware.knob import DOWN, RIGHT, UP
 from firmware.states.state import State
+from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from firmware.computer import Computer
-    from firmware.console.log import Log
+    from firmware.coach.questions import Coach
     from firmware.display.panel import Panel
-    from firmware.game import Games
     from firmware.game.record import Game
     from firmware.hardware.buzzer import Buzzer
     from firmware.hardware.knob import Knob
+    from firmware.states.knob_games import KnobGames
     from firmware.storage.settings import Settings
+    from firmware.system.log import Log
 
 # state: {reason to leave: next state}. A state is the class Screen in the module of its name.
-# Those that `App` does not import at the start are imported when needed, to spare the heap.
 TRANSITIONS = {
     "menu": {"start": "play", "hold": "settings"},
     "play": {"over": "game_over", "hold": "pause"},
     "game_over": {"hold": "replay"},
-    "demo": {"tired": "dark"},
-    "pause": {"continue": "play"},
+    "demo": {"long idle": "dark"},
+    "pause": {"continue": "play", "hint": "play"},
     "any": {
         "back": "menu",
         "idle": "demo",
@@ -44,23 +41,23 @@ TRANSITIONS = {
 }
 
 _FRAME_MS = const(18)
-# An erase or a collection stalls the loop. No falling disc may skip a row because of it.
+# A flash erase stalls the loop. No falling disc may skip a row because of it.
 _MAX_STEP_MS = const(30)
-# A collection takes longer than a detent may wait, so it is made just after one has been shown.
-_EVENTS_PER_COLLECTION = const(12)
+# Just after a detent has been shown, the next is the furthest away.
+_EVENTS_PER_LULL = const(6)
 _HOLD_BAR_MS = const(1000)
 _HOLD_MS = const(2000)
 # Detents closer than this belong to one spin.
 _SPIN_GAP_MS = const(120)
 
 
-class Machine:
+class Ui:
     def __init__(
         self,
-        games: "Games",
+        games: "KnobGames",
         settings: "Settings",
         log: "Log",
-        computer: "Computer",
+        coach: "Coach",
         knob: "Knob",
         panel: "Panel",
         buzzer: "Buzzer",
@@ -68,12 +65,12 @@ class Machine:
         self.games = games
         self.settings = settings
         self.log = log
-        self.computer = computer
+        self.coach = coach
         self.knob = knob
         self.panel = panel
         self.buzzer = buzzer
         self.name = ""
-        self.state = State(self)
+        self.state = State(self, "", None)
         self.idle_ms = 0
         self.held_ms = -1  # how long the button has been down
         self.frames = 0
@@ -98,24 +95,26 @@ class Machine:
         self.idle_ms = 0
         self._last_ms = ticks_ms()
 
-    def leave(self, reason: str, *arguments: object) -> None:
+    def leave(self, reason: str, game: "Game | None" = None) -> None:
+        """Go to the next screen; or raise, and stay on this one."""
+        old = self.state
         name = TRANSITIONS.get(self.name, {}).get(reason) or TRANSITIONS["any"][reason]
-        screen = _screen(name)
-        self.state.exit()
-        self.computer.cancel()
+        old.exit()
+        screen = loader.load("states." + name).Screen
         self.log.info(f"state: {name}" + (f" (from {self.name}: {reason})" if self.name else ""))
-        if self.state.still:
+        self.state, self.name = screen(self, reason, game), name
+        self.coach.cancel(old)
+        if not old.needs_frames:
             self._last_ms = ticks_ms()
-        self.state, self.name = screen(self, *arguments), name
         self._armed = self._may_hold = False
         if self.state.silent:
             self.buzzer.hush()
         self._entered.set()
 
-    def call_up(self, reason: str, *arguments: object) -> None:
+    def call_up(self, reason: str, game: "Game | None" = None) -> None:
         """Change the screen for someone at the console, which counts as input."""
         self.idle_ms = 0
-        self.leave(reason, *arguments)
+        self.leave(reason, game)
 
     def let_go(self) -> None:
         """The button counts as up, and what it had begun comes to nothing."""
@@ -136,11 +135,11 @@ class Machine:
             self.let_go()
             if armed:
                 state.press()
-        elif state.wakes:
+        elif state.any_input_leaves:
             self._spinning = event != DOWN
             self.leave("back")
         elif event == DOWN:
-            self._armed, self._may_hold, self.held_ms = state.ready(), state.holds, 0
+            self._armed, self._may_hold, self.held_ms = state.ready(), state.has_long_press, 0
             self._spinning = False
         elif not (self._spinning and same_spin):
             self._spinning = False
@@ -157,8 +156,8 @@ class Machine:
                     event = self.knob.take()
                 self._draw()  # at once, rather than with the next frame
                 count += 1
-                if count % _EVENTS_PER_COLLECTION == 0:
-                    heap.collect()
+                if count % _EVENTS_PER_LULL == 0:
+                    loader.lull()
 
     async def run_frames(self) -> None:
         self._entered = asyncio.Event()
@@ -169,7 +168,7 @@ class Machine:
             now = ticks_ms()
             self.frames += 1
             self.longest_gap_ms = max(self.longest_gap_ms, ticks_diff(now, last))
-            if self.state.still:
+            if not self.state.needs_frames:
                 self._entered.clear()
                 await self._entered.wait()
                 due = now = ticks_ms()
@@ -180,7 +179,7 @@ class Machine:
 
     def _pass_time(self) -> None:
         now = ticks_ms()
-        ms = 0 if self.state.still else max(0, ticks_diff(now, self._last_ms))
+        ms = max(0, ticks_diff(now, self._last_ms)) if self.state.needs_frames else 0
         self._last_ms = now
         self.idle_ms += ms
         if self.held_ms >= 0:
@@ -189,7 +188,7 @@ class Machine:
                 self._armed = self._may_hold = False
                 self.state.hold()
         demo_after_s = self.settings.values["demo_after_s"]
-        if self.state.yields and demo_after_s and self.idle_ms >= demo_after_s * 1000:
+        if self.state.gives_way_to_demo and demo_after_s and self.idle_ms >= demo_after_s * 1000:
             self.leave("idle")
         step_ms = min(ms, _MAX_STEP_MS)
         self.state.age_ms += step_ms
@@ -202,23 +201,18 @@ class Machine:
         self.state.draw(canvas)
         if self._may_hold and self.held_ms >= _HOLD_BAR_MS:
             scenes.hold_bar(canvas, self.held_ms - _HOLD_BAR_MS, _HOLD_MS - _HOLD_BAR_MS)
-        self.panel.show(canvas)
+        self.panel.show(canvas, self.state.trial)
 
     def _on_game(self, game: "Game", change: str) -> None:
-        if game.id != KNOB:
+        if game.id != KNOB or change != "moved":
             return
-        if change == "ended":
-            self.state.game_ended(game)
-        elif change == "moved":
-            heap.collect()  # while the disc is still at rest
-            # A press that began before this move was meant for another position.
-            self._armed = False
-            if game.computer != 2 - len(game.moves) % 2:
-                self.idle_ms = 0
-            if self.name != "play" and (self.state.yields or self.state.wakes):
-                self.leave("remote move", game, game.moves[:-1])
-
-
-def _screen(name: str) -> "Callable[..., State]":
-    heap.make_room("states." + name)
-    return __import__("firmware.states." + name, None, None, ("Screen",)).Screen
+        state, by_person = self.state, game.computer != 2 - len(game.moves) % 2
+        # A press that began before this move was meant for another position.
+        self._armed = False
+        if by_person:
+            self.idle_ms = 0
+            if self.name != "play" and (state.gives_way_to_demo or state.any_input_leaves):
+                self.leave("remote move", game)
+        if self.name == "play":
+            loader.drop()
+            loader.lull()  # while the disc is still at rest

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from firmware.app import App
+    from firmware.system.supervisor import Supervisor
 
 _DROP = Grid.drop
 
@@ -18,8 +18,7 @@ class Drill(Exception):
     pass
 
 
-def start(app: "App", name: str, task: str) -> str:
-    supervisor = app.supervisor
+def start(supervisor: "Supervisor", name: str, task: str) -> None:
     if name == "move":
         Grid.drop = _faulty_drop
     elif name == "hang":
@@ -35,7 +34,6 @@ def start(app: "App", name: str, task: str) -> str:
         raise ValueError(
             "the drills are: move, hang, supervisor, kill TASK, crashloop TASK; the tasks: " + tasks
         )
-    return "ok: drill " + name
 
 
 def _faulty_drop(self: Grid, col: int) -> None:

@@ -1,21 +1,25 @@
 """The words for games and their changes, in the log and at the console."""
 
-from firmware.console.log import Log, to_json
 from firmware.game import KNOB, record
-from firmware.game.record import Game
+from firmware.system.json_out import to_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from firmware.game.record import Game
+    from firmware.system.log import Log
 
 
-def name(game: Game) -> str:
+def name(game: "Game") -> str:
     return "game" if game.id == KNOB else "game " + to_json(game.id)
 
 
-def mode(game: Game) -> str:
+def mode(game: "Game") -> str:
     if game.computer:
         return f"computer ({game.level}) plays {game.colour_of(game.computer)}"
     return "two players"
 
 
-def standing(game: Game) -> str:
+def standing(game: "Game") -> str:
     if game.status == record.PLAYING:
         return game.colour_of(game.turn) + " to move"
     if game.status == record.WON:
@@ -25,7 +29,7 @@ def standing(game: Game) -> str:
     return game.status.replace("_", " ")
 
 
-def log_change(log: Log, game: Game, change: str) -> None:
+def log_change(log: "Log", game: "Game", change: str) -> None:
     count = len(game.moves)
     if change == "moved":
         colour = game.colour_of(2 - count % 2)

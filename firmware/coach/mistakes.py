@@ -1,31 +1,33 @@
 """Finds the moves where the person gave up a better result, as far as that can be proven."""
 
+from firmware.coach.questions import BACKGROUND, Coach, Question
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.computer import Computer, Job
     from firmware.game.record import Game
 
 _MAX_NODES = 20_000  # for each position
 
 
 class Review:
-    def __init__(self, computer: "Computer", game: "Game") -> None:
-        self._computer = computer
+    def __init__(self, coach: Coach, owner: object, game: "Game") -> None:
+        self._coach = coach
+        self._owner = owner
         self._game = game
-        self._job: Job | None = None
+        self._question: Question | None = None
         # For the position after each number of moves: its proven outcome for the side to move.
         self._outcomes: list[int | None] = []
         self._best: list[int] = []
 
     def work(self) -> None:
         """Take the search's answer, and ask about the next position."""
-        game, job = self._game, self._job
-        if job:
-            if not job.done:
+        game, question = self._game, self._question
+        if question:
+            if not question.is_answered():
                 return
-            self._job = None
-            self._outcomes.append(job.outcome)
-            self._best.append(job.column)
+            self._question = None
+            self._outcomes.append(question.outcome)
+            self._best.append(question.column)
         count = len(self._outcomes)
         if not game.computer or count > len(game.moves):
             return
@@ -33,7 +35,12 @@ class Review:
             self._outcomes.append(-1 if game.winner else 0)
         else:
             moves = game.moves[:count]
-            self._job = self._computer.ask_outcome(moves, game.cols, game.rows, _MAX_NODES)
+            self._question = self._coach.ask(
+                self._owner,
+                BACKGROUND,
+                moves,
+                lambda engine: engine.start_solve(moves, game.cols, game.rows, _MAX_NODES, True),
+            )
 
     def has_judged(self, move: int) -> bool:
         """`move` counts from 1."""

@@ -5,7 +5,7 @@ from firmware.display.canvas import Canvas
 from firmware.game.rules import Grid
 
 
-class Stage:
+class BoardView:
     def __init__(self, cols: int, rows: int, moves: bytes = b"") -> None:
         self.grid = Grid(cols, rows, moves)
         self.column = cols // 2  # of the hovering disc
@@ -17,10 +17,10 @@ class Stage:
         scenes.board(self._at_rest, self.grid)
 
     def drop(self, column: int) -> None:
-        self.grid.drop(column)
-        scenes.board(self._at_rest, self.grid)
-        self._move_ms = scenes.move_ms(self.grid, self.column)
-        self.moving, self.age_ms = True, 0
+        grid = Grid(self.grid.cols, self.grid.rows, self.grid.moves + bytes((column,)))
+        scenes.board(self._at_rest, grid)
+        self._move_ms = scenes.move_ms(grid, self.column)
+        self.grid, self.moving, self.age_ms = grid, True, 0
 
     def tick(self, ms: int) -> bool:
         """Says whether the disc has just landed."""

@@ -1,0 +1,1 @@
+"""Questions for the search, and those who ask them."""

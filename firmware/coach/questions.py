@@ -1,0 +1,145 @@
+"""Runs the search a slice at a time, on the most pressing of the questions that are open."""
+
+import asyncio
+import random
+from time import ticks_diff, ticks_ms, ticks_us
+
+from micropython import const
+
+from firmware.ai.dice import Dice
+from firmware.system import loader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from firmware.ai.engine import Engine
+    from firmware.system.log import Log
+
+# Priorities. A question that comes earlier here interrupts one that comes later.
+AT_THE_KNOB = const(0)
+REPLY = const(1)
+ADVICE = const(2)
+BACKGROUND = const(3)
+
+_BOOK = "/firmware/ai/book.bin"
+# A turn of the loop costs 0.6 ms, so a slice holds as many of the engine's steps as fit in 5 ms.
+_ANOTHER_STEP_US = const(1900)
+# The console goes first, so that no answer waits on the search; but for this many turns at most.
+_MAX_DEFERRED = const(12)
+_POLL_MS = const(10)
+
+
+class Question:
+    """About the position after `moves`. `start` sets the engine to it."""
+
+    def __init__(
+        self, owner: object, priority: int, moves: bytes, start: "Callable[[Engine], None]"
+    ) -> None:
+        self.owner = owner
+        self.priority = priority
+        self.moves = moves
+        self.start = start
+        self.done = False
+        self.error: Exception | None = None
+        self.column = 0
+        self.outcome: int | None = None
+        self.summary = ""
+
+    def is_answered(self) -> bool:
+        """Raises what the search raised."""
+        if self.error:
+            raise self.error
+        return self.done
+
+    async def answered(self) -> None:
+        while not self.is_answered():
+            await asyncio.sleep_ms(_POLL_MS)
+
+
+class Coach:
+    """An owner has one question open at a time: asking replaces the one before."""
+
+    def __init__(self, log: "Log", should_defer: "Callable[[], bool]") -> None:
+        self._log = log
+        self._should_defer = should_defer
+        self._engine: Engine | None = None
+        self._open: list[Question] = []  # the most pressing first
+        self._told_book_fault = False
+        self._wake = asyncio.Event()
+        self.dice = Dice(random.getrandbits(24))
+        self.longest_slice_us = 0
+
+    def ask_move(
+        self, owner: object, priority: int, moves: bytes, cols: int, rows: int, level: str
+    ) -> Question:
+        seed = self.dice.below(1 << 14)
+        return self.ask(
+            owner, priority, moves, lambda engine: engine.start_move(moves, cols, rows, level, seed)
+        )
+
+    def ask(
+        self, owner: object, priority: int, moves: bytes, start: "Callable[[Engine], None]"
+    ) -> Question:
+        question = Question(owner, priority, moves, start)
+        self.cancel(owner)
+        self._open.insert(sum(other.priority <= priority for other in self._open), question)
+        self._wake.set()
+        return question
+
+    def cancel(self, owner: object) -> None:
+        for question in self._open:
+            if question.owner is owner:
+                return self._open.remove(question)
+
+    def load_search(self) -> "Engine":
+        """Call this early: the table needs a large gap in the heap."""
+        engine = self._engine or loader.load("ai.engine", True).Engine(
+            _BOOK, loader.buffer_bytes(32768, 4096)
+        )
+        self._engine = engine
+        return engine
+
+    async def run(self) -> None:
+        self._wake = asyncio.Event()
+        while True:
+            if not self._open:
+                self._wake.clear()
+                await self._wake.wait()
+                continue
+            question = self._open[0]
+            try:
+                await self._work(self.load_search(), question)
+            except MemoryError:
+                raise  # the question stays open, and this task starts again
+            except Exception as error:
+                question.error, question.done = error, True
+            if question.done:
+                self._open.remove(question)
+
+    async def _work(self, engine: "Engine", question: Question) -> None:
+        """Answer the question, unless another comes to be more pressing."""
+        began, deferred = ticks_ms(), 0
+        question.start(engine)
+        while not question.done:
+            await asyncio.sleep_ms(0)
+            if not self._open or self._open[0] is not question:
+                return
+            if deferred < _MAX_DEFERRED and self._should_defer():
+                deferred += 1
+                continue
+            deferred, slice_began = 0, ticks_us()
+            finished = engine.step()
+            while not finished and ticks_diff(ticks_us(), slice_began) < _ANOTHER_STEP_US:
+                finished = engine.step()
+            self.longest_slice_us = max(self.longest_slice_us, ticks_diff(ticks_us(), slice_began))
+            if finished:
+                self._note_answer(engine, question, ticks_diff(ticks_ms(), began))
+
+    def _note_answer(self, engine: "Engine", question: Question, ms: int) -> None:
+        if engine.book_fault and not self._told_book_fault:
+            self._log.warning(f"the opening book cannot be used: {engine.book_fault}")
+            self._told_book_fault = True
+        question.column, question.outcome = engine.column, engine.outcome
+        question.summary = f"{engine.source}, {engine.nodes} nodes, {ms} ms"
+        question.done = True

@@ -1,0 +1,55 @@
+"""The games as the board has them: the API's, and the knob's own.
+
+The knob's new game is only offered at first. It is not saved, and replaces nothing, until a person
+has dropped a disc in it. Meanwhile the id "knob" stands for it.
+"""
+
+from firmware.game import KNOB, Games, record
+from firmware.game.record import Game
+
+
+class KnobGames(Games):
+    _offered: Game | None = None
+
+    def offer(self, cols: int, rows: int, level: str | None = None, computer: int = 0) -> Game:
+        names = ["Computer" if computer == n + 1 else ("Yellow", "Red")[n] for n in range(2)]
+        game = self._offered = Game(KNOB, names, "yellow", cols, rows)
+        game.level, game.computer = level, computer
+        self._change(game, "created")
+        return game
+
+    def withdraw(self) -> None:
+        """Forget the offered game."""
+        game, self._offered = self._offered, None
+        if game:
+            self._tell(game, "withdrawn")
+
+    def work(self) -> bool:
+        return super().work() or self._retire_replaced()
+
+    def _lookup(self, id: str) -> Game | None:
+        return self._offered if id == KNOB and self._offered else super()._lookup(id)
+
+    def _save(self, game: Game, change: str) -> None:
+        if game is not self._offered:
+            return super()._save(game, change)
+        by_computer = game.computer == 2 - len(game.moves) % 2
+        if change == "moved" and not (by_computer and self.resumable()):
+            super()._save(game, change)
+        if game.slot or game.over:
+            self._offered = None
+
+    def _tell(self, game: Game, change: str) -> None:
+        super()._tell(game, change)
+        try:
+            self._retire_replaced()
+        except MemoryError:
+            pass  # `work` tries again
+
+    def _retire_replaced(self) -> bool:
+        # The new game is saved first, so a power cut leaves both games rather than neither.
+        games = self._store.knob_games
+        if len(games) < 2:
+            return False
+        self._change(games[0], "ended", status=record.STOPPED)
+        return True

@@ -1,0 +1,65 @@
+"""What a typed value means for a setting."""
+
+from firmware.storage import options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def parse(key: str, raw: object) -> "Any":
+    """The value that `raw` stands for. ValueError says what the key takes."""
+    if key not in options.OPTIONS:
+        raise ValueError("is not a setting")
+    option = options.OPTIONS[key]
+    kind = option[1]
+    if isinstance(raw, list) and kind is options.TIMING:
+        raw = ",".join([_flat(item) for item in raw[:5]])
+    raw = _flat(raw)
+    text = options.plain(raw)
+    if len(option) > 2 and text in (option[2], "off", "none", "null", "false", str(option[3])):
+        return option[3]
+    if kind is options.SWITCH:
+        if text in ("true", "on", "yes", "1", "false", "off", "no", "0"):
+            return text in ("true", "on", "yes", "1")
+        takes = "true or false"
+    elif kind is options.TIMING:
+        text = text.replace("_", "")
+        if text in options.TIMINGS and raw[0] != "-":
+            return text
+        times = [_whole(part) for part in raw.strip("[](){} ").replace(",", " ").split()]
+        if len(times) == 4 and 100 <= min(times) and max(times) <= 5000:
+            return ",".join(map(str, times))
+        takes = "800khz, 400khz, or four times in ns such as 350,900,800,450"
+    elif kind is options.PIN:
+        pin = _whole(raw.lower().replace("gpio", "gp").split("gp", text.startswith("gp"))[-1])
+        if pin in (0, 1):
+            raise ValueError(f"cannot be {pin}: the serial line uses GP{pin}")
+        if 2 <= pin <= 22 or 26 <= pin <= 28:
+            return pin
+        takes = "a GP number from 2 to 22 or 26 to 28"
+    elif isinstance(kind, range):
+        unit = "%" if key == "brightness" else key.split("_")[-1]
+        number = _whole(raw.rstrip()[: -len(unit)] if text.endswith(unit) else raw)
+        if kind[0] <= number <= kind[-1]:
+            return number
+        takes = f"a whole number from {kind[0]} to {kind[-1]}"
+    else:
+        if text in kind:
+            return text
+        takes = "one of " + ", ".join(kind)
+    raise ValueError("must be " + takes + (", or " + option[2] if len(option) > 2 else ""))
+
+
+def _flat(raw: object) -> str:
+    """`str` of a nested value would recurse."""
+    return "?" if isinstance(raw, (list, tuple, dict)) else str(raw)
+
+
+def _whole(text: str) -> int:
+    """The number, or -1 for anything but a whole one."""
+    try:
+        number = -1 if "_" in text else float(text.encode())
+    except ValueError:
+        return -1
+    return int(number) if 0 <= number < 100_000 and number % 1 == 0 else -1

@@ -1,0 +1,51 @@
+"""The serial log: one line for each event, led by the seconds since the firmware started."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Protocol
+
+    from firmware.system.uptime import Uptime
+
+    class Outlet(Protocol):
+        def post(self, line: str) -> None: ...
+
+
+SEVERITIES = ("debug", "info", "warning", "error", "off")
+
+
+class Log:
+    def __init__(self, ports: "Sequence[Outlet]", uptime: "Uptime") -> None:
+        self.severity = 1  # the least that is written
+        self._ports = ports
+        self._uptime = uptime
+
+    def debug(self, text: str) -> None:
+        self._write(0, text)
+
+    def info(self, text: str) -> None:
+        self._write(1, text)
+
+    def warning(self, text: str) -> None:
+        self._write(2, "warning: " + text)
+
+    def error(self, text: str) -> None:
+        self._write(3, "error: " + text)
+
+    def notice(self, method: str, params: str = "") -> None:
+        """A JSON-RPC notification that nobody has asked for, even when the log is off.
+
+        It goes out as a line of the log, since a program may take any line that starts with {
+        for its answer.
+        """
+        self._write(4, 'notice: {"jsonrpc":"2.0","method":"%s","params":{%s}}' % (method, params))
+
+    def _write(self, severity: int, text: str) -> None:
+        if severity < self.severity:
+            return
+        uptime = self._uptime
+        uptime.update()
+        for part in text.rstrip().split("\n"):
+            line = "{}.{:03d} {}".format(uptime.seconds, uptime.ms, part.replace("\r", " "))
+            for port in self._ports:
+                port.post(line)

@@ -1,0 +1,121 @@
+"""What version 1 stored, and the flash's budget."""
+
+import json
+import random
+import shutil
+import zlib
+
+import pytest
+
+from tests.player import DATA
+
+pytest.importorskip("littlefs")
+
+from connect4.install import filesystem, program
+from tools.stress import limits
+from tools.stress.littlefs_flash import BLOCK, Chip, Firmware, settle
+from tools.stress.power_cuts import snapshot
+
+PICO_W_BLOCKS = 212
+BOOKS_BYTES = 300 * 1024
+
+
+def version_1(value):
+    body = json.dumps(value).encode()
+    return b"connect4 1 %08x\n%s" % (zlib.crc32(body), body)
+
+
+def stored_game(id, number=0, level=None):
+    status = "stopped" if number else "playing"
+    players = [2 if level else 0, level]
+    return version_1([id, ["A", "B"], "red", 7, 6, "0306", status, *players, 1, 2, 99, number])
+
+
+def chip_with(files, blocks=352):
+    return Chip(filesystem.pack(files, blocks * BLOCK))
+
+
+def test_what_the_first_release_stored_opens_whole(boards, tmp_path):
+    board = boards(flash=shutil.copytree(DATA / "flash_v1", tmp_path / "flash"))
+    for _ in ("moved", "and opened again"):
+        knob = board.call("get_state", "knob")
+        assert (knob["level"], knob["cols"], knob["move_count"]) == ("easy", 6, 2)
+        assert board.call("get_state", "tea time")["players"][0]["name"] == "Zoë"
+        assert board.call("get_past_game", 1)["moves"] == [0, 1, 0, 1, 0, 1, 0]
+        assert board.call("get_totals")[0]["result"] == "yellow_won"
+        assert "a bug inside a move" in board.ask("crash")
+        board.cut()
+    assert "warning" not in board.log()
+    assert board.log().count("moving the saved games") == 1
+
+
+def test_a_cut_anywhere_in_the_upgrade_loses_and_doubles_nothing():
+    files = {f"/history/{n:08d}-0000": stored_game(f"p{n}", n) for n in range(1004, 1012)}
+    files |= {f"/games/{n}": stored_game(f"a{n}") for n in (9, 10)}
+    files |= {"/games/3": stored_game("p1011", 1011), "/games/4": stored_game("p1012", 1012)}
+    files["/totals.0"] = version_1([1010, {"": {"stopped": 1010}}])
+    chip, images, chance = chip_with(files, 40), [], random.Random(1)
+    chip.before_change = lambda at, data: images.append(chip.torn(at, data, chance))
+    firmware = Firmware()
+    games = firmware.boot(chip)
+    whole = snapshot(games)
+    ids = [game["id"] for page in (0, 1) for game in games.list_games(page)["games"]]
+    assert ids == ["a10", "a9", *(f"p{n}" for n in range(1012, 1003, -1))]
+    assert games.get_totals()[0]["games"] == 1012
+    assert all(path.startswith("/saved/") for path in firmware.files())
+    assert len(images) > 30
+    for image in images:
+        assert snapshot(firmware.boot(Chip(image))) == whole
+
+
+def test_more_active_games_than_the_limit_all_open():
+    games = Firmware().boot(chip_with({f"/games/{n}": stored_game(str(n)) for n in range(1, 38)}))
+    assert games.list_games()["total"] == 37
+
+
+def test_a_game_of_an_unknown_level_is_listed_counted_and_played(boards, tmp_path):
+    files = {
+        "games/1": stored_game("knob", 0, "wizard"),
+        "totals.1": version_1([1, {"wizard": {"stopped": 1}}]),
+    }
+    files["history/00000001-0000"] = stored_game("old", 1, "wizard")
+    for name, data in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    board = boards(flash=tmp_path)
+    assert [game["level"] for game in board.call("list_games")["games"]] == ["wizard"] * 2
+    assert board.call("get_totals")[0]["level"] == "wizard"
+    board.press()
+    board.play("1")
+    assert len(board.moves()) == 4
+    assert "warning" not in board.log()
+
+
+def test_a_pico_w_holds_the_program_300_kib_of_books_and_all_that_the_limits_allow(tmp_path):
+    for name in ("rotary.py", "rotary_irq_rp2.py"):  # of about the real ones' size
+        (tmp_path / name).write_text(f"FILLING = {bytes(1000)!r}")
+    files = program.build(tmp_path) | {"/firmware/ai/book.bin": bytes(BOOKS_BYTES)}
+    firmware = Firmware()
+    games = firmware.boot(chip_with(files | {"/settings.json": bytes(8192)}, PICO_W_BLOCKS))
+    limits.fill(firmware, games, 210, 32)
+    games.play(games.offer(7, 6), 3)
+    assert (games.list_games()["total"], firmware.warnings) == (233, [])
+
+
+def test_on_a_full_flash_the_oldest_games_make_room_and_the_log_says_so():
+    firmware, chip = Firmware(), Chip(blocks=30)
+    games = firmware.boot(chip, format=True)
+    limits.fill(firmware, games, 150, 12)
+    games.play(games.offer(7, 6), 3)
+    settle(games)
+
+    def write_settings():
+        with firmware.open("/settings.json", "wb") as file:
+            file.write(bytes(8000))
+
+    firmware.store.with_room(write_settings)
+    assert all("the flash is full: the history keeps" in line for line in firmware.warnings)
+    games = firmware.boot(chip)
+    past = games.list_games(0, "past")
+    assert 10 < past["total"] < 150 and past["games"][0]["number"] == 150
+    assert (games.list_games(0, "active")["total"], games.get_totals()[0]["games"]) == (13, 150)

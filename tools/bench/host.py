@@ -1,0 +1,42 @@
+"""A program on the other end of an emulated board's USB cable."""
+
+import json
+from typing import Any
+
+from tools.emulator.board import EmulatedBoard
+from tools.emulator.owner import Owner
+
+_PATIENCE_MS = 5000
+
+
+class Host(Owner):
+    def __init__(self, board: EmulatedBoard) -> None:
+        super().__init__(board, board.usb)
+        self.pico = board
+        self.took_ms = 0.0  # the last call, from its first byte to its answer's last
+        self._id = 0
+
+    def call(self, method: str, *params: object, escape: bool = False) -> Any:
+        """The result. A refusal, or no answer, is a failure."""
+        self._id += 1
+        request = {"jsonrpc": "2.0", "id": self._id, "method": method, "params": params}
+        answer = self.exchange(json.dumps(request, ensure_ascii=escape, separators=(",", ":")))
+        if "result" not in answer:
+            self.fail(f"{method} was refused: {answer}")
+        return answer["result"]
+
+    def exchange(self, line: str) -> dict[str, Any]:
+        pico, said, began_ms = self.pico, len(self.pico.usb), self.pico.now_ms
+        pico.type(line.encode() + b"\r")
+        while True:
+            start = pico.usb.find(b'{"jsonrpc":"2.0","id":', said)
+            if start >= 0 and (end := pico.usb.find(b"\n", start)) >= 0:
+                self.took_ms = pico.now_ms - began_ms
+                return json.loads(pico.usb[start:end])
+            if pico.now_ms - began_ms > _PATIENCE_MS:
+                self.fail(f"No answer came to {line[:80]}")
+            pico.wait(1)
+
+    def erasing_ms(self, from_ms: float, to_ms: float) -> float:
+        """How much of that time the flash spent erasing."""
+        return sum(max(0, min(b, to_ms) - max(a, from_ms)) for a, b in self.pico.erases)

@@ -1,0 +1,167 @@
+"""The heap and the calls' times on an emulated Pico, in the smallest heap and at every limit."""
+
+import argparse
+import statistics
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+
+from host_sim import paths
+from tools.bench.host import Host
+from tools.emulator import board as emulated
+from tools.emulator.board import EmulatedBoard
+from tools.native.report import Figure, report
+from tools.stress import limits
+from tools.stress.limits import NAME, longest_id
+
+HEAP_BYTES = 190_000
+_FREE_KIB = 24
+_BALLAST = b"import gc; ballast = bytearray(gc.mem_free() + gc.mem_alloc() - %d)\n" % HEAP_BYTES
+_COMMANDS = "help,games,games 4,history,history 20,stats,board,settings,set music on,crash,timing"
+
+
+def smallest_heap() -> dict[str, bytes]:
+    return {"/boot.py": _BALLAST + paths.start_script("boot.py").read_bytes()}
+
+
+def menu_ms(host: Host) -> float:
+    host.await_menu()
+    return host.pico.frames[0][0]
+
+
+def visit_every_screen(host: Host) -> None:
+    """From the menu, through a whole game, to play."""
+    board = host.pico
+
+    def press(then: str, ms: int = 80, detents: int = 0) -> None:
+        host.call("watch", True)
+        board.turn(detents)
+        board.press(ms)
+        host.hear(then)
+
+    press("state: settings", 2200)
+    press("settings: starter is computer", detents=2)
+    press("settings: starter is person")
+    press("state: menu", detents=-2)
+    press("state: play")
+    while host.call("get_state", "knob")["status"] == "playing":
+        host.await_turn()
+        if len(host.call("get_state", "knob")["moves"]) == 2:
+            press("state: pause", 2200)
+            press("hint: ", detents=2)
+        moves = host.call("get_state", "knob")["moves"]
+        host.ask(f"move {next(c for c in (0, 6, 1, 5, 2, 4) if moves.count(c) < 6) + 1}")
+        host.hear(r"game: result|game: move \d+, red")
+    host.hear("state: game_over")
+    board.wait(1100)
+    press("state: replay", 2200)
+    board.wait(1500)
+    press("state: menu")
+    for command in ("setup", "selftest"):
+        host.ask(command)
+        press("state: menu", 2200)
+    host.call("set_settings", {"demo_after_s": 15})
+    for _ in range(3):
+        host.call("watch", True)
+        board.wait(5400)
+    host.hear("demo: ")
+    host.call("set_settings", {"demo_after_s": 0})
+    press("state: menu")
+    press("state: play")
+    host.await_turn()
+    host.drop(3)
+    host.await_reply()
+
+
+def free_kib(host: Host) -> float:
+    host.call("watch", True)
+    return int(*host.ask("memory", r"(\d+) bytes free")) / 1024
+
+
+def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
+    last, new, past = longest_id(231), longest_id(300), longest_id(5)
+    for method, *params in (
+        ("set_time", 1_800_000_000_000),
+        *[("list_games", page) for page in (0, 3, 22)],
+        ("get_state", longest_id(200)),
+        ("get_state", past),
+        ("get_past_game", 101),
+        ("get_totals",),
+        ("rename_player", last, 1, NAME),
+        *[("drop_token", last, n % 2 + 1, col) for n, col in enumerate(limits.FULL_BOARD[140:])],
+        ("create_game", new, NAME, "red", 12, 12),
+        ("join_game", new, NAME, "yellow"),
+        ("rename_and_drop", new, [NAME, NAME], 1, 0),
+        ("stop_game", new),
+        ("get_settings",),
+        ("set_settings", {"brightness": 21}),
+        ("get_frame",),
+    ):
+        yield method, partial(host.call, method, *params, escape=True)
+    yield "deep JSON", partial(host.exchange, '{"id":1,"params":' + "[" * 700 + "]" * 700 + "}")
+    for command in _COMMANDS.split(","):
+        yield command, partial(host.ask, command, r"> .*\n(?:.*\n)*?[^{]")
+
+
+def hold_ups(host: Host) -> Figure:
+    """In the menu the unfinished game pulses, so every frame reaches the LEDs."""
+    board, longest = host.pico, list[tuple[float, str]]()
+    board.press(2200)
+    board.turn(-1)
+    board.press()
+    host.hear("menu: resume")
+    for name, call in every_call(host):
+        host.call("watch", True)
+        seen = len(board.frames) - 1
+        call()
+        board.wait(600 if name.startswith(("games", "history")) else 300)
+        gaps = pairwise(ms for ms, _ in board.frames[seen:])
+        longest.append((max(b - a - host.erasing_ms(a, b) for a, b in gaps), name))
+    longest.sort(reverse=True)
+    value = ", ".join(f"{ms:.0f} ms ({name})" for ms, name in longest[:4])
+    return Figure("longest between two frames in a call", value, "100", longest[0][0] <= 100)
+
+
+def moves(host: Host) -> Figure:
+    board, times = host.pico, list[float]()
+    host.call("start_game", "timed", ["Ada", "Bo"])
+    for number, digit in enumerate("14634175776474252656531457253246172213316"):
+        board.wait(100 + number)
+        began_ms = board.now_ms
+        host.call("drop_token", "timed", number % 2 + 1, int(digit) - 1)
+        times.append(host.took_ms - host.erasing_ms(began_ms, board.now_ms))
+    value = f"median {statistics.median(times):.0f} ms, longest {max(times):.0f} of {len(times)}"
+    return Figure("a move over JSON-RPC, 7x6", value, "60", max(times) <= 60)
+
+
+def measure(options: argparse.Namespace) -> Iterator[Figure]:
+    with EmulatedBoard(emulated.game_image(options, smallest_heap())) as board:
+        empty_ms = menu_ms(Host(board))
+    with EmulatedBoard(emulated.game_image(options, smallest_heap() | limits.files())) as board:
+        host = Host(board)
+        ratio = (full_ms := menu_ms(host)) / empty_ms
+        value = f"{full_ms:.0f} ms, {ratio:.2f} times that with an empty flash"
+        yield Figure("power-up to menu", value, "1.15 times", ratio <= 1.15)
+        visit_every_screen(host)
+        free = [free_kib(host)]
+        yield hold_ups(host)
+        board.press()
+        host.await_turn()
+        yield moves(host)
+        free.append(free_kib(host))
+        value = f"{min(free):.1f} KiB"
+        yield Figure("heap free in play", value, f"{_FREE_KIB} KiB", min(free) >= _FREE_KIB)
+        host.check_log()
+        faults = board.usb.count(b"MemoryError") + len(board.resets)
+        yield Figure("MemoryErrors, unanswered calls, resets", str(faults), "none", not faults)
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="make bench ARGS=room", description=__doc__)
+    emulated.add_options(parser)
+    return report(measure(parser.parse_args(argv)))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
