@@ -6,6 +6,7 @@ import itertools
 import json
 import logging
 import random
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -22,8 +23,11 @@ _MAX_LINE = 16_384
 _STARTING = "the board is starting"
 _SILENT = "the board does not answer"
 _AT_REPL = "the game is stopped at the REPL: reset the board, or plug it in again"
-_BANNER = " Connect Four: starting"
-_FAREWELL = "`app.run()` continues the game."
+# These may also end a line that a reset cut short.
+_NOTICE = re.compile(r'\d notice: {"jsonrpc":"2.0","method":"(started|stopped)",.*}$')
+_NOTICES = {"started": _STARTING, "stopped": _AT_REPL}
+# Firmware that sends no notices says only this.
+_SENTENCES = {" Connect Four: starting": _STARTING, "`app.run()` continues the game.": _AT_REPL}
 _NO_SUCH_METHOD = -32601
 
 _log = logging.getLogger("connect4")
@@ -37,6 +41,7 @@ class Link:
         self.away: str | None = _STARTING  # why no call can be made
         # Takes "status", "log", and the firmware's notifications. After "status", all may differ.
         self.listener: Callable[[str, Any], None] = lambda kind, value: None
+        self._sends_notices = False
         self._frames = False
         self._changes = 0
         # An answer that was left in the port by an earlier server must not pass for one to us.
@@ -102,6 +107,8 @@ class Link:
                 if "result" in answer:
                     self._changes = answer["result"]
                     await self._exchange(next(self._ids), "set_time", (_now_ms(),), _ANSWER_S)
+                    status = await self._exchange(next(self._ids), "get_status", (), _ANSWER_S)
+                    self._sends_notices = status.get("error", {}).get("code") != _NO_SUCH_METHOD
             except TimeoutError:
                 self._unanswered += 1
                 if self._unanswered > _PATIENT_PROBES:
@@ -140,8 +147,13 @@ class Link:
         self._partial = partial[-_MAX_LINE:]
         for line in lines:
             text = line.decode(errors="replace").rstrip("\r")
-            if text.endswith(_BANNER):  # also at the end of a line that the reset cut short
-                self._set_away(_STARTING)
+            if notice := _NOTICE.search(text):
+                self._sends_notices = True
+                self._set_away(_NOTICES[notice[1]])
+                continue
+            for sentence, why in _SENTENCES.items():
+                if text.endswith(sentence) and not self._sends_notices:
+                    self._set_away(why)
             if text.startswith("{"):
                 self._take_message(text)
             elif text:
@@ -166,7 +178,7 @@ class Link:
                 self.listener(message["method"], message["params"])
 
     def _take_log(self, text: str) -> None:
-        if text.startswith(">>> ") or text.endswith(_FAREWELL):
+        if text.startswith(">>> "):
             self._set_away(_AT_REPL)
         if not text.startswith(">>> {"):
             self.listener("log", text)

@@ -87,6 +87,32 @@ class Live:
             self.socket.send(json.dumps({"knob": action}))
 
 
+class ScriptedWire:
+    """A board that knows the given methods, each with one result, and says what it is told to."""
+
+    name = "a scripted board"
+    simulated = False
+
+    def __init__(self, **results):
+        self.results = {"watch": 0, "set_time": None, **results}
+
+    def open(self, receive, lost):
+        self._receive = receive
+
+    def send(self, data):
+        request = json.loads(data)
+        answer = {"error": {"code": -32601, "message": "no such method"}}
+        if request["method"] in self.results:
+            answer = {"result": self.results[request["method"]]}
+        self.say(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}))
+
+    def say(self, line):
+        self._receive(line.encode() + b"\r\n")
+
+    def close(self):
+        pass
+
+
 class Pico:
     """The firmware behind a pseudo-terminal, whose path comes and goes as a USB port's does."""
 
@@ -133,7 +159,7 @@ class Pico:
     def methods(self):
         """The calls so far, but for the heartbeat."""
         names = [json.loads(line)["method"] for line in bytes(self.heard).split(b"\r")[:-1]]
-        return [name for name in names if name not in ("watch", "set_time")]
+        return [name for name in names if name not in ("watch", "set_time", "get_status")]
 
     def _say(self, data):
         *lines, self._said = (self._said + data).split(b"\n")

@@ -1,0 +1,46 @@
+"""How the server learns that the firmware has started or stopped."""
+
+import json
+
+import pytest
+
+from connect4.web.background import serving
+from tests.web.rig import Client, ScriptedWire
+
+STATUS = {"version": "1.1.0", "unsaved": None}
+STARTED = '0.003 notice: {"jsonrpc":"2.0","method":"started","params":{"version":"1.1.0"}}'
+STOPPED = '12.5 notice: {"jsonrpc":"2.0","method":"stopped","params":{}}'
+BANNER = "0.003 Connect Four: starting"
+FAREWELL = "`app.run()` continues the game."
+
+
+def absences(wire, *lines):
+    """Why the server finds the board away while it says these lines."""
+    with serving(wire) as address, Client(address) as client, client.live("watch=log") as live:
+        for line in (*lines, "the end"):
+            wire.say(line)
+        heard = []
+        while not heard or heard[-1].get("line") != "the end":
+            heard.append(json.loads(live.socket.recv(30)))
+        client.wait_for_board()
+    return [message["away"] for message in heard if message.get("away")]
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [(STARTED, "starting"), ('{"jsonrpc":"2.0","id":7,"res' + STARTED, "starting")]
+    + [(STOPPED, "REPL")],
+)
+def test_a_notice_tells_of_a_start_or_a_stop(line, cause):
+    [why] = absences(ScriptedWire(get_status=STATUS, get_totals=[]), line)
+    assert cause in why
+
+
+def test_the_log_s_sentences_mean_nothing_from_a_board_that_sends_notices():
+    assert absences(ScriptedWire(get_status=STATUS, get_totals=[]), BANNER, FAREWELL) == []
+
+
+@pytest.mark.parametrize("line, cause", [(BANNER, "starting"), (FAREWELL, "REPL")])
+def test_an_older_board_is_followed_by_its_sentences(line, cause):
+    [why] = absences(ScriptedWire(get_totals=[]), line)
+    assert cause in why
