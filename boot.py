@@ -10,5 +10,6 @@ micropython.alloc_emergency_exception_buf(100)
 path, sys.path = sys.path, []
 for name in ("array", "binascii", "io", "json", "machine", "os", "random", "select", "time"):
     sys.modules[name] = __import__(name)
-sys.path = path
+# Nor may a file that another project has left hide a frozen one, such as neopixel.
+sys.path = [".frozen"] + path
 del name, path

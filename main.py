@@ -1,4 +1,13 @@
-from firmware.app import App
+try:
+    from firmware.app import App
 
-app = App()
+    app = App()
+except Exception as error:
+    # Too little has loaded for the firmware's own report.
+    with open("/crash.txt", "wb") as file:
+        file.write(f"connect4 crash 1\nthe start failed: {error!r}\n".encode())
+    from firmware.display import signs
+
+    signs.error(None)
+    raise
 app.run()

@@ -177,6 +177,7 @@ class Chip:
             "sys": SimpleNamespace(
                 platform="desktop",
                 implementation=SimpleNamespace(name="cpython", _machine="Simulated RP2040"),
+                version="3.4.0; CPython, with no MicroPython",
                 path=["", ".frozen", "/lib"],
                 stdin=stdio,
                 stdout=stdio,

@@ -8,6 +8,7 @@ Frame = tuple[Colour, ...]  # 64 colours, row by row from the top left
 
 DARK: Frame = ((0, 0, 0),) * 64
 _TOLERANCE_NS = 150  # a WS2812B's, on each high time
+_LONGEST_0_NS = 380  # a newer one reads anything longer as a 1
 
 
 class LedPanel:
@@ -17,10 +18,12 @@ class LedPanel:
         self._path = _path(wiring)
 
     def decode(self, pin: int, timing: tuple[int, ...], data: bytes) -> Frame | None:
-        """What these bytes light, or None where they do not reach the panel or it misreads them."""
+        """What these bytes light, or None where they do not reach the panel or are no signal to it."""
         in_time = all(abs(timing[at] - self._timing[at]) <= _TOLERANCE_NS for at in (0, 2))
         if pin != self._wiring.pin_leds or not in_time:
             return None
+        if self._timing[0] <= _LONGEST_0_NS < timing[0]:
+            data = b"\xff" * len(data)
         red, green, blue = (data[self._wiring.colour_order.index(c) :: 3] for c in "rgb")
         frame = list(DARK)
         for pixel, colour in zip(self._path, zip(red, green, blue, strict=True), strict=False):

@@ -33,6 +33,9 @@ class Commands(Group):
         self._service.board.seed(number(rest, "the seed", 0, 999_999_999))
         yield "ok: seed " + rest
 
+    def version(self, rest: str) -> "Iterator[str]":
+        yield "Connect Four %s on %s" % self._service.board.version()
+
     def crash(self, rest: str) -> "Iterator[str]":
         lines = self._service.board.crash()
         for line in lines:

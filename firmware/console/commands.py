@@ -30,6 +30,7 @@ log|board|[LEVEL]|debug, info, warning, error or off
 memory|board||the free heap
 timing|board||frames and search slices
 seed|board|NUMBER|make the computer's play repeatable
+version|board||of the game and of MicroPython
 crash|board||the last crash
 drill|board|NAME|cause a fault on purpose; alone, it lists them
 """

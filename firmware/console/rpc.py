@@ -79,6 +79,8 @@ class Rpc:
         if isinstance(request, list):
             return self.refuse(line, _INVALID_REQUEST, "there are no batches: send one a line")
         id, method = request.get("id"), request.get("method")
+        if method is None and ("result" in request or "error" in request):
+            return  # an answer, such as our own from a host that echoes
         if not _is_id(id):
             self._post_error(None, _INVALID_REQUEST, "id must be a number or text")
         elif request.get("jsonrpc") != "2.0" or not isinstance(method, str):
@@ -106,10 +108,10 @@ class Rpc:
             self._post_error(id, code, why, name)
 
     def _call(self, method: str, params: object) -> object:
-        self._service.heard(self)
         at = _METHODS.find("\n" + method + " ")
         if at < 0 or len(method.split()) != 1:
             raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")
+        self._service.heard(self)
         method, group, required, *names = _METHODS[at : _METHODS.find("\n", at + 1)].split()
         if isinstance(params, list) and len(params) <= len(names):
             params = dict(zip(names, params))

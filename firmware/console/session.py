@@ -64,12 +64,17 @@ class Session:
                 byte = port.read_now()
             # Only now, when nothing more is waiting: a flood is not worth an echo.
             if not lines.is_request and not self._noisy and count <= _BURST:
-                self._echo(lines.typed())
+                typed = lines.typed()
+                if not _is_own(typed + b"."):
+                    self._echo(typed)
             last_ms = ticks_ms()
 
     async def _answer(self) -> None:
         lines, service = self._lines, self._service
         data = lines.typed()
+        if _is_own(data):
+            self._noisy = True  # so is what comes with it
+            return
         if lines.is_request and not self._rpc:
             self._rpc = loader.load("console.rpc", True).Rpc(service, self._port, self._faults)
             await asyncio.sleep_ms(0)
@@ -143,6 +148,12 @@ class Session:
         elif count < self._echoed:
             port.echo(b"\b \b" * (self._echoed - count))
         self._echoed = count
+
+
+def _is_own(line: bytes) -> bool:
+    """Whether a host that echoes has sent back a line of the log, an echo or a refusal."""
+    seconds, point, _ = line.partition(b".")
+    return bool(point and seconds.isdigit()) or line[:1] == b">" or line.startswith(b"refused: ")
 
 
 def _decoded(data: bytes) -> str | None:

@@ -12,6 +12,7 @@ from micropython import const
 from neopixel import NeoPixel
 
 from firmware.display.canvas import BLUE, RED, SIZE, YELLOW, Canvas, copy_words
+from firmware.hardware.chip import LED_LAG_NS
 from firmware.storage.options import timing_ns
 
 TYPE_CHECKING = False
@@ -42,7 +43,7 @@ class Panel:
         self._inks = bytearray(18)  # at the drive in force, in the strip's colour order
         self._drawn = array("H", [0] * _LEDS)
         self._sent = bytearray(_LEDS * 3)
-        self.writes = 0
+        self.writes = self._writes_before = 0
         self._values = values
         self._trial: dict[str, Any] | None = None
         self.configure()
@@ -51,7 +52,8 @@ class Panel:
         """Take the settings as they are now. The next frame is written even if it is the same."""
         values = self._values.copy()
         values.update(self._trial or ())
-        self._strip.timing = timing_ns(values["led_timing"])
+        times = timing_ns(values["led_timing"])
+        self._strip.timing = tuple(times[at] + LED_LAG_NS * (at % 2 * 2 - 1) for at in range(4))
         self._order = bytes(values["colour_order"].index(channel) for channel in "rgb")
         self._palette = _PALETTES[values["palette"]]
         self._budget = (values["max_ma"] - _LEDS) * _WHITE_SUM // _WHITE_MA
@@ -84,6 +86,12 @@ class Panel:
             copy_words(buf, self._sent, _LEDS * 3 // 4)
             self._stale = False
             self.writes += 1
+
+    def resend(self) -> None:
+        """Send the frame again if it has stood since the last call, in case the LEDs missed it."""
+        if self.writes == self._writes_before:
+            self._strip.write()
+        self._writes_before = self.writes
 
     def indexed(self) -> tuple[bytes, bytearray]:
         """The frame last sent: each of its drives once, as red, green and blue; and for each pixel

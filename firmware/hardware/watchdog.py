@@ -1,9 +1,9 @@
 """The hardware watchdog, and a count of restarts in a register that only a power cut clears."""
 
-import sys
-
 import machine
 from micropython import const
+
+from firmware.hardware.chip import WATCHDOG_BASE
 
 _TIMEOUT_MS = const(8000)
 _SCRATCH0 = const(0x0C)
@@ -16,9 +16,8 @@ _RESETTING = const(0x200)
 
 class Watchdog:
     def __init__(self) -> None:
-        self._base = 0x400D8000 if "RP2350" in sys.implementation._machine else 0x40058000
         self._timer = None
-        note = machine.mem32[self._base + _SCRATCH0]
+        note = machine.mem32[WATCHDOG_BASE + _SCRATCH0]
         if note & 0xFFFF0000 != _MARK:
             note = 0
         # `reset_cause` cannot tell: it reports the watchdog after `machine.reset` too.
@@ -35,7 +34,7 @@ class Watchdog:
 
     def stop(self) -> None:
         """MicroPython has no call for this; left running, it would reset the board at the REPL."""
-        machine.mem32[self._base] &= ~(1 << 30)
+        machine.mem32[WATCHDOG_BASE] &= ~(1 << 30)
         self._timer = None
         self.restarts = 0
         self._note(0)
@@ -50,4 +49,4 @@ class Watchdog:
         machine.reset()
 
     def _note(self, flag: int) -> None:
-        machine.mem32[self._base + _SCRATCH0] = _MARK | flag | self.restarts
+        machine.mem32[WATCHDOG_BASE + _SCRATCH0] = _MARK | flag | self.restarts

@@ -1,5 +1,8 @@
 """The calls that look after the board itself: its screens, log, health and drills."""
 
+import sys
+
+from firmware import VERSION
 from firmware.ai.dice import Dice
 from firmware.game import errors
 from firmware.game.checks import check_choice
@@ -48,6 +51,9 @@ class BoardCalls:
 
     def seed(self, seed: int) -> None:
         self._ui.coach.dice = Dice(seed)
+
+    def version(self) -> tuple[str, str]:
+        return VERSION, f"{sys.version.partition('; ')[2]}; {sys.implementation._machine}"
 
     def crash(self) -> list[str]:
         """The lines of the last crash's record, if there is one."""

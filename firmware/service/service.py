@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from firmware.system.uptime import Uptime
 
 _RETRY_S = const(5)
+_AT_REST_MS = const(250)
 
 
 class Service:
@@ -80,7 +81,7 @@ class Service:
             await asyncio.sleep_ms(0)
 
     async def run_clock(self) -> None:
-        """Once a second: time-outs, and whatever has waited for a quiet moment."""
+        """Once a second: time-outs, a still picture, and whatever has waited for a quiet moment."""
         uptime, told = self._uptime, self._uptime.seconds
         while True:
             if told % _RETRY_S == 0:
@@ -91,6 +92,8 @@ class Service:
                 await self.settle()
             self._replies.wake()
             await asyncio.sleep_ms(1000)
+            if self._ui.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off
+                self._ui.panel.resend()
             passed, told = uptime.seconds - told, uptime.seconds
             try:
                 self.games.pass_time(passed)

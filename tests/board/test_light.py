@@ -74,3 +74,17 @@ def test_a_picture_that_is_hungrier_than_any_game_is_dimmed_to_the_limit(boards)
     board.wait(50)
     assert board.picture() == "YYYYYYYY " * 8
     assert 380 < milliamps(board.frame) <= 400
+
+
+def test_a_still_picture_is_sent_again_each_second_but_not_while_the_knob_turns(board):
+    board.start_two_player_game()
+    board.wait(2000)
+    assert len(board.watch(5000)) == 1 + 5
+    board.turn(+3)
+    sent = len(board.frames)
+    board.turn(+60, let_go=False)
+    assert len(board.frames) == sent
+
+
+def test_newer_leds_turn_white_on_the_librarys_default_timing(boards):
+    assert set(boards(settings={"led_timing": "400,850,800,450"}).frame) == {(255, 255, 255)}

@@ -171,3 +171,17 @@ def test_a_missing_library_shows_the_error_sign_and_is_named(boards):
     board.wait(20_000)
     assert (board.picture(), board.resets) == (ERROR_SIGN, 0)
     assert "no module named 'rotary_irq_rp2'" in board.log()
+
+
+@pytest.mark.parametrize(
+    "module", ["system.supervisor", "storage.settings", "display.panel", "ai.engine"]
+)
+def test_whatever_fails_at_the_start_leaves_a_record_and_the_cross_if_it_can(
+    boards, tmp_path, module
+):
+    (tmp_path / "broken.py").write_text("raise ImportError('spoilt')")
+    board = boards(libraries=LIBRARIES | {"firmware." + module: tmp_path / "broken.py"})
+    assert board.chip.at_repl
+    assert b"the start failed" in board.files()["crash.txt"]
+    assert b"spoilt" in board.files()["crash.txt"]
+    assert (board.picture() == ERROR_SIGN) == (module != "display.panel")

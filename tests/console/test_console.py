@@ -1,10 +1,12 @@
 import json
 import random
 import re
+import tomllib
 
 import pytest
 
 from firmware import VERSION
+from host_sim.paths import ROOT
 from tests.player import YELLOW_WINS, Refused
 
 
@@ -211,3 +213,28 @@ def test_the_log_level_silences_the_log_but_not_the_answers(board):
     board.turn(+1)
     assert len(board.log()) == length
     assert "log level: off" in board.ask("log")
+
+
+@pytest.mark.parametrize("pace_ms", [1, 7, 150])
+def test_a_host_that_echoes_makes_the_board_do_nothing_and_fall_quiet(board, pace_ms):
+    board.start_two_player_game()
+    board.play("4")
+    echoed, files = len(board.log()), board.files()
+    heard = len(board.serial)
+    requests = b'{"jsonrpc":"2.0","id":1,"method":"watch"}\r{"id":2}\r'
+    board.type(b"help\rsettings\rboard\rgames\rlog\rnonsense\r" + requests)
+    for turned in (0, 1):
+        for _ in range(3000 // pace_ms):
+            board.type(bytes(board.serial[heard:]))
+            heard = len(board.serial)
+            board.wait(pace_ms)
+        assert heard == len(board.serial)
+        board.turn(1 - turned)
+    assert board.log()[echoed:].count("refused") < 25
+    assert board.log().endswith("select: column 5\n")
+    assert (board.files(), board.state) == (files, "play")
+
+
+def test_the_version_is_the_package_s(board):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert f"Connect Four {project['version']} on " in board.ask("version")

@@ -26,7 +26,7 @@ def unix(micropython, program, tmp_path):
 
 def frames_of(output):
     strips = re.findall(r"^strip (\w+)", output, re.M)
-    return [LedPanel(Wiring()).decode(6, (400, 850, 800, 450), bytes.fromhex(s)) for s in strips]
+    return [LedPanel(Wiring()).decode(6, (350, 900, 800, 450), bytes.fromhex(s)) for s in strips]
 
 
 def request(method, *params):

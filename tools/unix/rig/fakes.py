@@ -233,6 +233,7 @@ def _install_modules() -> None:
         modules=sys.modules,
         path=[],
         platform=sys.platform,
+        version=sys.version,
         implementation=sys.implementation,
         print_exception=sys.print_exception,
     )
