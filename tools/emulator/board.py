@@ -35,15 +35,17 @@ def game_image(options: argparse.Namespace, saved: dict[str, bytes] | None = Non
 
 
 class EmulatedBoard(Pico):
-    def __init__(self, flash: Image) -> None:
-        """Wired as the manual says. Its contacts bounce, the same way in every run."""
-        self._wiring = wiring = Wiring()
+    def __init__(
+        self, flash: Image, wiring: Wiring | None = None, flash_cache: bool = True
+    ) -> None:
+        """Wired as given, or as the manual says. Its contacts bounce, the same way in every run."""
+        self._wiring = wiring = wiring or Wiring()
         self._panel = LedPanel(wiring)
         self._encoder = Encoder(wiring)
         self._random = random.Random(1)
         self.frames: list[tuple[float, Frame]] = []
         self.frame = DARK
-        super().__init__(flash, wiring.pin_leds, wiring.pin_buzzer)
+        super().__init__(flash, wiring.pin_leds, wiring.pin_buzzer, flash_cache)
 
     def receive_bits(self, ms: float, timing: tuple[int, ...], data: bytes) -> None:
         if frame := self._panel.decode(self._wiring.pin_leds, timing, data):

@@ -1,5 +1,9 @@
 // One power-up of an RP2040: rp2040js, with the flash, reset and serial behaviour that it lacks.
 
+import { flushCache } from "./flash_cache.mjs";
+import { runThumb, shareState } from "./thumb.mjs";
+
+const LONGEST_RUN = 1 << 16; // cycles
 const CYCLE_NS = 8; // 125 MHz
 const FLASH_AT = 0x10000000;
 const SECTOR = 4096;
@@ -54,6 +58,8 @@ export class Chip {
     this.survivors = null; // set when the watchdog has fired, which ends this power-up
     this.paused = false;
 
+    shareState(mcu);
+    flushCache();
     mcu.loadBootrom(withFlashHooks(bootrom));
     mcu.flash.set(flash);
     mcu.core.PC = FLASH_AT;
@@ -114,6 +120,7 @@ export class Chip {
       };
       work = { kind: "program", ns: (third / PAGE) * PROGRAM_NS, apply };
     } else {
+      if (routine === "FC") flushCache();
       return; // the others switch the flash chip between modes
     }
     this.flashWork = { ...work, began: clock.nanos };
@@ -144,7 +151,13 @@ export class Chip {
         const left = endNs - clock.nanos;
         clock.tick(clock.nextAlarm ? Math.min(clock.nanosToNextAlarm, left) : left);
       } else {
-        clock.tick(core.executeInstruction() * CYCLE_NS);
+        while (core.interruptsUpdated) core.checkForInterrupts();
+        const ns = Math.min(endNs, clock.nextAlarm?.nanos ?? endNs) - clock.nanos;
+        const budget = Math.max(1, Math.min(Math.ceil(ns / CYCLE_NS), LONGEST_RUN)) | 0;
+        const cycles = runThumb(core, budget);
+        core.cycles += cycles;
+        clock.tick(cycles * CYCLE_NS);
+        if (cycles < budget) clock.tick(core.executeInstruction() * CYCLE_NS);
       }
     }
   }

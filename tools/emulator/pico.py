@@ -26,7 +26,10 @@ class Contact(NamedTuple):
 
 
 class Pico:
-    def __init__(self, image: Image, led_pin: int, buzzer_pin: int | None) -> None:
+    def __init__(
+        self, image: Image, led_pin: int, buzzer_pin: int | None, flash_cache: bool = True
+    ) -> None:
+        """Without `flash_cache`, no read of the flash ever waits."""
         if image.model.family != RP2040:
             raise InstallError(f"The emulator is an RP2040; it cannot boot a {image.model.banner}.")
         self.now_ms = 0.0
@@ -42,6 +45,7 @@ class Pico:
             bootrom=BOOTROM_B1,
             flash=base64.b64encode(image.flash).decode(),
             flash_bytes=_FLASH_BYTES,
+            flash_cache=flash_cache,
             led_pin=led_pin,
             buzzer_pin=buzzer_pin,
         )

@@ -4,6 +4,7 @@
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { Chip } from "./chip.mjs";
+import { chargeMisses } from "./flash_cache.mjs";
 
 const library = await import(pathToFileURL(process.argv[2]));
 const { High } = library.GPIOPinState;
@@ -120,6 +121,7 @@ function run(endNs) {
 const requests = {
   start(given) {
     config = given;
+    chargeMisses(given.flash_cache);
     powerOn(Buffer.from(given.flash, "base64"));
   },
   run({ until_us, stop_at }) {
