@@ -18,7 +18,7 @@ _LIFT_MS = 20
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--image", type=Path, help="MicroPython's UF2 for a Pico or Pico W (else downloaded)"
+        "--image", type=Path, help="MicroPython's UF2 (else the Pico's, downloaded)"
     )
     rotary.add_option(parser)
 

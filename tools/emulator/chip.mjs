@@ -1,82 +1,41 @@
-// One power-up of an RP2040: rp2040js, with the flash, reset and serial behaviour that it lacks.
+// One power-up of a chip: the flash, reset and serial behaviour that both libraries lack.
 
-import { flushCache } from "./flash_cache.mjs";
-import { runThumb, shareState } from "./thumb.mjs";
+import { paceUart } from "./uart.mjs";
 
-const LONGEST_RUN = 1 << 16; // cycles
-const CYCLE_NS = 8; // 125 MHz
-const FLASH_AT = 0x10000000;
 const SECTOR = 4096;
 const PAGE = 256;
 const ERASE_NS = 45e6; // a sector and a page: typical for the Pico's W25Q16JV
 const PROGRAM_NS = 0.4e6;
-const WATCHDOG = 0x40058;
 
 // The boot ROM's flash routines, by their codes in its table. Each becomes `bkpt N; bx lr`.
 const ROM_ROUTINES = ["RE", "RP", "IF", "EX", "FC", "CX"];
 const FIRST_BREAKPOINT = 0x80;
+export const ROM_TABLE = 0x14 / 2; // the halfword that points to the table
 
-function withFlashHooks(words) {
-  const rom = Uint32Array.from(words);
-  const halves = new Uint16Array(rom.buffer);
-  for (let entry = halves[0x14 / 2] / 2; halves[entry]; entry += 2) {
-    const index = ROM_ROUTINES.indexOf(String.fromCharCode(halves[entry] & 255, halves[entry] >> 8));
-    if (index >= 0) halves.set([0xbe00 + FIRST_BREAKPOINT + index, 0x4770], halves[entry + 1] >> 1);
-  }
-  return rom;
+// `rom` is in halfwords. Does nothing where `code` is not that of a flash routine.
+export function hookRoutine(rom, code, address) {
+  const index = ROM_ROUTINES.indexOf(String.fromCharCode(code & 255, code >> 8));
+  if (index >= 0) rom.set([0xbe00 + FIRST_BREAKPOINT + index, 0x4770], address >> 1);
 }
 
-// rp2040js sends at once and holds the transmit interrupt up for good. The chip has a queue of 32
-// bytes that drains at the baud rate, and interrupts when 4 are left.
-function paceTransmitter(uart, mcu, sent) {
-  const [BUSY, FULL, EMPTY, TX_INTERRUPT] = [1 << 3, 1 << 5, 1 << 7, 1 << 5];
-  const queue = [];
-  const byteNs = () => 1e10 / uart.baudRate;
-  const drain = mcu.clock.createAlarm(() => {
-    sent(queue.shift());
-    if (queue.length) drain.schedule(byteNs());
-    if (queue.length === 4) uart.interruptStatus |= TX_INTERRUPT;
-    uart.checkInterrupts();
-  });
-  uart.onByte = (byte) => {
-    if (queue.length < 32 && queue.push(byte) === 1) drain.schedule(byteNs());
-  };
-  uart.checkInterrupts = () =>
-    mcu.setInterrupt(uart.irq, Boolean(uart.interruptStatus & uart.interruptMask));
-  const flags = () => Reflect.get(Object.getPrototypeOf(uart), "flags", uart) & ~EMPTY;
-  Object.defineProperty(uart, "flags", {
-    get: () => flags() | (queue.length ? BUSY : EMPTY) | (queue.length === 32 ? FULL : 0),
-  });
-}
-
+// A subclass adds `execute(untilNs)`, which may return early, and `flushCache()`.
 export class Chip {
   // `survivors` is what a watchdog reset left; `report(kind, value)` hears of flash and UART.
-  constructor(library, bootrom, flash, survivors, report) {
-    const mcu = (this.mcu = new library.RP2040());
-    this.report = report;
+  constructor({ mcu, core, registers, watchdog, usb }, survivors, report) {
+    Object.assign(this, { mcu, core, registers, usb, report });
     this.flashWork = null;
     this.survivors = null; // set when the watchdog has fired, which ends this power-up
     this.paused = false;
 
-    shareState(mcu);
-    flushCache();
-    mcu.loadBootrom(withFlashHooks(bootrom));
-    mcu.flash.set(flash);
-    mcu.core.PC = FLASH_AT;
-    mcu.onBreak = (code) => this.onBreak(code);
     mcu.logger = {
       debug() {},
       warn() {},
-      // rp2040js only logs SEV. On the chip it also wakes the next WFE of the same core.
-      info(_, message) {
-        if (message === "SEV") mcu.core.eventRegistered = true;
-      },
+      info() {},
       error(_, message) {
-        throw new Error(`the processor faulted at 0x${mcu.core.PC.toString(16)}: ${message}`);
+        throw new Error(`the processor faulted at 0x${core.PC.toString(16)}: ${message}`);
       },
     };
 
-    const watchdog = mcu.peripherals[WATCHDOG];
     Object.assign(watchdog, survivors);
     watchdog.onWatchdogTrigger = () => {
       watchdog.alarm.enable = false; // or it would fire for ever at this same instant
@@ -84,14 +43,13 @@ export class Chip {
       this.paused = true;
     };
 
-    paceTransmitter(mcu.uart[0], mcu, (byte) => report("uart", Buffer.of(byte).toString("hex")));
+    paceUart(mcu.uart[0], mcu, report);
 
-    this.usb = new library.USBCDC(mcu.usbCtrl);
     this.hostReads = true;
     this.unread = null;
     const updated = mcu.usbCtrl.DPRAMUpdated.bind(mcu.usbCtrl);
     mcu.usbCtrl.DPRAMUpdated = (offset, value) => {
-      const isSerialIn = this.usb.inEndpoint > 0 && offset === 0x80 + 8 * this.usb.inEndpoint;
+      const isSerialIn = usb.inEndpoint > 0 && offset === 0x80 + 8 * usb.inEndpoint;
       if (isSerialIn && !this.hostReads) this.unread = () => updated(offset, value);
       else updated(offset, value);
     };
@@ -106,10 +64,10 @@ export class Chip {
   }
 
   onBreak(code) {
-    const { core, flash, clock } = this.mcu;
+    const { flash, clock } = this.mcu;
     const routine = ROM_ROUTINES[code - FIRST_BREAKPOINT];
-    if (!routine) throw new Error(`the processor halted at 0x${core.PC.toString(16)}`);
-    const [at, second, third] = core.registers;
+    if (!routine) throw new Error(`the processor halted at 0x${this.core.PC.toString(16)}`);
+    const [at, second, third] = this.registers;
     let work;
     if (routine === "RE") {
       const apply = (share) => flash.fill(0xff, at, at + Math.floor(second * share));
@@ -120,7 +78,7 @@ export class Chip {
       };
       work = { kind: "program", ns: (third / PAGE) * PROGRAM_NS, apply };
     } else {
-      if (routine === "FC") flushCache();
+      if (routine === "FC") this.flushCache();
       return; // the others switch the flash chip between modes
     }
     this.flashWork = { ...work, began: clock.nanos };
@@ -137,7 +95,7 @@ export class Chip {
 
   // Run until the chip's clock reads `endNs`, or until something sets `paused`.
   run(endNs) {
-    const { core, clock } = this.mcu;
+    const { clock } = this.mcu;
     this.paused = false;
     if (this.flashWork) {
       const doneNs = this.flashWork.began + this.flashWork.ns;
@@ -147,18 +105,9 @@ export class Chip {
       this.flashWork = null;
     }
     while (clock.nanos < endNs && !this.paused) {
-      if (core.waiting) {
-        const left = endNs - clock.nanos;
-        clock.tick(clock.nextAlarm ? Math.min(clock.nanosToNextAlarm, left) : left);
-      } else {
-        while (core.interruptsUpdated) core.checkForInterrupts();
-        const ns = Math.min(endNs, clock.nextAlarm?.nanos ?? endNs) - clock.nanos;
-        const budget = Math.max(1, Math.min(Math.ceil(ns / CYCLE_NS), LONGEST_RUN)) | 0;
-        const cycles = runThumb(core, budget);
-        core.cycles += cycles;
-        clock.tick(cycles * CYCLE_NS);
-        if (cycles < budget) clock.tick(core.executeInstruction() * CYCLE_NS);
-      }
+      const untilNs = Math.min(endNs, clock.nextAlarm?.nanos ?? endNs);
+      if (this.core.waiting) clock.tick(untilNs - clock.nanos);
+      else this.execute(untilNs);
     }
   }
 }

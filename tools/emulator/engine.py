@@ -1,13 +1,15 @@
-"""Starting rp2040js under Node.js, installed on first use."""
+"""Starting the emulator under Node.js. Its two libraries are installed on first use."""
 
+import contextlib
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from connect4.install.downloads import cache_folder
 from connect4.install.errors import InstallError
 
-RP2040JS = "rp2040js@1.4.3"
+_LIBRARIES = ("rp2040js@1.4.3", "rp2350js@2.0.1")  # the second has both chips' boot ROMs
 
 
 def _program(name: str) -> str:
@@ -17,18 +19,26 @@ def _program(name: str) -> str:
     return found
 
 
-def _library() -> Path:
-    home = cache_folder() / RP2040JS
-    entry = home / "node_modules" / "rp2040js" / "dist" / "esm" / "index.js"
-    if not entry.exists():
-        print(f"Installing {RP2040JS}", flush=True)
-        home.mkdir(parents=True, exist_ok=True)
+def _installed() -> Path:
+    home = cache_folder() / "+".join(_LIBRARIES)
+    if home.exists():
+        return home
+    names = " and ".join(_LIBRARIES)
+    print(f"Installing {names}", flush=True)
+    home.parent.mkdir(parents=True, exist_ok=True)
+    # Moved into place when whole, so that an interrupted or a simultaneous run does no harm.
+    with tempfile.TemporaryDirectory(dir=home.parent) as temporary:
+        fresh = Path(temporary, "libraries")
+        fresh.mkdir()
         quietly = ["--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
-        if subprocess.call([_program("npm"), "install", "--prefix", str(home), *quietly, RP2040JS]):
-            raise InstallError(f"npm could not install {RP2040JS}, for the reason above.")
-    return entry
+        if subprocess.call([_program("npm"), "install", "--prefix", fresh, *quietly, *_LIBRARIES]):
+            raise InstallError(f"npm could not install {names}, for the reason above.")
+        with contextlib.suppress(OSError):
+            fresh.rename(home)
+    return home
 
 
-def start() -> subprocess.Popen[str]:
-    command = [_program("node"), str(Path(__file__).with_name("wiring.mjs")), str(_library())]
+def start(chip: str) -> subprocess.Popen[str]:
+    """`chip` is "rp2040" or "rp2350"."""
+    command = [_program("node"), Path(__file__).with_name("wiring.mjs"), _installed(), chip]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)

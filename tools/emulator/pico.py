@@ -5,14 +5,10 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
-from rp2040py.device.bootrom import BOOTROM_B1
-
 from connect4.install.boards import RP2040
 from connect4.install.errors import InstallError
-from connect4.install.image import Image
+from connect4.install.image import FLASH_AT, Image
 from tools.emulator import engine
-
-_FLASH_BYTES = 2 << 20
 
 
 class EmulatorError(InstallError):
@@ -25,26 +21,31 @@ class Contact(NamedTuple):
     closed: bool  # to ground
 
 
+class LedWrite(NamedTuple):
+    ms: float
+    timing: tuple[int, ...]  # in ns, as `neopixel` lists them: the worst of this write
+    data: bytes
+
+
 class Pico:
     def __init__(
         self, image: Image, led_pin: int, buzzer_pin: int | None, flash_cache: bool = True
     ) -> None:
         """Without `flash_cache`, no read of the flash ever waits."""
-        if image.model.family != RP2040:
-            raise InstallError(f"The emulator is an RP2040; it cannot boot a {image.model.banner}.")
         self.now_ms = 0.0
         self.usb = bytearray()
         self.uart = bytearray()
+        self.uart_lost = 0  # bytes that found the chip's queue full
+        self.led_write: LedWrite | None = None  # the latest
         self.tones: list[tuple[float, int]] = []  # (ms, Hz); 0 Hz is silence
         self.erases: list[tuple[float, float]] = []  # (from ms, to ms)
         self.resets: list[tuple[float, str]] = []  # (ms, "watchdog" or "requested")
         self._image = image
-        self._node = engine.start()
+        self._node = engine.start("rp2040" if image.model.family == RP2040 else "rp2350")
         self._ask(
             "start",
-            bootrom=BOOTROM_B1,
             flash=base64.b64encode(image.flash).decode(),
-            flash_bytes=_FLASH_BYTES,
+            flash_bytes=image.model.files_at - FLASH_AT + image.model.files_kib * 1024,
             flash_cache=flash_cache,
             led_pin=led_pin,
             buzzer_pin=buzzer_pin,
@@ -101,11 +102,14 @@ class Pico:
     def _record(self, kind: str, ms: float, value: Any) -> None:
         match kind:
             case "frame":
-                self.receive_bits(ms, tuple(value[0]), bytes.fromhex(value[1]))
+                self.led_write = LedWrite(ms, tuple(value[0]), bytes.fromhex(value[1]))
+                self.receive_bits(*self.led_write)
             case "usb":
                 self.usb += bytes.fromhex(value)
             case "uart":
                 self.uart += bytes.fromhex(value)
+            case "uart_lost":
+                self.uart_lost += value
             case "tone":
                 self.tones.append((ms, value))
             case "erase":

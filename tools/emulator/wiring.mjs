@@ -2,17 +2,14 @@
 // tools/emulator/pico.py sends one JSON request a line, and each is answered on one line.
 
 import { createInterface } from "node:readline";
-import { pathToFileURL } from "node:url";
-import { Chip } from "./chip.mjs";
 import { chargeMisses } from "./flash_cache.mjs";
+import { HIGH, watchStrip } from "./strip.mjs";
 
-const library = await import(pathToFileURL(process.argv[2]));
-const { High } = library.GPIOPinState;
+const { default: Chip } = await import(`./${process.argv[3]}.mjs`);
 console.warn = () => {}; // rp2040js has no second core, and says so at each soft reset
 
-const ONE_BIT_NS = 600; // a WS2812B reads a longer pulse as 1
-const LATCH_NS = 50e3; // and shows its data after this much silence
 const UART_BYTE_NS = 1e10 / 115200;
+const USB_RETRY_NS = 100e3;
 const SILENCE_NS = 25e6;
 
 let config, chip;
@@ -22,12 +19,13 @@ let stopAt = [];
 const closed = new Set();
 let edges = []; // [ns, pin, closed], in order
 const typed = { usb: [], uart: [] };
+let uartDueNs = 0; // when the next byte typed on the UART has come in
 
 const nowNs = () => poweredNs + chip.mcu.clock.nanos;
 
 function report(kind, value, ns = nowNs()) {
   const last = events.at(-1);
-  if (last?.[0] === kind && (kind === "usb" || kind === "uart")) last[2] += value;
+  if (last?.[0] === kind && ["usb", "uart", "uart_lost"].includes(kind)) last[2] += value;
   else events.push([kind, ns / 1000, value]);
   if (stopAt.includes(kind)) chip.paused = true;
 }
@@ -36,30 +34,6 @@ function report(kind, value, ns = nowNs()) {
 function settle(pin) {
   const level = pin.pullupEnabled && !closed.has(pin.index);
   if (level !== pin.rawInputValue) pin.setInputValue(level);
-}
-
-function watchStrip({ clock, gpio }) {
-  let bits = [];
-  const timing = [400, 850, 800, 450]; // as last seen: a 0 bit's high and low time, then a 1 bit's
-  let roseNs = 0;
-  let fellNs = 0;
-  const latch = clock.createAlarm(() => {
-    if (clock.nanos - roseNs < LATCH_NS) return latch.schedule(LATCH_NS);
-    const bytes = Buffer.alloc(bits.length >> 3);
-    bits.forEach((bit, index) => (bytes[index >> 3] |= bit << (7 - (index & 7))));
-    bits = [];
-    report("frame", [[...timing], bytes.toString("hex")], poweredNs + fellNs + LATCH_NS);
-  });
-  gpio[config.led_pin].addListener((state, before) => {
-    if (state === High) {
-      roseNs = clock.nanos;
-      if (bits.length) timing[2 * bits.at(-1) + 1] = roseNs - fellNs;
-    } else if (before === High) {
-      fellNs = clock.nanos;
-      if (bits.push(fellNs - roseNs > ONE_BIT_NS) === 1) latch.schedule(LATCH_NS);
-      timing[2 * bits.at(-1)] = fellNs - roseNs;
-    }
-  });
 }
 
 // Reports each change of pitch in Hz, from the time between rising edges; 0 is silence.
@@ -71,7 +45,7 @@ function watchBuzzer({ clock, gpio }) {
     [roseNs, hz] = [null, 0];
   });
   gpio[config.buzzer_pin].addListener((state) => {
-    if (state !== High) return;
+    if (state !== HIGH) return;
     const heard = roseNs === null ? 0 : Math.round(1e9 / (clock.nanos - roseNs));
     if (Math.abs(heard - hz) > hz / 100) report("tone", (hz = heard));
     roseNs = clock.nanos;
@@ -81,12 +55,14 @@ function watchBuzzer({ clock, gpio }) {
 
 function powerOn(flash, survivors) {
   if (chip) poweredNs = nowNs();
-  chip = new Chip(library, config.bootrom, flash, survivors, report);
+  chip = new Chip(flash, survivors, report);
   typed.usb = [];
   typed.uart = [];
   const { mcu } = chip;
   for (const pin of mcu.gpio) pin.addListener(() => settle(pin));
-  watchStrip(mcu);
+  watchStrip(mcu.gpio[config.led_pin], mcu.clock, (timing, bytes, ns) =>
+    report("frame", [timing, bytes.toString("hex")], poweredNs + ns),
+  );
   if (config.buzzer_pin !== null) watchBuzzer(mcu);
   chip.usb.onSerialData = (data) => report("usb", Buffer.from(data).toString("hex"));
 }
@@ -98,7 +74,10 @@ function feedSerial() {
     usb.txFIFO.push(typed.usb.shift());
   }
   if (typed.usb.length && usb.initialized && !usb.txFIFO.full) usb.sendSerialByte(typed.usb.shift());
-  if (typed.uart.length) mcu.uart[0].feedByte(typed.uart.shift());
+  while (typed.uart.length && uartDueNs <= nowNs()) {
+    mcu.uart[0].feedByte(typed.uart.shift());
+    uartDueNs += UART_BYTE_NS;
+  }
 }
 
 function run(endNs) {
@@ -109,7 +88,8 @@ function run(endNs) {
       settle(chip.mcu.gpio[pin]);
     }
     feedSerial();
-    const feedNs = typed.usb.length || typed.uart.length ? nowNs() + UART_BYTE_NS : Infinity;
+    const usbNs = typed.usb.length ? nowNs() + USB_RETRY_NS : Infinity;
+    const feedNs = Math.min(usbNs, typed.uart.length ? uartDueNs : Infinity);
     chip.run(Math.ceil(Math.min(endNs, feedNs, edges[0]?.[0] ?? Infinity) - poweredNs));
     if (chip.survivors) {
       report("reset", chip.survivors.reason & 1 ? "watchdog" : "requested");
@@ -133,6 +113,7 @@ const requests = {
     edges = edges.concat(added).sort((a, b) => a[0] - b[0]);
   },
   type({ line, data }) {
+    if (line === "uart" && !typed.uart.length) uartDueNs = nowNs() + UART_BYTE_NS;
     typed[line] = typed[line].concat([...Buffer.from(data, "hex")]);
   },
   host_reads: ({ reads }) => chip.setHostReads(reads),

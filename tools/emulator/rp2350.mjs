@@ -1,0 +1,159 @@
+// The RP2350 in its ARM mode: rp2350js, with the gaps filled that MicroPython falls into.
+
+import { Chip, ROM_TABLE, hookRoutine } from "./chip.mjs";
+import { load } from "./libraries.mjs";
+
+const { RP2350, USBCDC, conditionPassed } = await load("rp2350js", "index.js");
+const { advanceItState } = await load("rp2350js", "cortex-m33/execute-thumb16.js");
+
+const SYSTEM_HZ = 150e6;
+const PERIPHERAL_HZ = 48e6; // MicroPython runs the UART from the USB clock
+const CYCLE_NS = 1e9 / SYSTEM_HZ;
+const HARD_FAULT = 3;
+const IO_BANK = 0x40028;
+const [GPIO_IN, GPIO_OUT, GPIO_OE] = [0xd0000004, 0xd0000010, 0xd0000030];
+const [PUT, XOR, SET, CLEAR] = [0, 0x18, 0x08, 0x10]; // offsets from GPIO_OUT and GPIO_OE
+
+// An entry is a code, flags, and a halfword for each flag. Flag 4 is the routine for secure ARM.
+function hookRom(rom) {
+  const count = (flags) => flags.toString(2).replaceAll("0", "").length;
+  for (let at = rom[ROM_TABLE] / 2; rom[at]; at += 2 + count(rom[at + 1])) {
+    if (rom[at + 1] & 4) hookRoutine(rom, rom[at], rom[at + 2 + count(rom[at + 1] & 3)]);
+  }
+}
+
+// rp2350js decodes these at wrong offsets: four banks of six registers, with four bits a pin.
+function mendGpioInterrupts(mcu) {
+  const [FIRST, BANK] = [0x230, 0x18];
+  const io = mcu.peripherals[IO_BANK];
+  const [read, write] = [io.readUint32.bind(io), io.writeUint32.bind(io)];
+  const bank = (offset) => Math.floor((offset - FIRST) / BANK);
+  const pins = (offset) => mcu.gpio.slice(((offset - FIRST) % BANK) * 2).slice(0, 8);
+  const fields = [
+    (pin) => pin.irqStatus,
+    (pin) => pin.irqEnableMask,
+    (pin) => pin.irqForceMask,
+    (pin) => (pin.irqStatus & pin.irqEnableMask) | pin.irqForceMask,
+  ];
+  io.readUint32 = (offset) => {
+    const field = fields[bank(offset)];
+    if (!field) return read(offset);
+    return pins(offset).reduce((all, pin, n) => all | (field(pin) << (4 * n)), 0) >>> 0;
+  };
+  io.writeUint32 = (offset, value) => {
+    if (!fields[bank(offset)]) return write(offset, value);
+    pins(offset).forEach((pin, n) => {
+      if (bank(offset) === 0) pin.updateIRQValue((io.rawWriteValue >> (4 * n)) & 15);
+      if (bank(offset) === 1) pin.irqEnableMask = (value >> (4 * n)) & 15;
+      if (bank(offset) === 2) pin.irqForceMask = (value >> (4 * n)) & 15;
+    });
+    mcu.updateIOInterrupt();
+  };
+}
+
+// The GPIO coprocessor, for the first 32 pins: MCR and MRC, and MCRR and MRRC with two registers.
+function gpioInstruction(mcu, r, first, second) {
+  const twoRegisters = !(first & 0x200);
+  const operation = twoRegisters ? (second >> 4) & 15 : (first >> 5) & 7;
+  const [t, t2] = [second >> 12, first & 15];
+  const register = [GPIO_OUT, GPIO_OE, GPIO_IN][(second >> 2) & 3];
+  const write = (kind, bits) => mcu.writeUint32(register + [PUT, XOR, SET, CLEAR][kind], bits);
+  if (first & 0x10) {
+    r[t] = second & 1 ? 0 : mcu.readUint32(register);
+    if (twoRegisters) r[t2] = 0;
+  } else if (operation < 4) {
+    if (!(second & 1)) write(operation, r[t]);
+  } else if (operation < 8) {
+    const wanted = !twoRegisters || r[t2] & 1; // r[t] is one pin's number
+    if (r[t] < 32 && operation === 4) write(wanted ? 2 : 3, 1 << r[t]);
+    else if (r[t] < 32 && wanted) write(operation - 4, 1 << r[t]);
+  } else if (r[t2] === 0) write(operation - 8, r[t]);
+}
+
+// ADR with a 12-bit offset, which rp2350js counts from a PC that is not rounded down to a word.
+function wideAdr(r, pc, first, second) {
+  const offset = ((first & 0x400) << 1) | ((second >> 4) & 0x700) | (second & 255);
+  r[(second >> 8) & 15] = ((pc + 4) & ~3) + (first & 0x80 ? -offset : offset);
+}
+
+// rp2350js steps its PIO at every cycle. This does so only while a state machine is not stalled.
+function pacePio(pio, clock) {
+  let running = false;
+  const resume = () => {
+    running = pio.machines.some((machine) => machine.enabled && !machine.waiting);
+    if (running) alarm.schedule(CYCLE_NS);
+  };
+  const alarm = clock.createAlarm(() => {
+    pio.step();
+    resume();
+  });
+  for (const [part, method] of [[pio, "writeUint32"], ...pio.machines.map((m) => [m, "checkWait"])]) {
+    const original = part[method].bind(part);
+    part[method] = (offset, value) => {
+      original(offset, value);
+      if (running) return;
+      pio.checkChangedPins();
+      resume();
+    };
+  }
+}
+
+export default class extends Chip {
+  constructor(flash, survivors, report) {
+    const mcu = new RP2350({ coreArch: "arm" });
+    const [core, other] = mcu.core;
+    const { watchdog } = mcu;
+    const usb = new USBCDC(mcu.usbCtrl);
+    super({ mcu, core, registers: core.regs.r, watchdog, usb }, survivors, report);
+    hookRom(new Uint16Array(mcu.bootrom.buffer));
+    mcu.flash.set(flash);
+    core.onBreak = (code) => this.onBreak(code);
+    core.fireSEV = () => {
+      core.eventRegistered = true; // as on the chip, where SEV also reaches its own core
+      other.waiting = false;
+    };
+
+    mcu.clkSys = mcu.ppb.coreState[0].systickTimer.frequency = SYSTEM_HZ;
+    mcu.clkPeri = PERIPHERAL_HZ;
+    for (const { timer } of mcu.pwm.channels) timer.frequency = SYSTEM_HZ;
+    watchdog.timer.frequency = 1e6; // only the RP2040's counts twice a microsecond
+    mendGpioInterrupts(mcu);
+    for (const pio of mcu.pio) pacePio(pio, mcu.clock);
+  }
+
+  flushCache() {} // its cache is not modelled
+
+  execute() {
+    const { mcu, core } = this;
+    const other = mcu.core[1];
+    if (!other.waiting) {
+      mcu.currentCore = 1; // only ever in the boot ROM, on its way to sleep
+      other.executeInstruction();
+      mcu.currentCore = 0;
+    }
+    mcu.clock.tick((this.executeMissing() || core.executeInstruction()) * CYCLE_NS);
+    if (core.regs.ipsr === HARD_FAULT) {
+      throw new Error(`the processor faulted at 0x${core.currentInstrAddr.toString(16)}`);
+    }
+  }
+
+  // Executes the next instruction if rp2350js would get it wrong. Returns its cycles, or else 0.
+  executeMissing() {
+    const { mcu, core } = this;
+    const { regs } = core;
+    const pc = regs.pc & ~1;
+    const first = mcu.readUint16(pc);
+    if (first < 0xec00) return 0;
+    const second = mcu.readUint16(pc + 2);
+    const isGpio = first < 0xef00 && !(second & 0xf00);
+    const isAdr = [0xf20f, 0xf2af].includes(first & 0xfbff) && second < 0x8000;
+    if (!isGpio && !isAdr) return 0;
+    if (!regs.itState || conditionPassed(regs, regs.itState >> 4)) {
+      if (isGpio) gpioInstruction(mcu, regs.r, first, second);
+      else wideAdr(regs.r, pc, first, second);
+    }
+    if (regs.itState) advanceItState(core);
+    regs.pc = pc + 4;
+    return 1;
+  }
+}
