@@ -51,6 +51,14 @@ function mendGpioInterrupts(mcu) {
   };
 }
 
+// rp2350js has SysTick's registers 16 bytes too high. MicroPython times the LED line by them.
+function mendSysTick(ppb) {
+  const moved = (offset) => (offset >> 4 === 0xe01 ? offset + 16 : offset);
+  const [read, write] = [ppb.readUint32ViaCore.bind(ppb), ppb.writeUint32ViaCore.bind(ppb)];
+  ppb.readUint32ViaCore = (offset, core) => read(moved(offset), core);
+  ppb.writeUint32ViaCore = (offset, value, core) => write(moved(offset), value, core);
+}
+
 // The GPIO coprocessor, for the first 32 pins: MCR and MRC, and MCRR and MRRC with two registers.
 function gpioInstruction(mcu, r, first, second) {
   const twoRegisters = !(first & 0x200);
@@ -87,7 +95,8 @@ function pacePio(pio, clock) {
     pio.step();
     resume();
   });
-  for (const [part, method] of [[pio, "writeUint32"], ...pio.machines.map((m) => [m, "checkWait"])]) {
+  const causes = [[pio, "writeUint32"], ...pio.machines.map((machine) => [machine, "checkWait"])];
+  for (const [part, method] of causes) {
     const original = part[method].bind(part);
     part[method] = (offset, value) => {
       original(offset, value);
@@ -118,6 +127,7 @@ export default class extends Chip {
     for (const { timer } of mcu.pwm.channels) timer.frequency = SYSTEM_HZ;
     watchdog.timer.frequency = 1e6; // only the RP2040's counts twice a microsecond
     mendGpioInterrupts(mcu);
+    mendSysTick(mcu.ppb);
     for (const pio of mcu.pio) pacePio(pio, mcu.clock);
   }
 
