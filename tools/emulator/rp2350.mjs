@@ -1,18 +1,16 @@
 // The RP2350 in its ARM mode: rp2350js, with the gaps filled that MicroPython falls into.
 
 import { Chip, ROM_TABLE, hookRoutine } from "./chip.mjs";
+import { executeMended } from "./cortex_m33.mjs";
 import { load } from "./libraries.mjs";
 
-const { RP2350, USBCDC, conditionPassed } = await load("rp2350js", "index.js");
-const { advanceItState } = await load("rp2350js", "cortex-m33/execute-thumb16.js");
+const { RP2350, USBCDC } = await load("rp2350js", "index.js");
 
 const SYSTEM_HZ = 150e6;
 const PERIPHERAL_HZ = 48e6; // MicroPython runs the UART from the USB clock
 const CYCLE_NS = 1e9 / SYSTEM_HZ;
 const HARD_FAULT = 3;
 const IO_BANK = 0x40028;
-const [GPIO_IN, GPIO_OUT, GPIO_OE] = [0xd0000004, 0xd0000010, 0xd0000030];
-const [PUT, XOR, SET, CLEAR] = [0, 0x18, 0x08, 0x10]; // offsets from GPIO_OUT and GPIO_OE
 
 // An entry is a code, flags, and a halfword for each flag. Flag 4 is the routine for secure ARM.
 function hookRom(rom) {
@@ -57,31 +55,6 @@ function mendSysTick(ppb) {
   const [read, write] = [ppb.readUint32ViaCore.bind(ppb), ppb.writeUint32ViaCore.bind(ppb)];
   ppb.readUint32ViaCore = (offset, core) => read(moved(offset), core);
   ppb.writeUint32ViaCore = (offset, value, core) => write(moved(offset), value, core);
-}
-
-// The GPIO coprocessor, for the first 32 pins: MCR and MRC, and MCRR and MRRC with two registers.
-function gpioInstruction(mcu, r, first, second) {
-  const twoRegisters = !(first & 0x200);
-  const operation = twoRegisters ? (second >> 4) & 15 : (first >> 5) & 7;
-  const [t, t2] = [second >> 12, first & 15];
-  const register = [GPIO_OUT, GPIO_OE, GPIO_IN][(second >> 2) & 3];
-  const write = (kind, bits) => mcu.writeUint32(register + [PUT, XOR, SET, CLEAR][kind], bits);
-  if (first & 0x10) {
-    r[t] = second & 1 ? 0 : mcu.readUint32(register);
-    if (twoRegisters) r[t2] = 0;
-  } else if (operation < 4) {
-    if (!(second & 1)) write(operation, r[t]);
-  } else if (operation < 8) {
-    const wanted = !twoRegisters || r[t2] & 1; // r[t] is one pin's number
-    if (r[t] < 32 && operation === 4) write(wanted ? 2 : 3, 1 << r[t]);
-    else if (r[t] < 32 && wanted) write(operation - 4, 1 << r[t]);
-  } else if (r[t2] === 0) write(operation - 8, r[t]);
-}
-
-// ADR with a 12-bit offset, which rp2350js counts from a PC that is not rounded down to a word.
-function wideAdr(r, pc, first, second) {
-  const offset = ((first & 0x400) << 1) | ((second >> 4) & 0x700) | (second & 255);
-  r[(second >> 8) & 15] = ((pc + 4) & ~3) + (first & 0x80 ? -offset : offset);
 }
 
 // rp2350js steps its PIO at every cycle. This does so only while a state machine is not stalled.
@@ -141,29 +114,9 @@ export default class extends Chip {
       other.executeInstruction();
       mcu.currentCore = 0;
     }
-    mcu.clock.tick((this.executeMissing() || core.executeInstruction()) * CYCLE_NS);
+    mcu.clock.tick((executeMended(mcu, core) || core.executeInstruction()) * CYCLE_NS);
     if (core.regs.ipsr === HARD_FAULT) {
       throw new Error(`the processor faulted at 0x${core.currentInstrAddr.toString(16)}`);
     }
-  }
-
-  // Executes the next instruction if rp2350js would get it wrong. Returns its cycles, or else 0.
-  executeMissing() {
-    const { mcu, core } = this;
-    const { regs } = core;
-    const pc = regs.pc & ~1;
-    const first = mcu.readUint16(pc);
-    if (first < 0xec00) return 0;
-    const second = mcu.readUint16(pc + 2);
-    const isGpio = first < 0xef00 && !(second & 0xf00);
-    const isAdr = [0xf20f, 0xf2af].includes(first & 0xfbff) && second < 0x8000;
-    if (!isGpio && !isAdr) return 0;
-    if (!regs.itState || conditionPassed(regs, regs.itState >> 4)) {
-      if (isGpio) gpioInstruction(mcu, regs.r, first, second);
-      else wideAdr(regs.r, pc, first, second);
-    }
-    if (regs.itState) advanceItState(core);
-    regs.pc = pc + 4;
-    return 1;
   }
 }
