@@ -19,7 +19,7 @@ def _program(name: str) -> str:
     return found
 
 
-def _installed() -> Path:
+def libraries_folder() -> Path:
     home = cache_folder() / "+".join(_LIBRARIES)
     if home.exists():
         return home
@@ -40,5 +40,5 @@ def _installed() -> Path:
 
 def start(chip: str) -> subprocess.Popen[str]:
     """`chip` is "rp2040" or "rp2350"."""
-    command = [_program("node"), Path(__file__).with_name("wiring.mjs"), _installed(), chip]
+    command = [_program("node"), Path(__file__).with_name("wiring.mjs"), libraries_folder(), chip]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
