@@ -33,6 +33,11 @@ static void start(void) {
     REG(0x40028248) = 8 << 16;         /* which may interrupt, */
     say(REG(0x40028278) == 8 << 16);   /* and does */
 
+    while (REG(0xd0000050) & 1) (void)REG(0xd0000058);
+    REG(0x40018004) = 1 << 24; /* the second core is restarted, and answers */
+    REG(0x40018004) = 0;
+    say(REG(0xd0000050) & 1);
+
     REG(0x40028034) = 5; /* GP6 is an output */
     __asm__ volatile("mcr p0, #6, %0, c0, c4" : : "r"(6));
     REG(0xe000e014) = 0xffffff;

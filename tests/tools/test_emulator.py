@@ -160,7 +160,7 @@ def test_the_rp2350_boots_and_has_what_micropython_needs(tmp_path):
     processor = ("-mcpu=cortex-m33", "-mfloat-abi=softfp")
     with Pico(image_of(compiled("probe_rp2350.c", tmp_path, *processor), "pico2"), 6, None) as pico:
         pico.wait(200, ["reset"])
-        assert pico.uart == b"\1\1\1"
+        assert pico.uart == b"\1\1\1\1"
         assert pico.led_write.data == b"\xc5"
         assert 300 < pico.led_write.timing[0] < 420
         assert pico.image().flash[SECTOR : SECTOR + 4097] == b"\xff" * 4096 + b"\x0f"

@@ -10,7 +10,8 @@ const SYSTEM_HZ = 150e6;
 const PERIPHERAL_HZ = 48e6; // MicroPython runs the UART from the USB clock
 const CYCLE_NS = 1e9 / SYSTEM_HZ;
 const HARD_FAULT = 3;
-const IO_BANK = 0x40028;
+const [POWER_STATES, IO_BANK] = [0x40018, 0x40028];
+const LONGEST_WAKE = 10_000; // instructions of the second core, which stays in the boot ROM
 
 // An entry is a code, flags, and a halfword for each flag. Flag 4 is the routine for secure ARM.
 function hookRom(rom) {
@@ -57,6 +58,19 @@ function mendSysTick(ppb) {
   ppb.writeUint32ViaCore = (offset, value, core) => write(moved(offset), value, core);
 }
 
+// A soft reset switches the second core off and on, and waits for its answer. rp2350js has no
+// such switch.
+function addSecondCoreSwitch(mcu) {
+  const [FORCE_OFF, SECOND_CORE] = [4, 1 << 24];
+  const states = mcu.peripherals[POWER_STATES];
+  const write = states.writeUint32.bind(states);
+  states.writeUint32 = (offset, value) => {
+    if (offset !== FORCE_OFF) return write(offset, value);
+    if (states.frceOff & ~value & SECOND_CORE) mcu.core[1].reset();
+    states.frceOff = value;
+  };
+}
+
 // rp2350js steps its PIO at every cycle. This does so only while a state machine is not stalled.
 function pacePio(pio, clock) {
   let running = false;
@@ -101,6 +115,7 @@ export default class extends Chip {
     watchdog.timer.frequency = 1e6; // only the RP2040's counts twice a microsecond
     mendGpioInterrupts(mcu);
     mendSysTick(mcu.ppb);
+    addSecondCoreSwitch(mcu);
     for (const pio of mcu.pio) pacePio(pio, mcu.clock);
   }
 
@@ -108,13 +123,11 @@ export default class extends Chip {
 
   execute() {
     const { mcu, core } = this;
-    const other = mcu.core[1];
-    if (!other.waiting) {
-      mcu.currentCore = 1; // only ever in the boot ROM, on its way to sleep
-      other.executeInstruction();
-      mcu.currentCore = 0;
-    }
     mcu.clock.tick((executeMended(mcu, core) || core.executeInstruction()) * CYCLE_NS);
+    const other = mcu.core[1];
+    mcu.currentCore = 1;
+    for (let n = 0; n < LONGEST_WAKE && !other.waiting; n++) other.executeInstruction();
+    mcu.currentCore = 0;
     if (core.regs.ipsr === HARD_FAULT) {
       throw new Error(`the processor faulted at 0x${core.currentInstrAddr.toString(16)}`);
     }
