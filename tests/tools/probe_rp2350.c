@@ -26,7 +26,8 @@ static void start(void) {
     say(copy[0] == words[0] && copy[1] == words[1]);
 
     unsigned wide, narrow;
-    __asm__ volatile(".balign 4\n adr.n %1, 1f\n adr.w %0, 1f\n nop\n 1:" : "=l"(wide), "=l"(narrow));
+    __asm__ volatile(".balign 4\n adr.n %1, 1f\n adr.w %0, 1f\n nop\n 1:"
+                     : "=l"(wide), "=l"(narrow));
     say(wide == narrow);
 
     REG(0x40038014) = 1 << 6 | 1 << 3; /* GP4's pull-up makes a rising edge, */

@@ -53,7 +53,8 @@ for (let round = 0; round < 2 << 16 && wrong.length < 10; round++) {
   // CMP of the PC is unpredictable on the chip.
   if ((op & 0xff87) === 0x4587 || (op & 0xff78) === 0x4578) continue;
   // BX and BLX of the PC are too, and of LR rp2040js overwrites the target before it is read.
-  if ((op & 0xff78) === 0x4778 || (op & 0xfff8) === 0x47f0 || (op >> 8 === 0x47 && op & 7)) continue;
+  if ((op & 0xff78) === 0x4778 || (op & 0xfff8) === 0x47f0) continue;
+  if (op >> 8 === 0x47 && op & 7) continue; // no instruction of this processor
   if (cycles) taken++;
   const got = state(ours, cycles);
   const wanted = state(theirs, cycles && theirs.core.executeInstruction());

@@ -89,7 +89,6 @@ export default class extends Chip {
     const left = Math.ceil((untilNs - clock.nanos) / CYCLE_NS);
     const budget = Math.max(1, Math.min(left, LONGEST_RUN)) | 0;
     const cycles = runThumb(core, budget);
-    core.cycles += cycles;
     clock.tick(cycles * CYCLE_NS);
     if (cycles < budget) clock.tick(core.executeInstruction() * CYCLE_NS);
   }

@@ -73,7 +73,9 @@ function feedSerial() {
   while (typed.usb.length > 1 && usb.initialized && usb.txFIFO.itemCount < 448) {
     usb.txFIFO.push(typed.usb.shift());
   }
-  if (typed.usb.length && usb.initialized && !usb.txFIFO.full) usb.sendSerialByte(typed.usb.shift());
+  if (typed.usb.length && usb.initialized && !usb.txFIFO.full) {
+    usb.sendSerialByte(typed.usb.shift());
+  }
   while (typed.uart.length && uartDueNs <= nowNs()) {
     mcu.uart[0].feedByte(typed.uart.shift());
     uartDueNs += UART_BYTE_NS;
