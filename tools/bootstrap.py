@@ -16,7 +16,7 @@ OLDEST_PYTHON = (3, 11)
 
 # Names from pyproject.toml, which has the versions.
 PLAY = ("textual",)
-FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial")
+FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial", "truststore")
 UF2 = FLASH + ("littlefs-python",)
 WEB = ("fastapi", "filelock", "ifaddr", "platformdirs", "pyserial", "uvicorn", "websockets")
 EVERYTHING = None

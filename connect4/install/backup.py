@@ -1,23 +1,15 @@
 """`make backup` and `make restore`: the owner's files, to and from a zip file."""
 
 import argparse
-import io
-import re
 import sys
 import time
-import zipfile
-import zlib
 from itertools import count
 from pathlib import Path
 
-from connect4.install import manifest, ports, remote
-from connect4.install.errors import InstallError, exit_code
-from connect4.install.flash import UNFINISHED
+from connect4.install import archive, manifest, ports, remote, shadows
+from connect4.install.errors import exit_code
+from connect4.install.flash import UNFINISHED, tell_of_missing
 from connect4.install.remote import Entry, Remote
-
-_LABEL = b"connect4 backup 1"  # the zip file's comment
-# These only make sense as a set: a board's own history beside a backup's totals would not add up.
-_RECORDS = re.compile(r"/(saved/|games/|history/|totals\.)")
 
 
 def _new_name(stem: str) -> Path:
@@ -36,34 +28,15 @@ def owners_files(board: Remote) -> dict[str, bytes]:
     return files
 
 
-def write_archive(file: Path, files: dict[str, bytes]) -> None:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = _LABEL
-        for path, data in files.items():
-            archive.writestr(path[1:], data)
-    try:
-        with file.open("xb") as out:
-            out.write(packed.getvalue())
-    except OSError as error:
-        raise InstallError(f"Cannot write {file}: {error.strerror}. Name another file.") from None
-
-
-def read_archive(file: Path) -> dict[str, bytes]:
-    try:
-        with zipfile.ZipFile(file) as archive:
-            if archive.comment != _LABEL:
-                raise InstallError(f"{file} was not made by this version's backup command.")
-            files = {
-                "/" + i.filename: archive.read(i) for i in archive.infolist() if not i.is_dir()
-            }
-    except OSError as error:
-        raise InstallError(f"Cannot read {file}: {error.strerror}.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InstallError(f"{file} is damaged or is not a backup: {error}") from None
-    for path in files:
-        if manifest.is_program(path) or {"", ".", ".."} & set(path[1:].split("/")):
-            raise InstallError(f"{file} holds {path[1:]}, which does not belong in a backup.")
+def _out_of_the_way(files: dict[str, bytes], board: Remote) -> dict[str, bytes]:
+    """A backup from before the game was installed may hold files that keep it from starting."""
+    folders = {folder for path in files for folder in remote.parents(path)}
+    for old in shadows.among(files, folders):
+        if old in board.files or old in board.folders:  # as mip's copy of micropython-rotary is
+            continue
+        new = manifest.kept_name(old, {*files, *folders})
+        files = {remote.moved(path, old, new): data for path, data in files.items()}
+        print(f"{old[1:]} would hide a module that the game needs, so it becomes {new[1:]}")
     return files
 
 
@@ -72,27 +45,31 @@ def backup(port: str | None, file: Path | None) -> None:
     with remote.connect(port) as board:
         board.scan()
         files = owners_files(board)
-    write_archive(file, files)
+    archive.write(file, files)
     print(f"Saved {len(files)} files in {file}")
 
 
 def restore(port: str | None, file: Path) -> None:
-    files = read_archive(file.expanduser())
+    files = archive.read(file.expanduser())
     with remote.connect(port) as board:
         board.scan()
+        files = _out_of_the_way(files, board)
         changed = board.differing(files)
-        extra = [path for path in board.files if _RECORDS.match(path) and path not in files]
+        extra = [path for path in board.files if manifest.RECORDS.match(path) and path not in files]
         outgoing = extra + [path for path in changed if path in board.files]
-        board.require_room(changed, outgoing)
+        no_room = board.books_that_must_go(changed, outgoing)
+        board.require_room(changed, outgoing + no_room)
         if outgoing:
             before = _new_name("connect4-before-restore")
-            write_archive(before, owners_files(board))
+            archive.write(before, owners_files(board))
             print(f"What the board held until now is in {before}", flush=True)
-        for path in outgoing:
+        for path in outgoing + no_room:
             board.remove(path)
+        board.remove_empty_folders(manifest.RECORDS.match)
         for path, data in changed.items():
             board.write(path, data)
     print(f"Restored {len(files)} files from {file}")
+    tell_of_missing(no_room)
 
 
 def backup_main(argv: list[str]) -> int:

@@ -5,6 +5,9 @@ from typing import NamedTuple
 OLDEST_MICROPYTHON = (1, 25)
 PINNED_MICROPYTHON = (1, 28, 0)
 PINNED_DATE = "20260406"
+DOWNLOADS = "https://micropython.org/resources/firmware"
+# The releases from the oldest to this one read `.mpy` files of this version and sub-version.
+NEWEST_KNOWN, KNOWN_MPY = (1, 29), (6, 3)
 
 RP2040, RP2350_ARM = 0xE48BFF56, 0xE48BFF59  # UF2 family IDs
 
@@ -22,10 +25,11 @@ class Model(NamedTuple):
         return f"{self.build}-{PINNED_DATE}-v{dotted(PINNED_MICROPYTHON)}.uf2"
 
 
-# Of the pinned release's UF2 files. docs/install.md says where they come from, and why only two.
+# Of the pinned release's UF2 files. docs/install.md says where they come from, and why only three.
 SHA256 = {
     "pico": "00aedb8431ebea83b470ef909509f16432c5b1b43e8f6eaf015f6f9560bc8152",
     "pico-w": "a0210c9c8a085391cb66f530c298a5a4fb804a9d072289254c24df5fdf210f7a",
+    "pico2": "e65ad62ae886a4f56da8ef2c07904fe504b92de69e5ae6489acf881bcf30b6ae",
 }
 
 MODELS = {
@@ -41,3 +45,18 @@ MODELS = {
 
 def dotted(version: tuple[int, ...]) -> str:
     return ".".join(map(str, version))
+
+
+def newer_than_tested(version: tuple[int, ...]) -> str | None:
+    """A warning, if this release came after the one that was booted."""
+    if version <= PINNED_MICROPYTHON:
+        return None
+    return (
+        f"MicroPython {dotted(version)} is newer than {dotted(PINNED_MICROPYTHON)}, the release "
+        f"that the game was tested on. If it misbehaves, go back to that one:\n{links()}"
+    )
+
+
+def links() -> str:
+    """The pinned release for each board, a line each."""
+    return "\n".join(f"  {m.name:8}{DOWNLOADS}/{m.image_name}" for m in MODELS.values())

@@ -1,11 +1,13 @@
 """Files from the internet, checked, and kept so that they are fetched only once."""
 
 import http.client
+import ssl
 import urllib.request
 from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
+import truststore
 
 from connect4.install.errors import InstallError
 
@@ -23,8 +25,10 @@ def fetch(url: str, name: str, check: Callable[[bytes], object], instead: str) -
         return data
     except (OSError, InstallError):
         print(f"Downloading {url}", flush=True)
+    # The system's own certificates: python.org's Python for macOS comes with none.
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        with urllib.request.urlopen(url, timeout=30) as response:
+        with urllib.request.urlopen(url, timeout=30, context=context) as response:
             data = response.read()
         check(data)
     except (OSError, http.client.HTTPException, InstallError) as error:

@@ -5,7 +5,7 @@ import struct
 from pathlib import Path
 from typing import NamedTuple
 
-from connect4.install import filesystem
+from connect4.install import boards, filesystem
 from connect4.install.boards import MODELS, OLDEST_MICROPYTHON, Model, dotted
 from connect4.install.errors import InstallError
 
@@ -24,6 +24,14 @@ class Image(NamedTuple):
     version: tuple[int, ...]
     flash: bytes  # from the start of flash, with gaps erased
     preamble: bytes  # the RP2350's lone block, passed on untouched
+
+    def loads(self, mpy: tuple[int, int]) -> bool:
+        """Whether it reads `.mpy` files of this version and sub-version."""
+        if self.version[:2] <= boards.NEWEST_KNOWN:
+            return mpy == boards.KNOWN_MPY
+        # The image holds `sys.implementation._mpy` as a tagged integer. 4 to 8 are the Thumbs.
+        words = ((arch << 10 | mpy[1] << 8 | mpy[0]) << 1 | 1 for arch in range(4, 9))
+        return any(struct.pack("<I", word) in self.flash for word in words)
 
     def with_files(self, files: dict[str, bytes]) -> "Image":
         """The same MicroPython, with a new filesystem that holds `files`."""

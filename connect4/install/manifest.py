@@ -1,5 +1,6 @@
 """Which files go on a board, and which of a board's files are the program's."""
 
+import posixpath
 import re
 from collections.abc import Container
 from itertools import count
@@ -13,8 +14,8 @@ ROTARY_COMMIT = "b4c8ce53ee2413bdad41d24a2fcf91fac6ab2d32"
 START_SCRIPTS = ("/boot.py", "/main.py")
 INCOMING = "/.incoming"  # a file on its way; it gets its real name once it is whole
 
-# `import` would find these before the library in /lib.
-SHADOWS = ("/rotary.py", "/rotary.mpy", "/rotary_irq_rp2.py", "/rotary_irq_rp2.mpy")
+# These only make sense as a set: a board's own history beside a backup's totals would not add up.
+RECORDS = re.compile(r"/(saved/|games/|history/|totals\.)")
 
 _PROGRAM = re.compile(r"/firmware/.*\.(m?py|bin)|/lib/rotary(_irq_(rp2|esp|pyb))?\.m?py")
 
@@ -32,8 +33,13 @@ def is_program(path: str) -> bool:
     return path in (*START_SCRIPTS, INCOMING) or bool(_PROGRAM.fullmatch(path))
 
 
+def is_book(path: str) -> bool:
+    """The game plays without its books, only more slowly."""
+    return path.startswith("/firmware/ai/") and path.endswith(".bin")
+
+
 def kept_name(path: str, taken: Container[str]) -> str:
-    """Where a file that was in the program's way is kept: `/main.kept1.py` for `/main.py`."""
-    stem, _, suffix = path.rpartition(".")
-    names = (f"{stem}.kept{number}.{suffix}" for number in count(1))
+    """Where a file or folder in the program's way is kept: `/main.kept1.py` for `/main.py`."""
+    stem, suffix = posixpath.splitext(path)
+    names = (f"{stem}.kept{number}{suffix}" for number in count(1))
     return next(name for name in names if name not in taken)

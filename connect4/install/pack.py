@@ -40,3 +40,15 @@ def build(modules: dict[str, bytes]) -> tuple[bytes, bytes]:
     source = source.replace("const(0)", f"const({len(index)})")
     source = source.replace("const(())", f"const({packages!r})")
     return index + pack, source.encode()
+
+
+def is_whole(pack: bytes) -> bool:
+    """Whether every module has its checksum, whichever version of the firmware it is from."""
+    at, first_module = 0, len(pack)
+    while at < first_module:
+        crc, start = int.from_bytes(pack[at : at + 4]), int.from_bytes(pack[at + 4 : at + 7])
+        code = pack[start + 5 :][: int.from_bytes(pack[start + 4 : start + 5]) * _CHUNK_BYTES]
+        if not code or crc32(code, crc).to_bytes(4) != pack[start : start + 4]:
+            return False
+        at, first_module = at + _ENTRY_BYTES, min(first_module, start)
+    return at > 0

@@ -1,25 +1,25 @@
-"""Finding the board's serial port and opening it, or saying why not."""
+"""Finding the board's serial port, and saying why it cannot be opened."""
 
 import argparse
 import errno
 import os
 from glob import glob
 
-import serial
-from mpremote.transport import TransportError
-from mpremote.transport_serial import SerialTransport
 from serial.tools import list_ports
 
+from connect4.install import boards
 from connect4.install.errors import InstallError
 
-RASPBERRY_PI, ADAFRUIT = 0x2E8A, 0x239A  # USB vendors; CircuitPython uses the second
-MICROPYTHON = (RASPBERRY_PI, 0x0005)
+MICROPYTHON = (0x2E8A, 0x0005)  # USB vendor and product
+# Raspberry Pi, Adafruit (and CircuitPython), Arduino, Pimoroni, Pololu, Seeed, SparkFun, pid.codes
+_MAKERS = (0x2E8A, 0x239A, 0x2341, 0x16D0, 0x1FFB, 0x2886, 0x1B4F, 0x1209)
+# Espressif, and the USB-to-serial chips of Silicon Labs, WCH, FTDI and Prolific
+_NEVER_A_PICO = (0x303A, 0x10C4, 0x1A86, 0x0403, 0x067B)
 
 GET_MICROPYTHON = (
-    "Hold BOOTSEL while you plug the Pico in, and drag MicroPython's UF2 from "
-    "https://micropython.org/download/?port=rp2 onto the drive that appears. Then run this again."
+    "Hold BOOTSEL while you plug the Pico in, and drag its MicroPython onto the drive that "
+    f"appears:\n{boards.links()}"
 )
-NAME_THE_PORT = "PORT=... with make, else --port ..."
 
 
 def add_option(parser: argparse.ArgumentParser) -> None:
@@ -33,58 +33,60 @@ def bootloader_drives() -> list[str]:
     return [os.path.dirname(found) for place in places for found in glob(place + "INFO_UF2.TXT")]
 
 
-def find() -> str:
-    """The port of the one Pico with MicroPython. Nothing is sent to any other device."""
-    ports = sorted(list_ports.comports())
+def find(name_it: str = "PORT={0} with make, else --port {0}") -> str:
+    """The port of the one Pico with MicroPython. Nothing is sent to any other device.
+
+    `name_it` tells the user how to name a port.
+    """
+    ports = sorted(port for port in list_ports.comports() if port.vid is not None)
     picos = [port.device for port in ports if (port.vid, port.pid) == MICROPYTHON]
     if len(picos) == 1:
         return picos[0]
     if picos:
         raise InstallError(
             f"Found {len(picos)} boards: {', '.join(picos)}. "
-            f"Unplug the others, or name one: {NAME_THE_PORT}"
+            f"Unplug the others, or name one: {name_it.format(picos[0])}"
         )
     if drives := bootloader_drives():
         raise InstallError(
             f"The board at {drives[0]} is not running MicroPython. {GET_MICROPYTHON}"
         )
-    if others := [port.device for port in ports if port.vid in (RASPBERRY_PI, ADAFRUIT)]:
+    if others := [port.device for port in ports if port.vid in _MAKERS]:
         raise InstallError(
-            f"The board on {others[0]} does not look like a Pico with MicroPython. "
-            f"{GET_MICROPYTHON} If it does run MicroPython, name it: {NAME_THE_PORT}"
+            f"The board on {others[0]} does not look like a Pico with MicroPython. If it is an "
+            f"RP2040 or RP2350 that runs MicroPython, name it: {name_it.format(others[0])}\n"
+            f"If it is a Pico with another program: {GET_MICROPYTHON}"
         )
+    if others := [port.device for port in ports if port.vid in _NEVER_A_PICO]:
+        raise InstallError(
+            f"Found {others[0]}, but this is not a Pico: it is an ESP32 or the like, or a serial "
+            "adapter. The game needs a Raspberry Pi Pico or Pico 2. If one is plugged in too, "
+            f"check that its cable carries data. If it is new: {GET_MICROPYTHON}"
+        )
+    unknown = [f"If {p.device} is the board, name it: {name_it.format(p.device)}\n" for p in ports]
     raise InstallError(
-        "No board found. Plug the Pico in, with a cable that carries data and not only power. "
-        f"If it is new, it needs MicroPython first. {GET_MICROPYTHON}"
+        "No board found. Plug the Pico in, with a cable that carries data and not only power.\n"
+        f"{''.join(unknown)}If it is new, it needs MicroPython first. {GET_MICROPYTHON}"
     )
 
 
-def _refusal(port: str, error: OSError) -> InstallError:
+def refusal(port: str, error: Exception) -> InstallError:
+    """Why a port did not open, from what pyserial raised."""
+    code = getattr(error, "errno", None)
     # Windows reports a port in use as "access denied", and pyserial keeps only the words.
-    if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
+    if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
         return InstallError(
             f"{port} is busy. Close the program that has it open (Thonny, a serial monitor, "
-            "mpremote) and run this again."
+            "mpremote, `connect4 web`)."
         )
-    if error.errno in (errno.EACCES, errno.EPERM):
+    if code in (errno.EACCES, errno.EPERM):
         return InstallError(
             f"No permission to open {port}. Join its group with `sudo usermod -aG dialout $USER` "
             "(on Arch, uucp), then log out and in again."
         )
-    if error.errno == errno.ENOENT or "FileNotFoundError" in str(error):
-        return InstallError(f"There is no port {port}. Leave it out to have the board found.")
+    if code == errno.ENOENT or "FileNotFoundError" in str(error):
+        return InstallError(
+            f"There is no port {port}: nothing is plugged in there. "
+            "Leave the name out to have the board found."
+        )
     return InstallError(f"Cannot open {port} as a serial port: {error}")
-
-
-def open_port(port: str) -> SerialTransport:
-    try:
-        return SerialTransport(port)
-    except (TransportError, ValueError):
-        pass
-    try:  # mpremote drops the reason, so ask again
-        serial.serial_for_url(port, exclusive=True).close()
-    except OSError as error:
-        raise _refusal(port, error) from None
-    except ValueError as error:
-        raise InstallError(f"{port} is not a serial port: {error}") from None
-    raise InstallError(f"{port} was busy for a moment. Run this again.")

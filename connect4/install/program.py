@@ -31,17 +31,17 @@ def compile_module(path: str, source: bytes, name: str | None = None) -> bytes:
         return made.read_bytes()
 
 
-def loads_on(mpy: int) -> bool:
-    """Whether a MicroPython with this `sys.implementation._mpy` loads what mpy-cross compiles."""
+def mpy_version() -> tuple[int, int]:
+    """The version and sub-version of the `.mpy` files that this mpy-cross writes."""
     # Only a module with machine code inside has the sub-version in its header.
     header = compile_module("/header.py", b"@micropython.viper\ndef f(): pass")
-    return (header[1], header[2] & 3) == (mpy & 255, mpy >> 8 & 3)
+    return header[1], header[2] & 3
 
 
-def compiled(sources: dict[str, bytes]) -> dict[str, bytes]:
+def compiled(given: dict[str, bytes]) -> dict[str, bytes]:
     """The same program with its modules compiled, and the firmware's in one pack."""
     files, modules = {}, {}
-    for path, data in _shrunk(sources).items():
+    for path, data in _shrunk(given).items():
         target = path.removesuffix(".py") + ".mpy"
         if path in manifest.START_SCRIPTS or not path.endswith(".py"):
             files[path] = data
@@ -51,23 +51,27 @@ def compiled(sources: dict[str, bytes]) -> dict[str, bytes]:
             target = target.removeprefix("/firmware")
             modules[target] = compile_module(path, data, pack.MOUNT_POINT + target)
     files[pack.PATH], mount = pack.build(modules)
-    files["/firmware/__init__.mpy"] = compile_module(_PACKAGE, sources[_PACKAGE] + b"\n" + mount)
+    files["/firmware/__init__.mpy"] = compile_module(_PACKAGE, given[_PACKAGE] + b"\n" + mount)
     return files
 
 
-def _shrunk(sources: dict[str, bytes]) -> dict[str, bytes]:
+def _shrunk(given: dict[str, bytes]) -> dict[str, bytes]:
     try:
-        return shrunk(sources)
+        return shrunk(given)
     except SyntaxError as error:
         where = f"{error.filename}, line {error.lineno},".lstrip("/")
         raise InstallError(f"{where} does not compile:\nSyntaxError: {error.msg}") from None
 
 
-def build(rotary_folder: Path | None, editable: bool = False) -> dict[str, bytes]:
-    """Every program file by its path on the board: compiled, or with `editable` as source."""
+def sources() -> dict[str, bytes]:
+    """This project's files by their path on the board."""
     try:
-        sources = {path: source.read_bytes() for path, source in manifest.shipped().items()}
+        return {path: source.read_bytes() for path, source in manifest.shipped().items()}
     except OSError as error:
         raise InstallError(f"Cannot read {error.filename}: {error.strerror}.") from None
-    sources |= {f"/lib/{name}": data for name, data in rotary.sources(rotary_folder).items()}
-    return sources if editable else compiled(sources)
+
+
+def build(rotary_folder: Path | None, editable: bool = False) -> dict[str, bytes]:
+    """Every program file by its path on the board: compiled, or with `editable` as source."""
+    library = {f"/lib/{name}": data for name, data in rotary.sources(rotary_folder).items()}
+    return sources() | library if editable else compiled(sources() | library)

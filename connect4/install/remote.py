@@ -1,39 +1,60 @@
 """A board's files, reached through mpremote and MicroPython's raw REPL."""
 
 import ast
+import base64
 import contextlib
 import hashlib
 import io
+import json
+import re
 import struct
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from mpremote.transport import TransportError
+import serial
+from mpremote.transport import TransportError, TransportExecError
+from mpremote.transport_serial import SerialTransport
 
-from connect4.install import ports
+from connect4.install import manifest, ports
 from connect4.install.errors import InstallError
 from connect4.install.manifest import INCOMING
 
 BLOCK_BYTES = 4096
 _CHUNK_BYTES = 2048  # mpremote's 256 spends most of its time waiting between chunks
 _SILENCE_S = 10
+_START_S, _ASK_S = 90, 5  # an install from source compiles first, and an emulator is slow
+SPARE_BLOCKS = 8  # the game's first start needs them to move an older version's games
 
+# With no path to search, none of the board's files can stand in for these.
+_IMPORTS = """
+import sys
+paths = sys.path[:]
+sys.path.clear()
+import machine, time, os, binascii, hashlib
+sys.path.extend(paths)
+"""
+# A watchdog outlives Ctrl-C and a soft reset, and MicroPython has no call that stops it.
+_STOP_WATCHDOG = """
+if sys.platform == 'rp2':
+    machine.mem32[0x400D8000 if 'RP2350' in sys.implementation._machine else 0x40058000] &= ~(1<<30)
+"""
 _HELPERS = """
-import binascii, hashlib, os, sys
 def digest(path):
     hasher, chunk = hashlib.sha256(), memoryview(bytearray(1024))
     with open(path, 'rb') as file:
         while size := file.readinto(chunk):
             hasher.update(chunk[:size])
     return binascii.hexlify(hasher.digest()).decode()
-def walk(folder):
-    for entry in os.ilistdir(folder + '/'):
-        path = folder + '/' + entry[0]
-        if entry[1] == 0x4000:
-            print(repr((path, None)))
-            walk(path)
-        else:
-            print(repr((path, (entry[3], digest(path)))))
+def walk(folders):
+    for folder in folders:
+        for entry in os.ilistdir(folder + '/'):
+            path = folder + '/' + entry[0]
+            if entry[1] == 0x4000:
+                print(repr((path, None)))
+                folders.append(path)
+            else:
+                print(repr((path, (entry[3], digest(path)))))
 """
 
 
@@ -47,7 +68,10 @@ class Entry(NamedTuple):
 
 
 class Remote:
-    """A stopped board. `files` and `folders` follow the changes made through it."""
+    """A stopped board. `files` and `folders` follow the changes made through it.
+
+    Paths go to it by `repr`, since mpremote before 1.29 does not quote them.
+    """
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
@@ -56,16 +80,25 @@ class Remote:
         self.version: tuple[int, ...] = transport.eval("tuple(sys.implementation.version[:3])")
         self.platform: str = transport.eval("sys.platform")
         self.mpy: int = transport.eval("getattr(sys.implementation, '_mpy', 0)")
+        self.machine: str = transport.eval("getattr(sys.implementation, '_machine', '')")
+        self.playing = False
         self.files: dict[str, Entry] = {}
         self.folders: set[str] = set()
+
+    def run(self, code: str) -> str:
+        """What it prints."""
+        return self._transport.exec(code).decode(errors="replace")
+
+    def blocks(self) -> tuple[int, int]:
+        """Those of the filesystem, and those that are free."""
+        return self._transport.eval("os.statvfs('/')[2:4]")
 
     def scan(self) -> None:
         self._transport.exec(_HELPERS)
         # After a power cut inside a rename, littlefs lists a folder wrongly until it is next asked
         # to change something, even in vain.
-        with contextlib.suppress(FileNotFoundError):
-            self._transport.fs_rmfile(INCOMING)
-        for line in self._transport.exec("walk('')").splitlines():
+        self.run(f"try: os.remove({INCOMING!r})\nexcept OSError: pass")
+        for line in self._transport.exec("walk([''])").splitlines():
             path, entry = ast.literal_eval(line.decode())
             if entry is None:
                 self.folders.add(path)
@@ -76,22 +109,34 @@ class Remote:
         """Those that the board lacks, or holds with other contents."""
         return {p: data for p, data in files.items() if self.files.get(p) != Entry.of(data)}
 
-    def require_room(self, writes: dict[str, bytes], removals: list[str]) -> None:
-        """Refuse, before anything changes, what would not fit once `removals` are gone."""
-
+    def _blocks_short(self, writes: dict[str, bytes], removals: Iterable[str]) -> int:
         def blocks(size: int) -> int:
             return -(-size // (BLOCK_BYTES - 16)) if size > 512 else 0  # small ones are inlined
 
-        new_folders = {folder for path in writes for folder in _parents(path)} - self.folders
+        new_folders = {folder for path in writes for folder in parents(path)} - self.folders
         needed = sum(blocks(len(data)) for data in writes.values()) + 2 * len(new_folders)
         needed += 4 + sum(len(data) + 64 for data in writes.values() if len(data) <= 512) // 1024
-        free = self._transport.eval("os.statvfs('/')[3]")
-        free += sum(blocks(self.files[path].size) for path in removals)
-        if writes and needed > free:
+        return needed - self.blocks()[1] - sum(blocks(self.files[path].size) for path in removals)
+
+    def books_that_must_go(self, writes: dict[str, bytes], removals: list[str]) -> list[str]:
+        """Of those written or on the board, the largest first, until the game has room to start."""
+        sizes = {path: entry.size for path, entry in self.files.items() if path not in removals}
+        sizes |= {path: len(data) for path, data in writes.items()}
+        books, gone = sorted(filter(manifest.is_book, sizes), key=sizes.__getitem__), []
+        while books and (rest := {path: writes[path] for path in writes.keys() - gone}):
+            if self._blocks_short(rest, {*removals, *gone} & self.files.keys()) <= -SPARE_BLOCKS:
+                break
+            gone.append(books.pop())
+        return gone
+
+    def require_room(self, writes: dict[str, bytes], removals: list[str]) -> None:
+        """Refuse, before anything changes, what would not fit once `removals` are gone."""
+        if writes and (short := self._blocks_short(writes, removals)) > 0:
             raise InstallError(
-                f"The board's flash is too full, by {(needed - free) * BLOCK_BYTES // 1024} KiB. "
+                f"The board's flash is too full, by {short * BLOCK_BYTES // 1024} KiB. "
                 "Nothing was changed. See what is there with `mpremote tree -h`, and remove some."
             )
+        new_folders = {folder for path in writes for folder in parents(path)} - self.folders
         clashes = [p for p in new_folders if p in self.files] + [*self.folders.intersection(writes)]
         if clashes:
             raise InstallError(
@@ -100,18 +145,28 @@ class Remote:
             )
 
     def read(self, path: str) -> bytes:
-        data = bytes(self._transport.fs_readfile(path, chunk_size=_CHUNK_BYTES))
+        self.run(f"file = open({path!r}, 'rb')")
+        data = b""
+        while chunk := self._transport.eval(
+            f"binascii.b2a_base64(file.read({_CHUNK_BYTES}))"
+        ).strip():
+            data += base64.b64decode(chunk)
+        self.run("file.close()")
         if Entry.of(data) != self.files[path]:
             raise InstallError(f"{path} was damaged on its way from the board. Run this again.")
         return data
 
     def write(self, path: str, data: bytes) -> None:
         """The file changes whole or not at all, wherever this is cut short."""
-        for folder in _parents(path):
+        for folder in parents(path):
             if folder not in self.folders:
-                self._transport.fs_mkdir(folder)
+                self.run(f"os.mkdir({folder!r})")
                 self.folders.add(folder)
-        self._transport.fs_writefile(INCOMING, data, chunk_size=_CHUNK_BYTES)
+        self.run(f"file = open({INCOMING!r}, 'wb')")
+        for at in range(0, len(data), _CHUNK_BYTES):
+            chunk = base64.b64encode(data[at : at + _CHUNK_BYTES])
+            self.run(f"file.write(binascii.a2b_base64({chunk!r}))")
+        self.run("file.close()")
         self.files[INCOMING] = Entry.of(data)
         if self._transport.eval(f"digest({INCOMING!r})") != self.files[INCOMING].sha256:
             raise InstallError(f"{path} was damaged on its way to the board. Run this again.")
@@ -119,34 +174,78 @@ class Remote:
 
     def rename(self, old: str, new: str) -> None:
         self._transport.exec(f"os.rename({old!r}, {new!r})")
-        self.files[new] = self.files.pop(old)
+        self.files = {moved(path, old, new): entry for path, entry in self.files.items()}
+        self.folders = {moved(folder, old, new) for folder in self.folders}
 
     def remove(self, path: str) -> None:
-        self._transport.fs_rmfile(path)
+        self.run(f"os.remove({path!r})")
         del self.files[path]
 
-    def remove_empty_folders(self, under: str) -> None:
-        used = {folder for path in self.files for folder in _parents(path)}
+    def remove_empty_folders(self, under: Callable[[str], object]) -> None:
+        used = {folder for path in self.files for folder in parents(path)}
         for folder in sorted(self.folders - used, reverse=True):
-            if folder.startswith(under):
-                self._transport.fs_rmdir(folder)
+            if under(folder + "/"):
+                self.run(f"os.rmdir({folder!r})")
                 self.folders.remove(folder)
 
     def restart(self) -> None:
         # The pause lets the acknowledgement out before USB goes down.
-        self._transport.exec_raw_no_follow("import machine,time\ntime.sleep(0.1)\nmachine.reset()")
+        self._transport.exec_raw_no_follow("time.sleep(0.1)\nmachine.reset()")
+
+    def start_game(self) -> tuple[float | None, str]:
+        """By a soft reset, which keeps USB up. The seconds until it answers, and what it said."""
+        self.playing = True
+        line = self._transport.serial
+        line.timeout, said = 0.05, b""
+        line.write(b"\r\x02\x04")
+        start = time.monotonic()
+        request = json.dumps({"jsonrpc": "2.0", "id": "doctor", "method": "get_status"})
+        asked = 0
+        while (seconds := time.monotonic() - start) < _START_S:
+            # The game reads it once it runs. Any answer will do, also an older version's.
+            if seconds > asked * _ASK_S:
+                line.write(b"\r" + request.encode() + b"\r")
+                asked += 1
+            said += line.read(line.in_waiting or 1)
+            if re.search(rb'(?m)^{.*"doctor".*"(result|error)"', said):
+                return time.monotonic() - start, ""
+            if b">>> " in said.partition(b"soft reboot")[2]:
+                break
+        said = said.rpartition(b"soft reboot")[2].partition(b">>> ")[0]
+        return None, said.decode(errors="replace").strip()
 
 
-def _parents(path: str) -> list[str]:
+def parents(path: str) -> list[str]:
     """`/a` and `/a/b` for `/a/b/c`."""
     return [path[:index] for index, char in enumerate(path) if char == "/" and index]
+
+
+def moved(path: str, old: str, new: str) -> str:
+    """Where `path` is once the file or folder `old` is called `new`."""
+    return new + path[len(old) :] if (path + "/").startswith(old + "/") else path
+
+
+def open_port(port: str) -> SerialTransport:
+    try:
+        return SerialTransport(port)
+    except (TransportError, ValueError):
+        pass
+    try:  # mpremote drops the reason, so ask again
+        serial.serial_for_url(port, exclusive=True).close()
+    except (OSError, ValueError) as error:
+        raise ports.refusal(port, error) from None
+    raise InstallError(f"{port} was busy for a moment. Run this again.")
 
 
 def _interrupt(transport: Any, port: str) -> None:
     transport.serial.timeout = transport.serial.write_timeout = _SILENCE_S
     for _ in range(2):  # a program can swallow one Ctrl-C
         with contextlib.suppress(TransportError), contextlib.redirect_stdout(io.StringIO()):
-            transport.enter_raw_repl(timeout_overall=_SILENCE_S / 2)
+            # The watchdog may be due at once, and the soft reset's boot.py may start it again.
+            for soft_reset in (False, True):
+                transport.enter_raw_repl(soft_reset, timeout_overall=_SILENCE_S / 2)
+                with contextlib.suppress(TransportExecError):  # a full heap, or CircuitPython
+                    transport.exec(_IMPORTS + _STOP_WATCHDOG)
             return
     raise InstallError(
         f"No MicroPython answers on {port}. Close any program that reads this port, unplug the "
@@ -158,7 +257,7 @@ def _interrupt(transport: Any, port: str) -> None:
 def connect(port: str | None) -> Iterator[Remote]:
     """Stop the board's program for the block, and restart the board after it."""
     port = port or ports.find()
-    transport = ports.open_port(port)
+    transport = open_port(port)
     try:
         _interrupt(transport, port)
         board = Remote(transport)
@@ -167,11 +266,17 @@ def connect(port: str | None) -> Iterator[Remote]:
                 f"{port} runs {board.name}, not MicroPython. {ports.GET_MICROPYTHON}"
             )
         try:
+            if board.platform != "rp2":
+                raise InstallError(
+                    f"This is not a Pico: its MicroPython is for {board.platform}. "
+                    "The game needs a Raspberry Pi Pico or Pico 2."
+                )
             yield board
         except InstallError:
             board.restart()
             raise
-        board.restart()
+        if not board.playing:
+            board.restart()
     except (OSError, TransportError, struct.error) as error:
         reason = (str(error).strip() or type(error).__name__).splitlines()[-1]
         if getattr(error, "errno", None) == 28 or reason.startswith("OSError: 28"):

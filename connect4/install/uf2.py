@@ -6,12 +6,12 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from connect4.install import downloads, image, program, rotary
+from connect4.install import boards, downloads, image, program, rotary
 from connect4.install.boards import MODELS, PINNED_MICROPYTHON, SHA256, Model, dotted
 from connect4.install.errors import InstallError, exit_code
 from connect4.install.image import Image
 
-SOURCE = "https://micropython.org/resources/firmware"
+SOURCE = boards.DOWNLOADS
 
 
 def _check(model: Model, data: bytes) -> None:
@@ -43,6 +43,15 @@ def _bases(path: Path | None, board: str | None) -> list[Image]:
 
 def build(options: argparse.Namespace) -> None:
     bases = _bases(options.image, options.board)
+    for base in bases:
+        if not base.loads(program.mpy_version()):
+            raise InstallError(
+                f"MicroPython {dotted(base.version)} cannot load what this mpy-cross compiles "
+                f"(.mpy {dotted(program.mpy_version())}). Install the mpy-cross of its release: "
+                f"pip install 'mpy-cross=={dotted(base.version[:2])}.*'"
+            )
+        if warning := boards.newer_than_tested(base.version):
+            print(warning)
     files = program.build(options.rotary)
     for base in bases:
         target = options.out.expanduser() / f"connect4-{base.model.name}.uf2"

@@ -1,15 +1,15 @@
 """A real board on a serial port, which is opened again whenever it has gone."""
 
 import contextlib
-import errno
 import threading
 from collections.abc import Callable
 
 import serial
-from serial.tools import list_ports
+
+from connect4.install import ports
+from connect4.install.errors import InstallError
 
 FIND = "auto"
-_MICROPYTHON = (0x2E8A, 0x0005)  # USB vendor and product
 _RETRY_S = 0.3
 
 
@@ -40,8 +40,10 @@ class SerialWire:
 
     def _live(self, receive: Callable[[bytes], None], lost: Callable[[str], None]) -> None:
         while not self._closing.is_set():
+            name = self._wanted
             try:
-                name = _find() if self._wanted == FIND else self._wanted
+                if name == FIND:
+                    name = ports.find("--serial {0}")
                 with serial.Serial(
                     name, 115200, timeout=0.1, write_timeout=0.2, exclusive=True
                 ) as port:
@@ -49,29 +51,9 @@ class SerialWire:
                     while not self._closing.is_set():
                         if data := port.read(port.in_waiting or 1):
                             receive(data)
+            except InstallError as error:
+                lost(str(error))
             except Exception as error:  # an unplug can surface as termios.error, among others
-                lost("the board was unplugged" if self._port else _why(self._wanted, error))
+                lost("the board was unplugged" if self._port else str(ports.refusal(name, error)))
             self._port = None
             self._closing.wait(_RETRY_S)
-
-
-def _find() -> str:
-    picos = [port.device for port in list_ports.comports() if (port.vid, port.pid) == _MICROPYTHON]
-    if len(picos) > 1:
-        raise LookupError(f"there are several boards, so name one: {', '.join(sorted(picos))}")
-    if not picos:
-        raise LookupError("no Pico with MicroPython is plugged in")
-    return picos[0]
-
-
-def _why(port: str, error: Exception) -> str:
-    code = getattr(error, "errno", None)
-    if isinstance(error, LookupError):
-        return str(error)
-    if code == errno.ENOENT:
-        return f"nothing is plugged in at {port}"
-    if code in (errno.EBUSY, errno.EAGAIN):
-        return "another program has the board's port open"
-    if code == errno.EACCES:
-        return "no permission to open the board's port: join its group (dialout, or uucp)"
-    return f"the board's port cannot be opened: {error}"

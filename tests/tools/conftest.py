@@ -12,6 +12,7 @@ import pytest
 from connect4.install import downloads, filesystem, program
 
 PICO = {"name": "micropython", "version": [1, 25, 0], "_mpy": 4870, "platform": "rp2"}
+PICO |= {"_machine": "Raspberry Pi Pico with RP2040", "says": '{"id": "doctor", "result": 1}'}
 
 
 class SerialPico:
@@ -30,6 +31,10 @@ class SerialPico:
 
     def restarts(self):
         return Path(f"{self._flash}.restarts").stat().st_size
+
+    def watchdog_stopped(self):
+        """The address of each register whose bit 30 was cleared."""
+        return set(Path(f"{self._flash}.stopped").read_text().split())
 
     @contextlib.contextmanager
     def plugged_in(self, cut_at=0, **identity):

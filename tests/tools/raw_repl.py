@@ -1,12 +1,13 @@
 """Runs on MicroPython's unix port: a Pico's raw REPL and littlefs, for mpremote to talk to.
 
 Arguments: the flash as a file, the flash operation at which the power fails (0 for never), and
-a JSON object of what `sys` should say.
+a JSON object of what `sys` should say, with what main.py prints under `says`.
 """
 
 import json
 import os
 import sys
+import time
 
 import vfs
 
@@ -43,6 +44,17 @@ class Flash:
         return {4: self.file.seek(0, 2) // BLOCK, 5: BLOCK}.get(request, 0)
 
 
+class Registers:
+    def __init__(self, record):
+        self.record = record
+
+    def __getitem__(self, address):
+        return 1 << 30
+
+    def __setitem__(self, address, value):
+        self.record.write("" if value else f"{address:#x} ")
+
+
 def run_pasted(names):
     write(b"R\x01\xff\xff")
     source = bytearray()
@@ -60,23 +72,33 @@ def run_pasted(names):
 def main(flash_path, cut_at, identity):
     flash = Flash(flash_path, int(cut_at) or -1)
     restarts = open(flash_path + ".restarts", "a")
+    registers = Registers(open(flash_path + ".stopped", "w"))
     identity = json.loads(identity)
+    main_says = identity.pop("says")
     vfs.umount("/")
     vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
     os.chdir("/")
     sys.modules["sys"] = Fields(
-        {"platform": identity.pop("platform"), "implementation": Fields(identity)}
+        {"platform": identity.pop("platform"), "implementation": Fields(identity), "path": []}
     )
-    sys.modules["machine"] = Fields({"reset": lambda: restarts.write("x")})
-    sys.modules["time"] = Fields({"sleep": lambda seconds: None})
-    names = {}
+    sys.modules["machine"] = Fields(
+        {"reset": lambda: restarts.write("x"), "mem32": registers, "freq": lambda: 125_000_000}
+    )
+    sys.modules["time"] = Fields(
+        {"sleep": lambda seconds: None, "ticks_ms": time.ticks_ms, "ticks_diff": time.ticks_diff}
+    )
+    sys.path[:] = [""]
+    names, last = {}, b""
     while byte := read(1):
         if byte == b"\x01":
             write(BANNER)
+        elif byte == b"\x04" and last == b"\x02":
+            write(f"MPY: soft reboot\r\n{main_says}\r\n")
         elif byte == b"\x04":
             write(b"OK\r\nMPY: soft reboot\r\n" + BANNER)
         elif byte == b"\x05" and read(2) == b"A\x01":
             run_pasted(names)
+        last = byte
 
 
 main(*sys.argv[1:])

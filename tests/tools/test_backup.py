@@ -2,6 +2,7 @@ import zipfile
 
 import pytest
 
+from connect4.install import archive as zips
 from connect4.install import backup, manifest
 
 PROGRAM = {"/firmware/app.mpy": b"M", "/main.py": manifest.shipped()["/main.py"].read_bytes()}
@@ -10,6 +11,7 @@ SAVED = {
     "/games/1": b"a game",
     "/history/00000001-abcd": b"a past game",
     "/totals.1": b"",
+    "/it's \\ \"mine\"/it's.py": b"x = 1",
     "/notes/ü.bin": bytes(range(256)) * 20,
 }
 
@@ -33,7 +35,7 @@ def test_a_restore_first_backs_up_what_it_replaces(pico, archive, tmp_path):
     assert pico.run(backup.main, "restore", archive) == 0
     assert pico.files() == PROGRAM | SAVED | {"/todo.txt": b"stays"}
     (before,) = tmp_path.glob("connect4-before-restore-*.zip")
-    assert backup.read_archive(before) == since
+    assert zips.read(before) == since
 
 
 def test_a_restore_that_was_cut_short_can_be_run_again(pico, archive):
@@ -47,14 +49,14 @@ def test_another_programs_main_is_in_the_backup(pico, tmp_path):
     pico.fill({"/main.py": b"blink()"})
     assert pico.run(backup.main, "save") == 0
     (made,) = tmp_path.glob("connect4-backup-*.zip")
-    assert backup.read_archive(made) == {"/main.kept1.py": b"blink()"}
+    assert zips.read(made) == {"/main.kept1.py": b"blink()"}
 
 
 def test_a_backup_never_overwrites_a_file(pico, archive, capsys):
     pico.fill(PROGRAM)
     assert pico.run(backup.main, "save", archive) == 1
     assert "Name another file" in capsys.readouterr().err
-    assert backup.read_archive(archive) == SAVED
+    assert zips.read(archive) == SAVED
 
 
 def _another_zip(file):
@@ -78,6 +80,71 @@ def test_a_bad_backup_is_refused_and_changes_nothing(pico, archive, capsys, spoi
 
 @pytest.mark.parametrize("path", ["/firmware/app.mpy", "/games/../main.py"])
 def test_a_backup_cannot_replace_the_program(pico, tmp_path, capsys, path):
-    backup.write_archive(tmp_path / "odd.zip", {path: b"x"})
+    zips.write(tmp_path / "odd.zip", {path: b"x"})
     assert pico.run(backup.main, "restore", tmp_path / "odd.zip") == 1
     assert "does not belong in a backup" in capsys.readouterr().err
+
+
+def _zip(file, files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file, "w", method) as made:
+        for name, data in files:
+            made.writestr(name, data)
+    return file
+
+
+@pytest.mark.parametrize("folder", ["", "./", "mine/", "Downloads/mine/", "mine\\"])
+def test_a_backup_that_was_unpacked_and_zipped_again_is_read(tmp_path, folder):
+    saved = {"/games/1": b"a game", "/notes/ü.txt": b"x"}
+    litter = ["__MACOSX/mine/._games", folder + ".DS_Store", folder + "games/"]
+    names = [(folder + "games/1", b"a game"), (folder + "notes/u\u0308.txt", b"x")]
+    assert zips.read(_zip(tmp_path / "a.zip", names + [(n, b"") for n in litter])) == saved
+
+
+def _encrypted(file):
+    data = bytearray(_zip(file, [("games/1", b"x")]).read_bytes())
+    data[data.index(b"PK\1\2") + 8] |= 1
+    file.write_bytes(data)
+
+
+def _lying(file):
+    data = bytearray(_zip(file, [("games/1", bytes(4 << 20))]).read_bytes())
+    data[data.index(b"PK\1\2") + 24 : data.index(b"PK\1\2") + 28] = (9).to_bytes(4, "little")
+    file.write_bytes(data)
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda f: zips.write(f, {"/a": b"", "/a/b/c": b""}), "'a' both as a file and as a folder"),
+        (lambda f: zips.write(f, {"/main.py/b": b""}), "both as a file and as a folder"),
+        (lambda f: zips.write(f, {"/games/" + "n" * 300: b""}), "too long for a Pico"),
+        (lambda f: zips.write(f, {"/" + "ü" * 128: b""}), "too long for a Pico"),
+        (lambda f: zips.write(f, {"/games/1": bytes(4 << 20)}), "more than any Pico holds"),
+        (lambda f: _zip(f, [("games/1", b"a"), ("games/1", b"b")]), "twice"),
+        (lambda f: _zip(f, [("games/1", b"a")], zipfile.ZIP_BZIP2), "zip it with Deflate"),
+        (lambda f: _zip(f, [("photos/cat.jpg", b"")]), "has no games or settings"),
+        (_encrypted, "is encrypted"),
+        (_lying, "damaged"),
+    ],
+)
+def test_what_no_board_can_take_is_refused_before_one_is_opened(tmp_path, capsys, make, message):
+    make(tmp_path / "odd.zip")
+    assert backup.main(["restore", "odd.zip", "--port", str(tmp_path / "no-port")]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_restore_brings_back_nothing_that_hides_a_module(pico, tmp_path):
+    zips.write(tmp_path / "old.zip", {"/neopixel.py": b"theirs"})
+    pico.fill(PROGRAM)
+    assert pico.run(backup.main, "restore", "old.zip") == 0
+    assert pico.files() == PROGRAM | {"/neopixel.kept1.py": b"theirs"}
+
+
+def test_the_book_makes_way_for_restored_games(pico, tmp_path, capsys):
+    games = {f"/games/{number}": bytes(600) for number in range(20)}
+    zips.write(tmp_path / "full.zip", games)
+    pico.fill(PROGRAM | {"/firmware/ai/book.bin": bytes(100_000)}, kib=200)
+    assert pico.run(backup.main, "restore", "full.zip") == 0
+    assert pico.files() == PROGRAM | games
+    assert "again to add the book" in capsys.readouterr().out

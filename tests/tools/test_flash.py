@@ -96,7 +96,7 @@ def test_a_cut_at_any_write_never_starts_a_mixture_and_a_rerun_mends_it(pico):
     ("board", "message"),
     [
         ({"version": [1, 24, 1]}, "has MicroPython 1.24.1, and the game needs 1.25"),
-        ({"platform": "esp32"}, "not a Pico"),
+        ({"platform": "esp32"}, "This is not a Pico"),
         ({"name": "circuitpython"}, "runs circuitpython, not MicroPython"),
         ({"_mpy": 11 << 10 | 3 << 8 | 6}, "not the RISC-V one"),
         ({"_mpy": 4 << 10 | 7}, "--editable"),
@@ -124,3 +124,56 @@ def test_a_syntax_error_is_named_before_the_board_is_touched(make_flash, rotary_
     (rotary_folder / "rotary.py").write_text("x = 1\ndef (\n")
     assert make_flash(cut_at=1) == 1
     assert 'File "lib/rotary.py", line 2' in capsys.readouterr().err
+
+
+def test_whatever_hides_a_module_is_set_aside_and_nothing_else(pico, make_flash, rotary_folder):
+    hiding = {
+        "/neopixel.py": "/neopixel.kept1.py",
+        "/struct.mpy": "/struct.kept1.mpy",
+        "/asyncio/core.py": "/asyncio.kept1/core.py",
+        "/lib/rotary/__init__.py": "/lib/rotary.kept1/__init__.py",
+    }
+    harmless = dict.fromkeys(["/lib/neopixel.py", "/lib/os/path.py", "/time.txt", "/gc.py"], b"x")
+    pico.fill(harmless | {path: path.encode() for path in hiding})
+    assert make_flash() == 0
+    kept = {new: old.encode() for old, new in hiding.items()}
+    assert pico.files() == program.build(rotary_folder) | harmless | kept
+
+
+@pytest.mark.parametrize(("chip", "register"), [("RP2040", "0x40058000"), ("RP2350", "0x400d8000")])
+def test_another_programs_watchdog_is_stopped(pico, chip, register):
+    with pico.plugged_in(_machine=f"A board with {chip}") as port, remote.connect(port):
+        pass
+    assert pico.watchdog_stopped() == {register}
+
+
+def test_a_newer_micropython_is_pointed_out(pico, make_flash, rotary_folder, capsys):
+    pico.fill(program.build(rotary_folder))
+    assert make_flash(version=[1, 28, 0]) == 0
+    assert "is newer" not in capsys.readouterr().out
+    assert make_flash(version=[1, 29, 0]) == 0
+    said = capsys.readouterr().out
+    assert "1.29.0 is newer than 1.28.0" in said and "RPI_PICO_W-20260406-v1.28.0.uf2" in said
+
+
+def test_a_book_waits_for_room_and_no_game_makes_way(pico, capsys):
+    book, small = "/firmware/ai/book.bin", "/firmware/ai/small.bin"
+    code = {"/boot.py": b"# boot", "/main.py": b"# main", small: bytes(5000)}
+    new = code | {book: bytes(100_000)}
+    games = {f"/history/{number}": bytes(600) for number in range(20)}
+
+    def install():
+        with pico.plugged_in() as port, remote.connect(port) as board:
+            board.scan()
+            flash.install(board, new)
+            assert board.blocks()[1] >= remote.SPARE_BLOCKS
+        return "no room for /firmware/ai/book.bin" in capsys.readouterr().out
+
+    pico.fill(games | {book: b"old" * 3000}, kib=240)
+    for _ in range(2):
+        assert install()
+        assert pico.files() == games | code
+    packed = {"/saved/history": bytes(9000)}
+    pico.fill(packed | code, kib=240)
+    assert not install()
+    assert pico.files() == packed | new

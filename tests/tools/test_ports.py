@@ -1,5 +1,6 @@
 import errno
 import os
+import queue
 
 import pytest
 import serial
@@ -7,6 +8,7 @@ from serial.tools.list_ports_common import ListPortInfo
 
 from connect4.install import flash, ports, remote
 from connect4.install.errors import InstallError
+from connect4.web.cable import SerialWire
 
 MICROPYTHON, C_PROGRAM, MODEM = (0x2E8A, 0x0005), (0x2E8A, 0x000A), (0x1199, 0x9071)
 
@@ -44,7 +46,13 @@ def test_the_one_pico_is_found_among_other_devices(usb):
         ([MODEM], [], "No board found. Plug the Pico in"),
         ([MICROPYTHON, MICROPYTHON], [], "Found 2 boards: COM1, COM2. Unplug the others, or name"),
         ([], ["/Volumes/RPI-RP2"], "RPI-RP2 is not running MicroPython. Hold BOOTSEL"),
-        ([C_PROGRAM], [], "COM1 does not look like a Pico with MicroPython. Hold BOOTSEL"),
+        ([C_PROGRAM], [], "a Pico with another program: Hold BOOTSEL"),
+        ([MODEM, (0x16D0, 0x08C7)], [], "name it: PORT=COM2 with make, else --port COM2"),
+        ([MODEM], [], "If COM1 is the board, name it: PORT=COM1"),
+        ([(0x303A, 0x4001)], [], "Found COM1, but this is not a Pico"),
+        ([(0x10C4, 0xEA60)], [], "Found COM1, but this is not a Pico"),
+        ([(None, None)], [], "power.\nIf it is new"),
+        ([], [], "/RPI_PICO2-20260406-v1.28.0.uf2"),
     ],
 )
 def test_flash_says_why_it_has_no_board(usb, capsys, devices, drives, message):
@@ -56,7 +64,7 @@ def test_flash_says_why_it_has_no_board(usb, capsys, devices, drives, message):
 def test_a_port_that_another_program_holds_is_busy(silent_port):
     with serial.Serial(silent_port, exclusive=True):
         with pytest.raises(InstallError, match="is busy. Close the program"):
-            ports.open_port(silent_port)
+            remote.open_port(silent_port)
 
 
 @pytest.mark.parametrize(
@@ -71,13 +79,21 @@ def test_the_systems_refusal_is_explained(monkeypatch, refusal, message):
         raise serial.SerialException(*refusal)
 
     monkeypatch.setattr(serial, "serial_for_url", refuse)
-    with pytest.raises(InstallError, match=message):
-        ports.open_port("COM3")
+    with pytest.raises(InstallError, match=message) as by_flash:
+        remote.open_port("COM3")
+
+    monkeypatch.setattr(serial, "Serial", refuse)
+    wire, by_web = SerialWire("COM3"), queue.Queue()
+    wire.open(print, by_web.put)
+    try:
+        assert by_web.get(timeout=30) == str(by_flash.value)
+    finally:
+        wire.close()
 
 
 def test_a_mistyped_port_is_named(tmp_path):
     with pytest.raises(InstallError, match="There is no port .*ttyACM9"):
-        ports.open_port(str(tmp_path / "ttyACM9"))
+        remote.open_port(str(tmp_path / "ttyACM9"))
 
 
 def test_a_port_that_never_answers_has_no_micropython(silent_port, monkeypatch):

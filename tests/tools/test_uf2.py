@@ -1,9 +1,11 @@
 import hashlib
 import struct
+import urllib.request
 
 import pytest
+import truststore
 
-from connect4.install import filesystem, program, rotary, uf2
+from connect4.install import downloads, filesystem, program, rotary, uf2
 from connect4.install.boards import MODELS, RP2040, SHA256
 from connect4.install.errors import InstallError
 
@@ -87,11 +89,12 @@ def test_all_four_are_built_and_downloaded_only_once(make_uf2, site, tmp_path):
     ("board", "served", "message"),
     [
         ("pico", stock_image("pico").replace(b"\x5a\x5a", b"\x5a\x5b", 1), "SHA-256 is not"),
+        ("pico2", stock_image("pico2").replace(b"\x5a\x5a", b"\x5a\x5b", 1), "SHA-256 is not"),
         ("pico2", stock_image("pico2-w"), "for RPI_PICO2_W"),
         ("pico2", stock_image("pico2", version="1.27.0"), "it is MicroPython 1.27.0"),
         ("pico2", b"<html>Sign in to this network</html>", "not a UF2"),
     ],
-    ids=["altered", "board", "version", "page"],
+    ids=["altered", "altered-2", "board", "version", "page"],
 )
 def test_a_wrong_download_is_refused(make_uf2, site, tmp_path, capsys, board, served, message):
     site.pages["/" + MODELS[board].image_name] = served
@@ -138,3 +141,30 @@ def test_the_encoder_library_is_downloaded_and_checked(site, monkeypatch, tmp_pa
     assert rotary.sources(None) == {"rotary.py": b"pinned"}
     (tmp_path / "cache" / "rotary.py").write_bytes(b"pin")
     assert rotary.sources(None) == {"rotary.py": b"pinned"}
+
+
+def test_code_that_the_image_could_not_load_is_refused(make_uf2, monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(program, "mpy_version", lambda: (7, 0))
+    assert make_uf2("--board", "pico") == 1
+    assert "pip install 'mpy-cross==1.28.*'" in capsys.readouterr().err
+    assert not (tmp_path / "dist").exists()
+
+
+@pytest.mark.parametrize(("mpy", "status"), [(4 << 10 | 3 << 8 | 6, 0), (4 << 10 | 7, 1)])
+def test_a_future_image_is_asked_what_it_loads(make_uf2, tmp_path, capsys, mpy, status):
+    future = stock_image("pico", version="1.40.0")
+    (tmp_path / "mine.uf2").write_bytes(future.replace(b"ZZZZ", struct.pack("<I", mpy << 1 | 1), 1))
+    assert make_uf2("--image", "mine.uf2") == status
+    assert ("cannot load" if status else "is newer than") in "".join(capsys.readouterr())
+
+
+def test_downloads_trust_the_systems_certificates(site, monkeypatch):
+    site.pages["/file"], contexts, urlopen = b"data", [], urllib.request.urlopen
+
+    def watched(url, timeout, context):
+        contexts.append(context)
+        return urlopen(url, timeout=timeout, context=context)
+
+    monkeypatch.setattr(urllib.request, "urlopen", watched)
+    assert downloads.fetch(site.url + "/file", "file", len, "") == b"data"
+    assert isinstance(contexts[0], truststore.SSLContext) and contexts[0].check_hostname

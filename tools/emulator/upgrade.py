@@ -5,13 +5,18 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from connect4.install import backup, manifest, program
+from connect4.install import archive, manifest, program
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
 from tools.emulator.terminal import PORT, run_with_port
 
 _CUT_AT_ERASE = 10
+_OTHER_PROJECT = {
+    "/main.py": b"from machine import WDT\ndog = WDT(timeout=2000)\nwhile True: dog.feed()\n",
+    "/neopixel.py": b"class Neopixel: pass\n",
+    "/hashlib.py": b"",
+}
 
 
 def _run(
@@ -80,15 +85,27 @@ def prove(board: EmulatedBoard, rotary: Path | None) -> None:
     print("flash, cut in an erase and run again: the program is whole, the data kept", flush=True)
 
     with tempfile.TemporaryDirectory() as folder:
-        archive = Path(folder, "backup.zip")
-        _run(board, "connect4.install.backup", "save", str(archive), "--port", PORT)
+        file = Path(folder, "backup.zip")
+        _run(board, "connect4.install.backup", "save", str(file), "--port", PORT)
         _restarted(board)
-        if backup.read_archive(archive) != saved:
+        if archive.read(file) != saved:
             raise EmulatorError("The backup is not what the board holds.")
         board.cut(board.image().with_files(program.build(rotary)))
         _restarted(board)
-        _run(board, "connect4.install.backup", "restore", str(archive), "--port", PORT)
+        _run(board, "connect4.install.backup", "restore", str(file), "--port", PORT)
     owner = _restarted(board)
     _expect_files(board, saved | program.build(rotary))
     _resume(owner)
     print(f"backup, a fresh UF2, restore: all {len(saved)} files are back, and the game goes on")
+
+    _run(board, "connect4.doctor", "--port", PORT)
+    print("doctor: no fault", flush=True)
+    _meet_another_project(board, flash)
+
+
+def _meet_another_project(board: EmulatedBoard, flash: list[str]) -> None:
+    board.cut(board.image().with_files(_OTHER_PROJECT))
+    board.wait(500)
+    _run(board, *flash)
+    _restarted(board).check_log()
+    print("flash over another project, with a watchdog and a neopixel.py: one run installs")

@@ -1,0 +1,60 @@
+import pytest
+
+from connect4 import doctor
+from connect4.install import flash, pack, program
+
+APP = {"/firmware/__init__.py": b"", "/firmware/app.py": b"", "/firmware/ai/book.bin": b"book"}
+LIBRARY = {"/lib/rotary.mpy": b"", "/lib/rotary_irq_rp2.mpy": b""}
+WHOLE = program.compiled(APP) | LIBRARY
+
+
+@pytest.fixture
+def examine(pico, monkeypatch, capsys):
+    monkeypatch.setattr(program, "sources", lambda: APP)
+
+    def examine(files, kib=1408, **board):
+        files = {path: data for path, data in files.items() if data is not None}
+        pico.fill(files, kib)
+        status = pico.run(doctor.main, **board)
+        assert pico.files() == files
+        return status, " ".join(capsys.readouterr().out.split())
+
+    return examine
+
+
+def test_a_sound_board_has_no_fault_and_keeps_its_games_private(examine):
+    status, report = examine(WHOLE | {"/saved/1": b"Ada", "/settings.json": b"level: hard"})
+    assert status == 0
+    for line in ("ok MicroPython 1.25.0 on", "ok program compiled, and the same", "level is hard"):
+        assert line in report
+    assert "at 125 MHz" in report and "ok start the game answers" in report
+    assert "Ada" not in report
+
+
+@pytest.mark.parametrize(
+    ("files", "status", "line"),
+    [
+        (dict.fromkeys(WHOLE), 1, "FAULT program the game is not installed"),
+        ({pack.PATH: WHOLE[pack.PATH].replace(b"app", b"bpp")}, 1, "modules.bin is damaged"),
+        ({pack.PATH: None}, 1, "FAULT timing the game's code does not load: ImportError"),
+        ({"/main.py": flash.UNFINISHED}, 1, "an install was cut short"),
+        ({"/neopixel.py": b""}, 1, "/neopixel.py hides a module"),
+        ({"/lib/rotary.mpy": None}, 1, "the library rotary is missing"),
+        ({"/settings.json": b'{\n"rows": 9}'}, 1, 'FAULT settings line 2: "rows" must be'),
+        ({"/settings.json": b"pin_a: 3"}, 1, "pin_a and pin_b are the same pin"),
+        ({"/video": bytes(1364 * 1024)}, 1, "FAULT room"),
+        ({"/firmware/ai/book.bin": None}, 0, "book.bin is missing, which costs only time"),
+        (program.compiled(APP | {"/firmware/app.py": b"x = 1"}), 0, "note program another version"),
+        ({"/crash.txt": b"task ui\nfailed\x1b[2J\xff"}, 0, "last crash task ui failed?[2J"),
+    ],
+)
+def test_each_finding_is_named(examine, files, status, line):
+    found, report = examine(WHOLE | files)
+    assert line in report
+    assert found == status
+
+
+def test_a_game_that_does_not_start_is_a_fault(examine):
+    status, report = examine(WHOLE, says="ImportError: no neopixel\r\n>>> ")
+    assert status == 1
+    assert "the game does not answer. The board said: ImportError: no neopixel" in report
