@@ -91,7 +91,9 @@ class Remote:
 
     def blocks(self) -> tuple[int, int]:
         """Those of the filesystem, and those that are free."""
-        return self._transport.eval("os.statvfs('/')[2:4]")
+        total, free = self._transport.eval("os.statvfs('/')[2:4]")
+        # littlefs counts some blocks twice, so on a full flash the difference wraps around.
+        return total, free if 0 <= free <= total else 0
 
     def scan(self) -> None:
         self._transport.exec(_HELPERS)
