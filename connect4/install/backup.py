@@ -8,8 +8,8 @@ from pathlib import Path
 
 from connect4.install import archive, manifest, ports, remote, shadows
 from connect4.install.errors import exit_code
-from connect4.install.flash import UNFINISHED, tell_of_missing
-from connect4.install.remote import Entry, Remote
+from connect4.install.flash import is_ours, tell_of_missing
+from connect4.install.remote import Remote
 
 
 def _new_name(stem: str) -> Path:
@@ -22,8 +22,8 @@ def owners_files(board: Remote) -> dict[str, bytes]:
     """All that is not this program, including another program's start scripts."""
     files = {path: board.read(path) for path in board.files if not manifest.is_program(path)}
     for script in manifest.START_SCRIPTS:
-        ours = (Entry.of(manifest.shipped()[script].read_bytes()), Entry.of(UNFINISHED), None)
-        if board.files.get(script) not in ours:
+        entry = board.files.get(script)
+        if entry and not is_ours(entry, manifest.shipped()[script].read_bytes()):
             files[manifest.kept_name(script, files)] = board.read(script)
     return files
 

@@ -11,6 +11,11 @@ from connect4.install.remote import Entry, Remote
 # main.py for as long as the program is part old and part new, so that the mixture never runs.
 UNFINISHED = b'print("Connect Four is half installed. Run `make flash` again; no data is lost.")\n'
 
+# The SHA-256 of each boot.py and main.py that was released.
+_RELEASED = (
+    "8eda7a874721237620a029e6b947085782791b4a9c1fbe56572cb1535539ca99",
+    "f93419d58aa2d7ae2d12b7b5f5564451ca10d6411cc8d25679280c1b89dd9440",
+)
 _THUMB = range(4, 9)  # the architectures in sys.implementation._mpy that run armv6m code
 
 
@@ -31,10 +36,15 @@ def check_micropython(board: Remote, editable: bool) -> None:
         )
 
 
+def is_ours(entry: Entry, script: bytes) -> bool:
+    """Whether a board's start script is this one, or another that an install has put there."""
+    return entry in (Entry.of(script), Entry.of(UNFINISHED)) or entry.sha256 in _RELEASED
+
+
 def _make_way(board: Remote, path: str, ours: bytes | None) -> None:
-    """Take a file or folder out of use. Unless it is the one being installed, keep it."""
+    """Take a file or folder out of use. Unless it is our own start script, keep it."""
     entry = board.files.get(path)
-    if ours is not None and entry in (Entry.of(ours), Entry.of(UNFINISHED)):
+    if ours is not None and entry and is_ours(entry, ours):
         board.remove(path)
     elif entry or path in board.folders:
         kept = manifest.kept_name(path, {*board.files, *board.folders})

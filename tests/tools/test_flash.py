@@ -177,3 +177,12 @@ def test_a_book_waits_for_room_and_no_game_makes_way(pico, capsys):
     pico.fill(packed | code, kib=240)
     assert not install()
     assert pico.files() == packed | new
+
+
+def test_a_released_main_is_replaced_and_not_kept(pico):
+    new = {"/boot.py": b"# boot", "/main.py": b"# main"}
+    pico.fill({"/main.py": b"from firmware.app import App\n\napp = App()\napp.run()\n"})
+    with pico.plugged_in() as port, remote.connect(port) as board:
+        board.scan()
+        flash.install(board, new)
+    assert pico.files() == new
