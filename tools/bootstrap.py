@@ -34,6 +34,7 @@ TASKS = {
     ),
     "backup": (FLASH, "connect4.install.backup save", "copy a Pico's saved data to a zip file"),
     "restore": (FLASH, "connect4.install.backup restore", "put a backup onto a Pico"),
+    "doctor": (FLASH, "connect4.doctor", "check a Pico, and print a report to share"),
     "uf2": (UF2, "connect4.install.uf2", "build drag-and-drop images"),
     "package-json": ((), "tools.package_json", "rewrite mip's list of files"),
     "setup": (EVERYTHING, "tools.check setup", "install everything for development"),
