@@ -1,11 +1,14 @@
 """`think` and `solve`: the firmware's own search, on positions read from standard input."""
 
+import codecs
+import io
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from host_sim import paths
+from host_sim.move_strings import read_line
 from host_sim.runtime import load_pure
 
 _COLS, _ROWS = 7, 6
@@ -16,11 +19,9 @@ _OUTCOMES = {1: "win", 0: "draw", -1: "loss"}
 def parse_moves(text: str) -> bytes:
     """The 0-based columns of an unfinished game, or a ValueError that says what is wrong."""
     grid = load_pure("firmware.game.rules").Grid(_COLS, _ROWS)
-    for number, digit in enumerate(text, 1):
-        if digit not in "1234567":
-            raise ValueError(f"move {number} is {digit!r}, not a column from 1 to {_COLS}")
+    for number, column in enumerate(read_line(text), 1):
         try:
-            grid.drop(int(digit) - 1)
+            grid.drop(column)
         except ValueError as error:
             raise ValueError(f"move {number} cannot be played: {error}") from None
     if grid.over:
@@ -62,11 +63,22 @@ def finish(engine: Any) -> Any:
     return engine
 
 
+def _input_lines() -> Iterator[str]:
+    """Standard input, with any line ends, in UTF-8 or in the UTF-16 that PowerShell writes."""
+    stream = getattr(sys.stdin, "buffer", None)
+    if isinstance(stream, io.BufferedReader) and isinstance(sys.stdin, io.TextIOWrapper):
+        wide = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        sys.stdin.reconfigure(
+            encoding="utf-16" if wide else "utf-8", errors="replace", newline=None
+        )
+    yield from sys.stdin
+
+
 def _answer_each_line(answer: Callable[[Any, bytes], str]) -> int:
     engine = load_pure("firmware.ai.engine").Engine(str(paths.BOOK))
     reported = None
-    for number, line in enumerate(sys.stdin, 1):
-        text = line.rstrip("\r\n").replace("\t", " ").partition(" ")[0]
+    for number, line in enumerate(_input_lines(), 1):
+        text = line.rstrip("\r\n")
         try:
             moves = parse_moves(text)
         except ValueError as error:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from host_sim import frames
 from host_sim.board import HOLD_MS, Board
+from host_sim.move_strings import read_moves
 
 Step = Callable[[Board], object]
 
@@ -30,10 +31,9 @@ def parse(text: str) -> Step:
             return lambda board: board.hold(HOLD_MS if number is None else number)
         case "wait" if number is not None:
             return lambda board: board.wait(number)
-        case "play" if re.fullmatch(r"[1-7]+", value):
-            return lambda board: _play(board, value)
         case "play":
-            raise BadStep(f"'{text}': a move string is digits from 1 to 7")
+            moves = _digits(text, value)
+            return lambda board: _play(board, moves)
         case "send" if colon:
             return lambda board: board.send(value)
         case "press" if not colon:
@@ -64,6 +64,16 @@ def run(board: Board, steps: list[Step]) -> None:
         board.wait_until(lambda: not board.has_unsent_output())
     if unfinished:
         print_whole_lines(b"\n")
+
+
+def _digits(step: str, moves: str) -> str:
+    try:
+        columns = read_moves(moves)
+    except ValueError as error:
+        raise BadStep(f"'{step}': {error}") from None
+    if not columns:
+        raise BadStep(f"'{step}': a move string is digits from 1 to 7")
+    return "".join(str(column + 1) for column in columns)
 
 
 def _play(board: Board, moves: str) -> None:

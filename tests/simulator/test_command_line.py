@@ -72,3 +72,8 @@ def test_it_runs_as_a_module():
     command = [sys.executable, "-m", "host_sim", "think", "--level", "easy", "--seed", "1"]
     answer = subprocess.run(command, input="121212\n", capture_output=True, text=True, cwd=ROOT)
     assert answer.stdout.split()[0] == "1"
+
+
+def test_play_takes_moves_with_separators(run):
+    shown = [pictures(run("right", "press", step, "show")) for step in ("play:4, 4 5", "play:445")]
+    assert shown[0] == shown[1]
