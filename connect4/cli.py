@@ -6,8 +6,10 @@ import os
 import sys
 from pathlib import Path
 
+import firmware
 from host_sim import script
 from host_sim.board import Board
+from host_sim.paths import ROOT
 from host_sim.runtime import load_pure
 from host_sim.wiring import Wiring
 
@@ -19,6 +21,18 @@ _HANDED_ON = {
     "backup": ("connect4.install.backup", ["save"], "copy a Pico's saved data to a zip file"),
     "restore": ("connect4.install.backup", ["restore"], "put a backup onto a Pico"),
 }
+
+
+def _version() -> str:
+    if version := getattr(firmware, "VERSION", None):
+        return version
+    import tomllib
+    from importlib import metadata
+
+    project = ROOT / "pyproject.toml"
+    if project.is_file():
+        return tomllib.loads(project.read_text("utf-8"))["project"]["version"]
+    return metadata.version("connect4-led")
 
 
 def _wiring(text: str) -> Wiring:
@@ -46,6 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="connect4", description="Connect Four. Without a command, play in the terminal."
     )
+    parser.add_argument("--version", action="version", version=f"connect4 {_version()}")
     _add_board_options(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     run = commands.add_parser("run", help="power the board on, and do steps in virtual time")

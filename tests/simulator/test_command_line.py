@@ -77,3 +77,10 @@ def test_it_runs_as_a_module():
 def test_play_takes_moves_with_separators(run):
     shown = [pictures(run("right", "press", step, "show")) for step in ("play:4, 4 5", "play:445")]
     assert shown[0] == shown[1]
+
+
+def test_it_names_its_version(capfd):
+    with pytest.raises(SystemExit) as exit:
+        main(["--version"])
+    assert exit.value.code == 0
+    assert re.fullmatch(r"connect4 \d+\.\d+\.\d+\n", capfd.readouterr().out)
