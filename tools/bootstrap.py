@@ -41,6 +41,7 @@ TASKS = {
     "test": (EVERYTHING, "tools.check test", "run the tests"),
     "lint": (EVERYTHING, "tools.check lint", "check style and types"),
     "book": (EVERYTHING, "tools.book", "rebuild the opening book"),
+    "puzzles": (EVERYTHING, "tools.puzzles", "find the puzzles again, and check them"),
     "bench": (EVERYTHING, "tools.bench", "measure the search and the emulated board"),
     "stress": (EVERYTHING, "tools.stress", "run the long power-cut, load and fuzz tests"),
     "pictures": (EVERYTHING, "tools.pictures", "redraw the manual's pictures"),
