@@ -18,7 +18,16 @@ OLDEST_PYTHON = (3, 11)
 PLAY = ("textual",)
 FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial", "truststore")
 UF2 = FLASH + ("littlefs-python",)
-WEB = ("fastapi", "filelock", "ifaddr", "platformdirs", "pyserial", "uvicorn", "websockets")
+WEB = (
+    "fastapi",
+    "filelock",
+    "ifaddr",
+    "platformdirs",
+    "pyserial",
+    "segno",
+    "uvicorn",
+    "websockets",
+)
 EVERYTHING = None
 # These need a compiler on a Python that they have no wheel for yet. The tests can go without them.
 COMPILED = ("bitbully", "littlefs-python")
@@ -46,6 +55,7 @@ TASKS = {
     "stress": (EVERYTHING, "tools.stress", "run the long power-cut, load and fuzz tests"),
     "pictures": (EVERYTHING, "tools.pictures", "redraw the manual's pictures"),
     "emulate": (EVERYTHING, "tools.emulator.proof", "do what an owner does, on an emulated Pico"),
+    "browsers": (EVERYTHING, "tests.web.slow", "play in Firefox, and against the emulated Pico"),
     "check-shim": (EVERYTHING, "tools.emulator.shim_check", "hold the shim against the libraries"),
 }
 
