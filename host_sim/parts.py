@@ -18,7 +18,7 @@ class LedPanel:
         self._path = _path(wiring)
 
     def decode(self, pin: int, timing: tuple[int, ...], data: bytes) -> Frame | None:
-        """What these bytes light, or None where they do not reach the panel or are no signal to it."""
+        """What these bytes light, or None if they miss the panel or are no signal to it."""
         in_time = all(abs(timing[at] - self._timing[at]) <= _TOLERANCE_NS for at in (0, 2))
         if pin != self._wiring.pin_leds or not in_time:
             return None

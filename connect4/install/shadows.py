@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from connect4.install import manifest, program
+from connect4.install import manifest
+from connect4.install.shrink import is_for_types
 
 _FROZEN = {"asyncio", "neopixel"}  # `import` searches the root before these, and /lib after
 _NEVER_SEARCHED = {"gc", "micropython", "sys", "vfs"}
@@ -20,7 +21,9 @@ def _names() -> tuple[set[str], set[str]]:
     for path, source in manifest.shipped().items():
         if not path.endswith(".py"):
             continue
-        for node in ast.walk(ast.parse(program.without_types(source.read_bytes()))):
+        tree = ast.parse(source.read_bytes())
+        tree.body = [one for one in tree.body if not is_for_types(one)]
+        for node in ast.walk(tree):
             match node:
                 case ast.Import(aliases):
                     names |= {alias.name.partition(".")[0] for alias in aliases}

@@ -38,6 +38,10 @@ def shrunk(sources: dict[str, bytes]) -> dict[str, bytes]:
     return sources | {path: _on_the_same_lines(tree).encode() for path, tree in ours.items()}
 
 
+def is_for_types(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING"
+
+
 def _module_name(path: str) -> str:
     return path[1:].removesuffix(".py").replace("/", ".")
 
@@ -54,7 +58,7 @@ class _Simplify(ast.NodeTransformer):
         self._known = dict(constants[module])  # by the words that stand for each here
 
     def visit_If(self, node: ast.If) -> ast.AST | None:
-        return None if getattr(node.test, "id", "") == "TYPE_CHECKING" else self.generic_visit(node)
+        return None if is_for_types(node) else self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
         name = getattr(node.targets[0], "id", "")
