@@ -167,6 +167,11 @@ def _rename(tree: ast.Module, private: set[str], parameters: set[str]) -> None:
 
 
 def _on_the_same_lines(tree: ast.Module) -> str:
+    for node in ast.walk(tree):
+        # MicroPython allocates for `a, b = (c, d)`, as `unparse` writes it, but not for `c, d`.
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Tuple):
+            if len(node.value.elts) > 1:
+                node.value = ast.Name(ast.unparse(node.value)[1:-1])
     lines = [line for line in ast.unparse(tree).split("\n") if line]
     old, new = (
         [node.lineno for node in ast.walk(one) if isinstance(node, ast.stmt)]

@@ -1,6 +1,7 @@
 """The whole firmware also runs shrunk, in tests/micropython."""
 
 import ast
+import subprocess
 import sys
 import traceback
 import types
@@ -65,3 +66,10 @@ def test_no_class_inherits_over_three_modules():
         if bases - {"Exception", "ValueError"}:
             heirs, inherited = heirs | names, inherited | bases
     assert "State" in inherited and not heirs & inherited
+
+
+def test_a_swap_still_needs_no_heap(micropython):
+    source = b"def swap(a, b):\n    a, b = b, a\n    return a\n"
+    code = shrunk({"/firmware/m.py": source})["/firmware/m.py"].decode()
+    code += "import micropython\nx = 0\nmicropython.heap_lock()\nx = swap(1, 2)\nprint(x)"
+    assert subprocess.check_output([micropython, "-c", code]).strip() == b"2"

@@ -218,7 +218,7 @@ def _install_modules() -> None:
         Pin=Pin,
         PWM=lambda *arguments, **options: Bag(freq=_nothing, duty_u16=_nothing),
         UART=lambda *arguments, **options: Line(),
-        WDT=lambda timeout: Bag(feed=_nothing),
+        WDT=lambda timeout: Bag(feed=lambda: None),  # like the real one, it allocates nothing
         mem32={0x40058000: 0, 0x4005800C: 0},
         bitstream=board.latch,
         reset=_reset,
