@@ -10,14 +10,15 @@ option = $(if $(call given,$(1)),$(2) "$($(1))")
 port = $(call option,PORT,--port)
 image = $(call option,IMAGE,--image)
 rotary = $(call option,ROTARY,--rotary)
+perfbench = $(call option,PERFBENCH,--perfbench) $(call option,SCORES,--scores)
 
-PLAIN = help play setup test lint book stress pictures package-json
-.PHONY: $(PLAIN) web flash backup restore uf2 bench emulate check-shim
+PLAIN = help play setup test lint book puzzles stress pictures package-json
+.PHONY: $(PLAIN) web flash doctor backup restore uf2 bench emulate browsers check-shim
 
 $(PLAIN):
 	$(RUN) $(ARGS)
 
-web:
+web doctor:
 	$(RUN) $(port) $(ARGS)
 
 flash:
@@ -30,9 +31,9 @@ uf2:
 	$(RUN) $(call option,BOARD,--board) $(image) $(rotary) $(ARGS)
 
 bench:
-	$(RUN) $(call option,PONS,--pons) $(image) $(rotary) $(ARGS)
+	$(RUN) $(call option,PONS,--pons) $(perfbench) $(image) $(rotary) $(ARGS)
 
-emulate:
+emulate browsers:
 	$(RUN) $(image) $(rotary) $(ARGS)
 
 check-shim:

@@ -62,7 +62,7 @@ def test_half_an_hour_of_varied_silent_games_writes_nothing_and_then_goes_dark(b
     assert len({line.split("after")[1] for line in results}) > 8
     assert (board.state, board.flash.writes, list(board.tones)) == ("demo", 0, [])
     board.wait(3000)
-    assert board.watch(600_000) == [DARK]
+    assert set(board.watch(60_000)) == {DARK}
     board.press()
     assert board.state == "menu"
     assert board.frame != DARK

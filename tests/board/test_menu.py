@@ -17,9 +17,10 @@ def test_it_opens_on_one_steady_bar_and_each_detent_switches(board):
         assert board.picture() == expected
 
 
-def test_a_steady_picture_is_written_once(board):
-    board.wait(5000)
-    assert len(board.frames) == 1
+def test_a_steady_picture_is_written_once_a_second(board):
+    board.wait(5500)
+    assert len(board.frames) in (5, 6)
+    assert len({frame for _, frame in board.frames}) == 1
 
 
 def test_an_interrupted_game_is_a_third_entry_that_pulses_and_resumes(board):

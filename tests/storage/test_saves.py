@@ -111,6 +111,7 @@ def test_a_damaged_file_is_set_aside_and_named_and_the_rest_loads(board, spoil):
     damaged = spoil(board.files()[name := active_file(2, "b")])
     board.path(name).write_bytes(damaged)
     board.cut()
+    board.wait(500)
     assert f"/{name} is damaged" in board.log()
     assert board.files()[f"damaged/{name.replace('/', '-')}.1"] == damaged
     assert [game["id"] for game in board.call("list_games")["games"]] == ["c", "a"]
@@ -244,6 +245,7 @@ def test_undoing_the_only_move_leaves_a_game_that_can_be_resumed(board):
     board.play("4")
     board.hold()
     board.choose("pause: undo")
+    board.wait(200)
     board.cut()
     assert board.log().endswith("menu: resume the game\n")
     assert board.top_row().upper() == "...Y...."

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from connect4.install import downloads, filesystem, program
+from connect4.install.shrink import shrunk
 
 PICO = {"name": "micropython", "version": [1, 25, 0], "_mpy": 4870, "platform": "rp2"}
 PICO |= {"_machine": "Raspberry Pi Pico with RP2040", "says": '{"id": "doctor", "result": 1}'}
@@ -77,12 +78,14 @@ def rotary_folder(tmp_path):
 
 
 _compile_once = functools.cache(program.compile_module)
+_shrink_once = functools.cache(lambda items: shrunk(dict(items)))
 
 
 @pytest.fixture(autouse=True)
 def _offline_and_quick(monkeypatch, tmp_path):
     monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(program, "compile_module", _compile_once)
+    monkeypatch.setattr(program, "shrunk", lambda files: _shrink_once(tuple(files.items())))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)
 

@@ -27,7 +27,7 @@ static void send_to_strip(unsigned bits) {
             SPIN(33);
         } else {
             GPIO_SET = 1 << 6;
-            SPIN(16);
+            SPIN(13);
         }
         GPIO_CLEAR = 1 << 6;
     }

@@ -123,7 +123,7 @@ def test_what_cannot_be_finished_is_not_begun(pico, make_flash, capsys, files, m
 def test_a_syntax_error_is_named_before_the_board_is_touched(make_flash, rotary_folder, capsys):
     (rotary_folder / "rotary.py").write_text("x = 1\ndef (\n")
     assert make_flash(cut_at=1) == 1
-    assert 'File "lib/rotary.py", line 2' in capsys.readouterr().err
+    assert "lib/rotary.py, line 2, does not compile" in capsys.readouterr().err
 
 
 def test_whatever_hides_a_module_is_set_aside_and_nothing_else(pico, make_flash, rotary_folder):

@@ -11,6 +11,7 @@ _PARTS = {
     "perfect": (),
     "board": ("image", "rotary"),
     "room": ("image", "rotary"),
+    "perfbench": ("perfbench", "scores", "image"),
     "web": (),
 }
 
@@ -19,6 +20,8 @@ def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS))
     parser.add_argument("--pons", help="a folder of Pascal Pons's test sets")
+    parser.add_argument("--perfbench", help="MicroPython's folder tests/perf_bench")
+    parser.add_argument("--scores", help="a physical Pico's scores on those benchmarks")
     parser.add_argument("--image", help="MicroPython's UF2 for a Pico (else downloaded)")
     parser.add_argument("--rotary", help="a copy of micropython-rotary (else downloaded)")
     options = vars(parser.parse_args(argv))
