@@ -1,140 +1,184 @@
-"""The opening book, searched where it lies in flash.
+"""The opening book, read a page at a time where it lies in flash. docs/search.md has its format.
 
-    header   "C4BK", version (2 bytes), the most discs in any entry (2), entries (4), and the
-             CRC-32 of the entries followed by those 12 bytes (4); all little-endian
-    entries  8 bytes each, sorted: a key, then the reply's column + 8 * (outcome + 1)
-
-A key has a byte for each column: a 1, then a bit for each disc from the bottom up, 1 for red.
-Of a position and its mirror image, only the one with the lower key is kept.
+It has two parts. The results say win, draw or loss for every early position of each size. The
+replies give a best move for some later positions that take long to solve.
 """
 
-import struct
+# Viper has casts of its own, and turns the buffers into pointers.
+# ruff: noqa: F821
+# pyright: reportArgumentType=false
+
 from binascii import crc32
 
+import micropython
 from micropython import const
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import BinaryIO
+MAGIC = b"C4BK\2"  # the last byte is the version
+PAGE_BYTES = const(512)
+_SOUND = const(0x2144DF1C)  # the CRC-32 of anything that ends in its own; too small to allocate
+_SALT = const(507)  # the last byte before the CRC
+_NO_MORE = const(255)
 
-MAGIC = b"C4BK"
-VERSION = const(1)
-HEADER = "<4sHHII"
-HEADER_BYTES = const(16)
-ENTRY_BYTES = const(8)
+# The header page.
+_RESULT_PAGES = const(5)
+_REPLY_PAGES = const(7)
+_DEPTHS = const(9)
+_HEADER_BYTES = const(21)
 
-_CHUNK_BYTES = const(1024)
-_PROBES_A_STEP = const(3)
+# The bits of a result.
+WON = const(1)
+DRAWN = const(2)
+UNPLANNED = const(0xFC)  # all clear where `perfect` has a reply ready for whatever may follow
+
+_EARLIER = const(-1)
+_LATER = const(-2)
+ABSENT = const(-3)
 
 
-def write_key(key: bytearray, moves: bytes | bytearray, count: int) -> bool:
-    """Put the key of the position after `count` moves in `key`. True if it is the mirror's."""
-    for col in range(7):
+def write_key(key: bytearray, moves: bytes | bytearray, count: int, cols: int, rows: int) -> bool:
+    """Put the key of the position after `count` moves in `key`. True if it is the mirror's.
+
+    A key is the size's number, then a byte for each column: a 1, and a bit for each disc from the
+    bottom up, 1 for red. Of a position and its mirror image, the lower key stands for both.
+    """
+    key[0] = 3 * cols + rows - 16
+    for col in range(1, 8):
         key[col] = 1
     for index in range(count):
-        col = moves[index]
+        col = moves[index] + 1
         key[col] = key[col] << 1 | index & 1
-    col = 0
-    while col < 3 and key[col] == key[6 - col]:
-        col += 1
-    if key[col] <= key[6 - col]:
-        return False
-    for col in range(3):
-        key[col], key[6 - col] = key[6 - col], key[col]
-    return True
+    mirrored = False
+    for left in range(1, cols // 2 + 1):
+        right = cols + 1 - left
+        if mirrored or key[left] > key[right]:
+            key[left], key[right] = key[right], key[left]
+            mirrored = True
+        elif key[left] < key[right]:
+            break
+    return mirrored
+
+
+@micropython.viper
+def digest(key: ptr8, salt: int) -> int:
+    """30 bits that depend on all of the key."""
+    key = ptr8(key)
+    for index in range(8):
+        salt = (salt + key[index]) * 0x2C9277B5 & 0x3FFFFFFF
+        salt ^= salt >> 15
+    return salt
+
+
+@micropython.viper
+def _result_in(page: ptr8, state: int) -> int:
+    """Eight bits, each the parity of five bits of the page, which the key's digest picks."""
+    page = ptr8(page)
+    result = 0
+    for bit in range(8):
+        for _ in range(5):
+            state = (state + 1) * 0x2C9277B5 & 0x3FFFFFFF
+            state ^= state >> 15
+            pick = (state >> 13) * (8 * _SALT) >> 17
+            result ^= (page[pick >> 3] >> (pick & 7) & 1) << bit
+    return result
+
+
+@micropython.viper
+def _reply_in(page: ptr8, key: ptr8) -> int:
+    """The five bits of the key's reply, or ABSENT, or on which side of this page it may be."""
+    page = ptr8(page)
+    key = ptr8(key)
+    at = same = 0  # `same`: how many of the key's first bytes the entry before this one had
+    while page[at] != _NO_MORE:
+        shared = page[at] >> 5
+        if shared < same:
+            return ABSENT
+        if shared == same:
+            while page[at + 1 + same - shared] == key[same]:
+                same += 1
+                if same == 8:
+                    return page[at] & 31
+            if page[at + 1 + same - shared] > key[same]:
+                return ABSENT if at else _EARLIER
+        at += 9 - shared
+    return _LATER
 
 
 class Book:
-    """`find` a position, then `step` until done. The first time, that checks the whole file.
+    """No call reads more than one page. What a damaged page held is simply not found.
 
-    `column` is then the reply, or -1, and `outcome` its result for the side to move. `fault` says
-    what is wrong with a book that cannot be used.
+    `fault` says what was last wrong with the file.
     """
 
     def __init__(self, path: str) -> None:
         self._path = path
         self._file = None
-        self._key = bytearray(ENTRY_BYTES)
-        self._entry = bytearray(ENTRY_BYTES)
-        self._chunk = bytearray(_CHUNK_BYTES)
-        self._header = b""
-        self._entries = self._most_discs = self._checked = self._crc = 0
-        self._sound = self._mirrored = False
-        self._discs = self._low = self._high = 0
+        self._page = bytearray(PAGE_BYTES)
+        self._key = bytearray(8)
+        self._header = bytearray(_HEADER_BYTES)  # all 0 unless the file can be used
+        self._low = self._high = 0
         self.fault: str | None = None
-        self.column = -1
-        self.outcome = 0
+        self.reply = ABSENT
 
-    def find(self, moves: bytearray, count: int) -> "Book":
-        self._mirrored = write_key(self._key, moves, count)
-        self._discs = count
-        self._low = 0
-        self._high = self._entries
-        self.column = -1
-        return self
+    def open(self) -> bool:
+        """Read the header, if that is still to do. True if it was."""
+        if self._header[0] or self.fault:
+            return False
+        if self._read(0) and self._page.startswith(MAGIC):
+            self._header = self._page[:_HEADER_BYTES]
+        elif self._page.startswith(MAGIC[:4]) and not self._page.startswith(MAGIC):
+            self.fault = f"the book is version {self._page[4]}, not {MAGIC[4]}"
+        elif not self.fault:
+            self.fault = "the book is damaged: it has no header"
+        return True
 
-    def step(self) -> bool:
-        if self.fault:
-            return True
+    def depth(self, cols: int, rows: int) -> int:
+        """The results cover the positions of up to this many discs. 0 without a book."""
+        return self._header[_DEPTHS + 3 * cols + rows - 16]
+
+    def choose(self, moves: bytearray, count: int, cols: int, rows: int) -> bool:
+        """Name the position that `result` and `seek_reply` are about.
+
+        True if the book has its mirror image instead, which a reply's column then belongs to.
+        """
+        self._low = 1 + self._number(_RESULT_PAGES)
+        self._high = self._low + self._number(_REPLY_PAGES)
+        self.reply = ABSENT
+        return write_key(self._key, moves, count, cols, rows)
+
+    def result(self) -> int:
+        """Its bits, or ABSENT. It must be within the depth, and have no win on the spot."""
+        if not self._read(1 + digest(self._key, 256) % self._number(_RESULT_PAGES)):
+            return ABSENT
+        return _result_in(self._page, digest(self._key, self._page[_SALT]))
+
+    def seek_reply(self) -> bool:
+        """One step of a search. At False, `reply` is 8 * (outcome + 1) + column or ABSENT."""
+        middle = (self._low + self._high) >> 1
+        if self._low == self._high or not self._read(middle):
+            return False
+        found = _reply_in(self._page, self._key)
+        if found == _EARLIER:
+            self._high = middle
+        elif found == _LATER:
+            self._low = middle + 1
+        else:
+            self._high = self._low
+            self.reply = found
+        return True
+
+    def _number(self, at: int) -> int:
+        return self._header[at] | self._header[at + 1] << 8
+
+    def _read(self, number: int) -> bool:
         try:
             if self._file is None:
                 self._file = open(self._path, "rb")
-            elif not self._sound:
-                self._check(self._file)
-            else:
-                return self._discs > self._most_discs or self._probe(self._file)
+            self._file.seek(number * PAGE_BYTES)
+            whole = self._file.readinto(self._page) == PAGE_BYTES
         except OSError as error:
             self.fault = "the book cannot be read: " + str(error)
-        except ValueError as error:
-            self.fault = "the book is damaged: " + str(error)
-        if self.fault and self._file:
-            self._file.close()
-        return False
-
-    def _check(self, file: "BinaryIO") -> None:
-        """Go on through the file. Ctrl-C may come at any point, so progress is noted last."""
-        file.seek(self._checked)
-        size = file.readinto(self._chunk) or 0
-        data = memoryview(self._chunk)[:size]
-        if not self._checked:
-            self._read_header(bytes(data[:HEADER_BYTES]))
-            data = data[HEADER_BYTES:]
-        if size:
-            self._crc, self._checked = crc32(data, self._crc), self._checked + size
-        elif self._checked != HEADER_BYTES + self._entries * ENTRY_BYTES:
-            raise ValueError("it has the wrong length")
-        elif crc32(self._header[:-4], self._crc) != struct.unpack(HEADER, self._header)[4]:
-            raise ValueError("its checksum is wrong")
-        else:
-            self._high = self._entries
-            self._sound = True
-
-    def _read_header(self, header: bytes) -> None:
-        if len(header) < HEADER_BYTES or header[:4] != MAGIC:
-            raise ValueError("it has no header")
-        _, version, self._most_discs, self._entries, _ = struct.unpack(HEADER, header)
-        if version != VERSION:
-            raise ValueError(f"it is version {version}, not {VERSION}")
-        self._header = header
-
-    def _probe(self, file: "BinaryIO") -> bool:
-        """Go on with the binary search."""
-        entry = self._entry
-        for _ in range(_PROBES_A_STEP):
-            if self._low == self._high:
-                return True
-            middle = (self._low + self._high) >> 1
-            file.seek(HEADER_BYTES + middle * ENTRY_BYTES)
-            if file.readinto(entry) != ENTRY_BYTES:
-                raise ValueError("it has become shorter")
-            reply = entry[7]
-            entry[7] = 0
-            if entry == self._key:
-                self.column = 6 - (reply & 7) if self._mirrored else reply & 7
-                self.outcome = (reply >> 3) - 1
-                return True
-            if entry < self._key:
-                self._low = middle + 1
-            else:
-                self._high = middle
+            return False
+        if whole and crc32(self._page, number) == _SOUND:
+            return True
+        self.fault = f"the book is damaged at page {number}"
         return False

@@ -5,7 +5,6 @@ from firmware.ai.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.ai.book import Book
     from firmware.ai.search import Search
 
 
@@ -16,7 +15,7 @@ class Engine:
       column      the move
       source      "book", "search", "forced", "chance", or "unproven" if a proof was wanted
       outcome     1, 0 or -1 for the side to move where that is proven, otherwise None
-      book_fault  None, or why the book cannot be used
+      book_fault  None, or what was wrong with the book
     `nodes` is up to date after every step. None of it depends on earlier jobs.
     """
 
@@ -33,25 +32,43 @@ class Engine:
     ) -> None:
         self._start(moves, cols, rows, seed, plans.move(self.work, level))
 
-    def start_hint(self, moves: bytes | bytearray, cols: int, rows: int) -> None:
-        self._start(moves, cols, rows, 0, plans.hint(self.work))
+    def start_hint(
+        self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int = 1_000_000
+    ) -> None:
+        """Once `has_guess`, `column` is the best so far. An `outcome` is what it is proven to get."""
+        self._start(moves, cols, rows, 0, plans.hint(self.work, max_nodes))
 
     def start_solve(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int, use_book: bool
     ) -> None:
+        """The source "unproven" with an `outcome` means that only `column` is in doubt.
+
+        That happens at the book's last disc, where it has the result but not the move.
+        """
         self._start(moves, cols, rows, 0, plans.solve(self.work, max_nodes, use_book))
+
+    def start_analysis(
+        self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int
+    ) -> None:
+        """Solve, and fill `columns`: for each 1, 0 or -1, None if unproven, or 2 if it is full."""
+        self._start(moves, cols, rows, 0, plans.analysis(self.work, max_nodes))
+
+    @property
+    def columns(self) -> "list[int | None]":
+        columns = self.work.columns[:]
+        if self.work.mirrored:
+            columns.reverse()
+        return columns
 
     def step(self) -> bool:
         """Think for one slice. True when the job is done."""
         if self._question is None:
             self._question = self._next_question()
+            self._publish()
         if self._question is not None and self._question.step():
             self._question = None
         self.nodes = self.work.search.nodes
-        if self._phase < len(self._plan):
-            return False
-        self._publish()
-        return True
+        return self._phase == len(self._plan)
 
     def _start(
         self, moves: bytes | bytearray, cols: int, rows: int, seed: int, plan: "plans.Plan"
@@ -70,7 +87,7 @@ class Engine:
         work.reset()
         work.moves[: len(moves)] = moves
         work.count = len(moves)
-        work.full_size = cols * rows == 42
+        work.columns = [None] * cols
         work.dice.seed(seed)
         work.search.begin(cols, rows)
         self._plan = plan
@@ -78,7 +95,7 @@ class Engine:
         self._question = None
         self._publish()
 
-    def _next_question(self) -> "Search | Book | None":
+    def _next_question(self) -> "Search | None":
         while self._phase < len(self._plan):
             for question in self._plan[self._phase]:
                 return question
@@ -87,8 +104,9 @@ class Engine:
 
     def _publish(self) -> None:
         work = self.work
-        self.column = work.column
+        self.column = work.search.cols - 1 - work.column if work.mirrored else work.column
         self.source = work.source
         self.outcome = work.outcome
+        self.has_guess = work.has_guess or work.outcome is not None
         self.nodes = work.search.nodes
         self.book_fault = work.book.fault

@@ -1,7 +1,7 @@
 """The phases that the levels are made of, up to knowing the result.
 
-A phase is a generator. It yields the search or the book with a question put to it, and goes on
-when that is answered; or None, just to end a slice.
+A phase is a generator. It yields the search with a question put to it, and goes on when that is
+answered; or None, just to end a step.
 """
 
 from micropython import const
@@ -13,12 +13,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from firmware.ai.book import Book
     from firmware.ai.search import Search
 
-    Phase = Iterator[Search | Book | None]
+    Phase = Iterator[Search | None]
 
 SEEDS = const(0x3FFFFFFF)
+_FIRST_SHARES = const(64)
 _QUICK_WIN_DEPTH = const(5)
 _QUICK_WIN_NODES = const(1500)
 
@@ -29,6 +29,7 @@ def load_position(work: Work, noise: int) -> "Phase":
     search.rank_cells(noise, work.dice.below(SEEDS) if noise else 0)
     search.load(work.moves, work.count)
     work.candidates = search.safe
+    work.note_columns()
     if search.wins:
         work.settle(first_of(search.wins), "forced", 1)
     elif not search.safe:
@@ -59,70 +60,44 @@ def only_move(work: Work) -> "Phase":
         yield None
 
 
-def from_book(work: Work) -> "Phase":
-    if work.full_size:
-        book = work.book
-        yield book.find(work.moves, work.count)
-        if book.column >= 0:
-            work.settle(book.column, "book", book.outcome)
-
-
-def from_book_after_each_move(work: Work) -> "Phase":
-    """The book holds the computer's turns, so a person's turn is found by trying its moves."""
-    if not work.full_size:
-        return
-    book = work.book
-    for col in range(7):
-        if work.candidates >> col & 1:
-            work.moves[work.count] = col
-            yield book.find(work.moves, work.count + 1)
-            if book.column >= 0:
-                work.candidates ^= 1 << col
-                if book.outcome < 0:
-                    work.settle(col, "book", 1)
-                    return
-                if book.outcome == 0:
-                    work.drawing = col
-    if work.candidates:
-        return
-    if work.drawing >= 0:
-        work.settle(work.drawing, "book", 0)
-    else:
-        work.source = "book"
-        work.outcome = -1
-
-
 def find_quick_win(work: Work) -> "Phase":
     """Take the quickest win if one is near, which a search to the end can be slow to notice."""
+    if work.known is not None and (work.known < 1 or size_of(work.candidates) == 1):
+        return
     search = work.search
-    yield search.ask(WIN, BEST, _QUICK_WIN_DEPTH, search.safe, search.nodes + _QUICK_WIN_NODES)
+    yield search.ask(WIN, BEST, _QUICK_WIN_DEPTH, work.candidates, search.nodes + _QUICK_WIN_NODES)
     if search.answered and search.score > WIN:
         work.settle(search.column, "search", 1)
 
 
-def prove(work: Work, nodes: int) -> "Phase":
-    """Search to the end, within `nodes`: is there a win, and if not, is there a draw?"""
+def prove(work: Work, nodes: int, afresh: bool = False) -> "Phase":
+    """Search to the end, within `nodes`: is there a win, and if not, is there a draw?
+
+    `afresh` forgets how ranks have drifted, so that the move is the same with any size of table.
+    """
     if work.outcome is not None:
         return
     search = work.search
     start = search.nodes
     work.proof_nodes = nodes  # if it runs out
-    yield search.ask(DRAW, DRAW + 1, TO_THE_END, work.candidates, start + nodes)
-    if not search.answered:
-        return
-    if search.score > DRAW:
-        work.outcome = 1
-        work.column = search.column
-    elif work.drawing >= 0:
-        work.outcome = 0
-        work.column = work.drawing
-    else:
-        yield search.ask(DRAW - 1, DRAW, TO_THE_END, work.candidates, start + nodes)
+    for outcome in (1, 0):
+        if work.known == 0 and outcome:
+            continue
+        if afresh:
+            search.rank_cells(0, 0)
+            yield None
+        goal = DRAW + outcome
+        yield search.ask(goal - 1, goal, TO_THE_END, work.candidates, start + nodes)
         if not search.answered:
-            work.candidates = search.unfinished()  # the others lose
+            if not outcome or work.known:
+                work.candidates = search.unfinished()  # the others are worse
             return
-        work.outcome = 0 if search.score >= DRAW else -1
-        work.column = search.column
+        if search.score >= goal:
+            work.outcome = outcome
+            break
+    else:
+        work.outcome = -1
+    work.column = search.column
     work.proof_nodes = search.nodes - start
 
 
@@ -133,7 +108,8 @@ def look_ahead(work: Work, depths: tuple[int, ...], nodes: int, source: str) -> 
     search = work.search
     limit = search.nodes + nodes
     work.source = source
-    work.column = first_of(work.candidates)
+    if not work.candidates >> work.column & 1:
+        work.column = first_of(work.candidates)
     for depth in depths:
         yield search.ask(WORST, BEST, depth, work.candidates, limit)
         if not search.answered:
@@ -142,7 +118,26 @@ def look_ahead(work: Work, depths: tuple[int, ...], nodes: int, source: str) -> 
         if not LOSS < search.score < WIN:  # proven, though a deeper look may find a better way
             work.outcome = 1 if search.score >= WIN else -1
             work.source = "search"
-    if work.drawing >= 0 and work.outcome != 1:  # a sure draw before a guess
-        work.column = work.drawing
-        if work.outcome == -1:
-            work.settle(work.drawing, "book", 0)
+
+
+def prove_each_column(work: Work, nodes: int) -> "Phase":
+    """Fill in `columns`: the cheap proofs first, and then the rest share what is left of `nodes`."""
+    search = work.search
+    for patient in (False, True):
+        for col in range(search.cols):
+            if work.columns[col] is not None:
+                continue
+            shares = size_of(work.columns_with(None) >> col) if patient else _FIRST_SHARES
+            limit = search.nodes + (nodes - search.nodes) // shares
+            for outcome in (1, 0):
+                if work.known is not None and outcome > work.known:
+                    continue
+                goal = DRAW + outcome
+                yield search.ask(goal - 1, goal, TO_THE_END, 1 << col, limit)
+                if not search.answered:
+                    break
+                if search.score >= goal:
+                    work.columns[col] = outcome
+                    break
+            else:
+                work.columns[col] = -1

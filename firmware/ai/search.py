@@ -44,7 +44,7 @@ class Search:
         while 8 << self._stack[_SLOT_BITS] < table_bytes:
             self._stack[_SLOT_BITS] += 1
         self._stamp = self._limit = self._slice = 0
-        self._left = self._cols = self._rows = 0
+        self._left = self.cols = self.rows = 0
         self.nodes = 0
         self.room = self.wins = self.blocks = self.safe = 0
         self.answered = False
@@ -55,21 +55,21 @@ class Search:
         if self._stamp:
             wipe(self._table, len(self._table) >> 2)
             self._stamp = 0
-        self._cols = cols
-        self._rows = rows
+        self.cols = cols
+        self.rows = rows
         self.nodes = 0
 
     def rank_cells(self, noise: int, seed: int) -> None:
         """Give the cells their weights: before the first `load`, and again to change the noise."""
-        rank_cells(self._stack, self._cols, self._rows, noise, seed)
+        rank_cells(self._stack, self.cols, self.rows, noise, seed)
 
     def load(self, moves: bytearray, count: int) -> None:
         """Go to the position after `count` moves, and sort its columns.
 
         `wins` win on the spot, `blocks` would for the other side, and `safe` leave it no such win.
         """
-        columns = load(self._stack, moves, count, self._cols, self._rows)
-        self._left = self._cols * self._rows - count
+        columns = load(self._stack, moves, count, self.cols, self.rows)
+        self._left = self.cols * self.rows - count
         self.room = columns & 0x7F
         self.wins = columns >> 8 & 0x7F
         self.blocks = columns >> 16
@@ -107,6 +107,11 @@ class Search:
         self.score = stack[_ROOT + _ALPHA]
         self.column = stack[_ROOT + _BEST] & 7
         return True
+
+    def favourite(self, columns: int) -> int:
+        """The one of these safe columns that a search would try first."""
+        set_question(self._stack, WORST, BEST, 0, columns)
+        return self._stack[_ROOT + _BEST] & 7
 
     def unfinished(self) -> int:
         """The columns that a question which reached its limit had not dealt with."""

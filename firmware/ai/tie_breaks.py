@@ -21,10 +21,13 @@ _DELAY_DEPTH = const(6)
 _TRAP_NODES = const(100)
 
 
-def prefer_best_looking(work: Work) -> "Phase":
-    """With a win or a draw in hand, prefer the move that looks best, if it is proven as good."""
+def prefer_best_looking(work: Work, proof_nodes: int) -> "Phase":
+    """With a win or a draw in hand, prefer the move that looks best, if it is proven as good.
+
+    After a proof of more than `proof_nodes` the move stays, since the book was built for it.
+    """
     outcome = work.outcome
-    if outcome is None or outcome < 0:
+    if outcome is None or outcome < 0 or work.proof_nodes > proof_nodes:
         return
     search = work.search
     if work.proof_nodes <= CHEAP_PROOF:

@@ -6,6 +6,7 @@ from elftools.elf.elffile import ELFFile
 
 from host_sim.paths import ROOT
 from tools.arm.core import CODE_AT, Core
+from tools.book.referee import bitboards
 from tools.native.compiler import build
 
 COMPILER = "arm-none-eabi-gcc"
@@ -31,10 +32,7 @@ class Baseline:
 
     def solve(self, moves: bytes) -> tuple[int, int]:
         """The outcome and the nodes. Clearing the table is not counted in its cycles."""
-        mine = taken = 0
-        for col in moves:
-            mine ^= taken
-            taken |= taken + (1 << 7 * col)
+        mine, taken = bitboards(moves)
         self.core.write(self._task, _TASK.pack(mine, taken, 42 - len(moves), 0) + self._empty_table)
         outcome = self.core.call(self._solve, self._task)
         return outcome, _TASK.unpack(self.core.read(self._task, _TASK.size))[3]

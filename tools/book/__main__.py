@@ -1,38 +1,54 @@
-"""`make book`: rebuild the opening book, and have the referee check every entry."""
+"""`make book`: rebuild the opening book, and have other solvers check all of it."""
 
 import argparse
 import sys
 from pathlib import Path
 
 from host_sim import paths
-from tools.book import file
-from tools.book.check import wrong_entries
-from tools.book.walk import Walk
+from tools.book import build, file
+from tools.book.check import disputes
+from tools.book.positions import SIZES
 from tools.native.compiler import CompilerError
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)
+
+
+def _faults(path: Path) -> list[str]:
+    if pages := file.damaged_pages(path.read_bytes()):
+        return [f"{path} is damaged at page {pages[0]}, or is no book of this version."]
+    faults = []
+    for size in SIZES:
+        _say(f"{size}: checking")
+        faults += disputes(path, size)
+    return faults
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.book", description=__doc__)
     parser.add_argument("--book", type=Path, default=paths.BOOK, help="the file to write or check")
     parser.add_argument("--check", action="store_true", help="only check the book that is there")
+    parser.add_argument(
+        "--notes",
+        type=Path,
+        default=paths.ROOT / "build" / "book",
+        help="the folder that keeps solved positions between runs",
+    )
     options = parser.parse_args(argv)
     try:
-        if options.check:
-            book = options.book.read_bytes()
-        else:
-            book = file.encode(Walk().run(lambda line: print(line, flush=True)))
-        replies = dict(file.decode(book[: len(book) // 8 * 8]))
-        if file.encode(replies) != book:
-            print(f"{options.book} is damaged, or is no book of this version.", file=sys.stderr)
-            return 1
-        print(f"{len(replies):,} entries, {len(book):,} bytes. Checking each.", flush=True)
-        if wrong := wrong_entries(replies):
-            print("\n".join(wrong), file=sys.stderr)
-            return 1
-        print("The referee agrees with every entry.")
+        draft = options.book
         if not options.check:
-            options.book.write_bytes(book)
-    except (CompilerError, OSError) as error:
+            book = build.book(options.notes, _say)
+            draft = options.notes / "draft.bin"
+            draft.write_bytes(book)
+        if faults := _faults(draft):
+            print("\n".join(faults), file=sys.stderr)
+            return 1
+        _say(f"The referees agree with all {draft.stat().st_size:,} bytes.")
+        if not options.check:
+            options.book.write_bytes(draft.read_bytes())
+    except (CompilerError, OSError, build.TooLarge) as error:
         print(error, file=sys.stderr)
         return 1
     return 0

@@ -1,9 +1,14 @@
-"""The true value of a 7x6 position, from bitbully: a solver that shares nothing with ours."""
+"""The true value of a position, from solvers that share no code with the book's or the board's."""
 
+import ctypes
 from typing import Any
 
-# Up to this many discs, bitbully answers from its own database, at once.
-INSTANT_DISCS = 12
+from host_sim.paths import ROOT
+from host_sim.runtime import load_pure
+from tools.native.compiler import library
+
+_Grid = load_pure("firmware.game.rules").Grid
+_SLOT_BITS = 24
 
 
 def sign(score: int) -> int:
@@ -11,6 +16,10 @@ def sign(score: int) -> int:
 
 
 class Referee:
+    """bitbully, for 7x6."""
+
+    cols, rows = 7, 6
+
     def __init__(self) -> None:
         import bitbully  # only here, since it cannot be installed everywhere
 
@@ -38,6 +47,39 @@ class Referee:
     def scores(self, moves: bytes) -> dict[int, int]:
         """For each column with room, a score that is higher for a quicker win or a slower loss."""
         return self._solver.score_all_moves(_board(moves))
+
+
+class SmallReferee:
+    """tools/native/baseline.c, for the sizes that bitbully does not play."""
+
+    def __init__(self, cols: int, rows: int) -> None:
+        self.cols, self.rows = cols, rows
+        options = (f"-DCOLS={cols}", f"-DROWS={rows}", f"-DSLOT_BITS={_SLOT_BITS}")
+        self._solve = library(ROOT / "tools" / "native" / "baseline.c", *options).solve
+        self._task = (ctypes.c_uint64 * (3 + (1 << _SLOT_BITS)))()
+
+    def outcome(self, moves: bytes) -> int:
+        grid = _Grid(self.cols, self.rows, moves)
+        if grid.over:
+            return -1 if grid.winner else 0
+        self._task[:3] = (*bitboards(moves), self.cols * self.rows - len(moves))
+        return self._solve(self._task)
+
+    def outcome_of(self, moves: bytes, column: int) -> int:
+        return -self.outcome(moves + bytes([column]))
+
+
+def referee_for(cols: int, rows: int) -> Referee | SmallReferee:
+    return Referee() if (cols, rows) == (7, 6) else SmallReferee(cols, rows)
+
+
+def bitboards(moves: bytes) -> tuple[int, int]:
+    """The discs of the side to move, and all the discs, as baseline.c has them."""
+    mine = taken = 0
+    for col in moves:
+        mine ^= taken
+        taken |= taken + (1 << 7 * col)
+    return mine, taken
 
 
 def _board(moves: bytes) -> Any:

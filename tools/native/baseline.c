@@ -8,8 +8,12 @@
 
 typedef uint64_t cells;
 
-#define BOTTOM 0x40810204081ull
-#define BOARD (BOTTOM * 63)
+#ifndef COLS /* with a smaller size, it is the referee of that size's book */
+#define COLS 7
+#define ROWS 6
+#endif
+#define BOTTOM (0x40810204081ull >> 7 * (7 - COLS))
+#define BOARD (BOTTOM * ((1 << ROWS) - 1))
 
 typedef struct {
     cells mine, taken;
@@ -78,7 +82,7 @@ static int negamax(task *t, cells mine, cells taken, cells danger, int left, int
     return alpha;
 }
 
-/* 1, 0 or -1 for the side to move. The caller clears the table. */
+/* 1, 0 or -1 for the side to move. The table starts as 0, and may be kept for the next call. */
 int solve(task *t) {
     if (threats(t->mine, t->taken) & (t->taken + BOTTOM)) return 1;
     cells danger = threats(t->mine ^ t->taken, t->taken);

@@ -33,13 +33,15 @@ def native_engine(book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> An
     return _native_runtime().load("firmware.ai.engine").Engine(str(book), table_bytes)
 
 
-def patient_engine() -> Any:
-    """An `Engine` with a large table and no book, whose `perfect` takes the time it needs."""
+def capped_engine(cap_nodes: int, table_bytes: int) -> Any:
+    """An `Engine` whose `perfect` has another cap, and which searches without pausing."""
     runtime = _native_runtime()
-    runtime.load("firmware.ai.search").SLICE_NODES = 1 << 24
+    search = runtime.load("firmware.ai.search")
+    search.SLICE_NODES = search._LOOK_AHEAD_SLICE_NODES = 1 << 24
     plans = runtime.load("firmware.ai.plans")
-    plans.SECOND_NODES = plans.CAP_NODES = UNLIMITED
-    return runtime.load("firmware.ai.engine").Engine(str(NO_BOOK), 8 << 22)
+    plans.CAP_NODES = cap_nodes
+    plans._GUESS_DEPTHS = ()
+    return runtime.load("firmware.ai.engine").Engine(str(NO_BOOK), table_bytes)
 
 
 def _native_runtime() -> Runtime:
