@@ -7,14 +7,13 @@ So after its first moves it keeps to those best moves that leave the easiest pro
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from host_sim.runtime import load_pure
 from tools.arm.timing import run
 from tools.book.file import FORMAT, Contents, Reply
 from tools.book.positions import Position, Report, Solver
 from tools.native.twin import UNLIMITED, capped_engine
 
-CHEAP_PROOF: int = load_pure("firmware.ai.tie_breaks").CHEAP_PROOF
-SMALL_TABLE, LARGE_TABLE = 16384, 32768  # the budget holds with both
+EASY_NODES = 800  # a line is left after a proof of no more than this
+_TABLES = (16384, 32768)  # the budget holds with both
 
 
 class Trial(NamedTuple):
@@ -60,8 +59,8 @@ class Planner:
         self._depth = contents.depths[solver.size]
         self._cells = solver.size.cols * solver.size.rows
         self._budget = budget_nodes
-        self._engines = [capped_engine(budget_nodes, size) for size in (SMALL_TABLE, LARGE_TABLE)]
-        self._patient = capped_engine(UNLIMITED, 1 << 22)
+        self._engines = [capped_engine(budget_nodes, size, False) for size in _TABLES]
+        self._patient = capped_engine(UNLIMITED, 1 << 20, True)
         for engine in (*self._engines, self._patient):
             engine.work.book = _Results(solver, self._depth)
         self._trials: dict[bytes, Trial] = {}
@@ -72,20 +71,21 @@ class Planner:
     def run(self, free_discs: int, report: Report) -> None:
         """With up to `free_discs` on the board, every best move is planned."""
         start = self._size.position()
-        turns = [[start], list(dict(self._answers(start)).values())]  # moving first, and second
-        for discs in range(self._cells):
-            positions, self._coming = turns[discs % 2], {}
-            replies = len(self._contents.replies)
+        self.follow([start], free_discs, report)
+        self.follow(list(dict(self._answers(start)).values()), free_discs, report)
+
+    def follow(self, positions: list[Position], free_discs: int, report: Report) -> None:
+        """A turn at a time, until a turn that is well past the results has no hard position."""
+        while positions:
+            discs, replies = len(positions[0].moves), len(self._contents.replies)
+            self._coming = {}
             for position in positions:
                 for col in self._columns(position, discs <= free_discs):
                     self._coming.update(self._answers(self._size.after(position, col)))
-            for position in positions:
                 del self._trials[position.key]
-            turns[discs % 2] = list(self._coming.values())
-            if added := len(self._contents.replies) - replies:
-                report(
-                    f"{self._size}: {len(positions):,} positions of {discs} discs, {added:,} hard"
-                )
+            hard = len(self._contents.replies) - replies
+            report(f"{self._size}, {discs} discs: {len(positions):,} positions, {hard:,} replies")
+            positions = list(self._coming.values()) if hard or discs < self._depth + 2 else []
 
     def _columns(self, position: Position, free: bool) -> list[int]:
         """The moves that `perfect` may play here, if what follows needs a look."""
@@ -107,7 +107,10 @@ class Planner:
 
     def _plan(self, position: Position, trial: Trial, free: bool) -> list[int]:
         planned = self._contents.planned
-        columns = [col for col in self._centre_first if trial.candidates >> col & 1]
+        candidates = trial.candidates
+        if trial.outcome == -1:  # only those that put the loss off
+            candidates = self._think(self._patient, position).work.candidates
+        columns = [col for col in self._centre_first if candidates >> col & 1]
         if not free and trial.outcome == -1:
             columns = [max(columns, key=lambda col: self._errors(self._size.after(position, col)))]
         elif not free:
@@ -164,7 +167,7 @@ class Planner:
             if 0.4 < effort < 1:
                 effort = max(effort, self._effort(self._think(self._engines[1], position)))
             candidates = work.candidates if work.source == "book" else 0
-            easy = not candidates and work.outcome is not None and work.proof_nodes <= CHEAP_PROOF
+            easy = not candidates and work.outcome is not None and work.proof_nodes <= EASY_NODES
             self._trials[position.key] = Trial(work.column, work.outcome, candidates, effort, easy)
         return self._trials[position.key]
 
