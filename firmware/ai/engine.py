@@ -35,7 +35,7 @@ class Engine:
     def start_hint(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int = 1_000_000
     ) -> None:
-        """Once `has_guess`, `column` is the best so far. An `outcome` is what it is proven to get."""
+        """Once `has_guess`, `column` is the best so far. With an `outcome`, it is proven."""
         self._start(moves, cols, rows, 0, plans.hint(self.work, max_nodes))
 
     def start_solve(

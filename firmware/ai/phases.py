@@ -121,7 +121,7 @@ def look_ahead(work: Work, depths: tuple[int, ...], nodes: int, source: str) -> 
 
 
 def prove_each_column(work: Work, nodes: int) -> "Phase":
-    """Fill in `columns`: the cheap proofs first, and then the rest share what is left of `nodes`."""
+    """Fill in `columns`: the cheap proofs first, then the rest share what is left of `nodes`."""
     search = work.search
     for patient in (False, True):
         for col in range(search.cols):

@@ -75,8 +75,13 @@ def solve(engine, grid, max_nodes=UNLIMITED, use_book=False):
     return finish(engine).outcome
 
 
-def hint(engine, grid):
-    engine.start_hint(grid.moves, grid.cols, grid.rows)
+def analyse(engine, grid, max_nodes=UNLIMITED):
+    engine.start_analysis(grid.moves, grid.cols, grid.rows, max_nodes)
+    return finish(engine).columns
+
+
+def hint(engine, grid, *max_nodes):
+    engine.start_hint(grid.moves, grid.cols, grid.rows, *max_nodes)
     return finish(engine).column
 
 

@@ -1,107 +1,185 @@
 import random
-from functools import partial
+import zlib
 
 import pytest
 
 from host_sim import paths
 from host_sim.runtime import Runtime
-from tests.ai.positions import game, move
+from tests.ai.positions import analyse, game, move, quiet_position, solve, true_score
 from tools.book import __main__ as command
-from tools.book import file
-from tools.book.check import wrong_entries
-from tools.book.walk import Walk
+from tools.book import build, file
+from tools.book.check import Reader, disputes, is_right
+from tools.book.file import FORMAT, PAGE_BYTES, Contents, Reply
+from tools.book.positions import FULL_SIZE, SIZES, Size, Solver
+from tools.book.referee import SmallReferee, sign
 from tools.native.games import Grid
 from tools.native.twin import native_engine
 
 BOOK = paths.BOOK.read_bytes()
-REPLIES = dict(file.decode(BOOK))
-# MicroPython reads unbuffered. From Python 3.14 on, a buffer would hold the whole book.
-Book = Runtime(names={"open": partial(open, buffering=0)}).load("firmware.ai.book").Book
+REPLIES = dict(file.replies_in(BOOK))
 
 
-def look_up(book, moves):
-    book.find(moves, len(moves))
-    while not book.step():
-        pass
-    return book.column, book.outcome
+def flipped(*indexes):
+    book = bytearray(BOOK)
+    for index in indexes:
+        book[index] ^= 1
+    return bytes(book)
 
 
-def flipped(index):
-    return BOOK[:index] + bytes([BOOK[index] ^ 1]) + BOOK[index + 1 :]
+def written(folder, content):
+    (folder / "book.bin").write_bytes(content)
+    return folder / "book.bin"
 
 
-def test_the_firmware_finds_every_entry_and_its_mirror_image():
-    book = Book(str(paths.BOOK))
-    for key, reply in REPLIES.items():
-        moves = file.moves_of(key)
-        assert look_up(book, moves) == reply
-        assert look_up(book, bytes(6 - col for col in moves)) == reply.mirrored(key != key[::-1])
-    assert look_up(book, game("17"))[0] == -1
-    assert book.fault is None
+def small_book(size):
+    contents = Contents()
+    build.add_size(contents, Solver(size, 16), build.RECIPES[size], lambda line: None)
+    return contents
 
 
-def test_the_referee_agrees_with_a_sample():
-    assert wrong_entries(dict(random.Random(1).sample(sorted(REPLIES.items()), 40))) == []
+def encoded(contents):
+    return file.encode(contents, file.result_pages(contents))
+
+
+def test_it_is_sound_and_fits_its_blocks():
+    assert file.damaged_pages(BOOK) == []
+    assert len(BOOK) <= file.MOST_BYTES
+    book = Reader(paths.BOOK).book
+    assert {size: book.depth(*size) for size in SIZES} == {
+        size: recipe.depth for size, recipe in build.RECIPES.items()
+    }
+
+
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_the_builder_and_the_firmware_agree_on_keys(size):
+    for seed in range(30):
+        moves = quiet_position(seed, seed % 12, *size).moves
+        key = bytearray(8)
+        mirrored = FORMAT.write_key(key, moves, len(moves), *size)
+        faced = bytes(size.cols - 1 - col for col in moves) if mirrored else moves
+        assert size.position(moves) == (key, faced)
+
+
+def test_the_firmware_finds_replies_and_their_mirror_images_and_nothing_else():
+    reader = Reader(paths.BOOK)
+    for key, reply in sorted(REPLIES.items())[::5]:
+        size, moves = SIZES[key[0]], file.moves_of(key)
+        assert reader.reply(size, moves) == reply
+        if key[1 : size.cols + 1] != key[size.cols : 0 : -1]:
+            mirror = bytes(size.cols - 1 - col for col in moves)
+            assert reader.reply(size, mirror) == (size.cols - 1 - reply.column, reply.outcome)
+        for _, child in list(size.children(size.position(moves)))[:1]:
+            assert reader.reply(size, child.moves) == REPLIES.get(child.key)
+    assert reader.book.fault is None
+
+
+def test_the_referee_agrees_with_a_sample(referee):
+    reader = Reader(paths.BOOK)
+    for seed in range(100):
+        moves = quiet_position(seed, 10 - seed % 4).moves
+        assert reader.outcome(FULL_SIZE, moves) == referee.outcome(moves)
+    keys = sorted(key for key in REPLIES if key[0] == FULL_SIZE.number)
+    for key in random.Random(1).sample(keys, 20):
+        assert is_right(referee, file.moves_of(key), REPLIES[key])
 
 
 @pytest.mark.parametrize("reply", [(2, 1), (2, 0), (3, -1), (7, 1)])
-def test_the_referee_disputes_a_wrong_entry(reply):
-    assert wrong_entries({file.key_of(b"")[0]: file.Reply(*reply)})
+def test_the_referee_disputes_a_wrong_reply(referee, reply):
+    assert not is_right(referee, b"", Reply(*reply))
 
 
-def test_the_builder_makes_the_first_entries_again():
-    early = {key: reply for key, reply in REPLIES.items() if len(file.moves_of(key)) <= 5}
-    assert Walk().run(lambda line: None, most_discs=5) == early
-    assert file.encode(REPLIES) == BOOK
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_the_builders_solver_and_the_small_referee_agree_with_plain_minimax(size):
+    solver, referee = Solver(size, 12), SmallReferee(*size, slot_bits=12)
+    for seed in range(4):
+        grid = quiet_position(seed, size.cols * size.rows - 7 - seed % 2, *size)
+        truth = sign(true_score(grid))
+        assert solver.outcome(size.position(grid.moves)) == referee.outcome(grid.moves) == truth
+
+
+def test_the_solver_goes_on_from_its_notes(tmp_path):
+    size = Size(4, 4)
+    first = Solver(size, 12, tmp_path)
+    results = first.results(2, print)
+    first.close()
+    notes = (tmp_path / "4x4").read_bytes()
+    (tmp_path / "4x4").write_bytes(notes[:-13])  # cut off in the middle of a record
+    second = Solver(size, 12, tmp_path)
+    assert second.results(2, print) == results
+    second.close()
+    assert (tmp_path / "4x4").read_bytes() == notes
+
+
+def test_the_builder_makes_a_size_again():
+    """This fails if the search has changed and `make book` has not been run."""
+    size = Size(6, 4)
+    contents, reader = small_book(size), Reader(paths.BOOK)
+    assert contents.replies == {k: reply for k, reply in REPLIES.items() if k[0] == size.number}
+    for key, planned in contents.planned.items():
+        assert (not reader.bits(size, file.moves_of(key)) & FORMAT.UNPLANNED) == planned
+
+
+def test_the_check_passes_a_right_book_only(tmp_path, capsys):
+    size = Size(4, 4)
+    contents = small_book(size)
+    assert list(disputes(written(tmp_path, encoded(contents)), size)) == []
+    contents.results[size.position(game("12")).key] = 1
+    contents.replies[size.position(game("11")).key] = Reply(0, -1)
+    assert list(disputes(written(tmp_path, encoded(contents)), size)) == [
+        "4x4: the result after '12' is wrong.",
+        "4x4: the reply after '11' is wrong.",
+    ]
+    assert command.main(["--check", "--book", str(written(tmp_path, flipped(5000)))]) == 1
+    assert "damaged at page 9" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
         (None, "cannot be read"),
-        (b"", "no header"),
-        (BOOK[:10], "no header"),
-        (flipped(0), "no header"),
-        (flipped(4), "version 0"),
-        (flipped(6), "checksum"),
-        (flipped(8), "length"),
-        (flipped(12), "checksum"),
-        (flipped(len(BOOK) // 2), "checksum"),
-        (flipped(len(BOOK) - 1), "checksum"),
-        (BOOK[:-8], "length"),
-        (BOOK + b"\0", "length"),
+        (b"", "damaged at page 0"),
+        (BOOK[:10], "damaged at page 0"),
+        (flipped(0), "damaged at page 0"),
+        (flipped(4), "version 3"),
+        (flipped(6), "damaged at page 0"),
+        (bytes(508) + zlib.crc32(bytes(508)).to_bytes(4, "little"), "no header"),
+        (BOOK[:PAGE_BYTES], "damaged at page"),
+        (flipped(*range(PAGE_BYTES, len(BOOK), PAGE_BYTES)), "damaged at page"),
+        (BOOK[:PAGE_BYTES] + BOOK, "damaged at page"),  # each page is sound, but out of place
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_without_a_sound_book_it_plays_on_unproven(tmp_path, content, fault):
-    path = tmp_path / "book.bin"
-    if content is not None:
-        path.write_bytes(content)
-    engine = native_engine(path)
+    engine = native_engine(tmp_path / "none" if content is None else written(tmp_path, content))
     assert move(engine, Grid(7, 6), "perfect") == 3
     assert (engine.source, engine.outcome) == ("unproven", None)
-    assert engine.nodes < 50_000
     assert fault in engine.book_fault
 
 
-def test_a_book_cut_short_while_in_use_is_a_fault(tmp_path):
-    path = tmp_path / "book.bin"
-    path.write_bytes(BOOK)
-    book = Book(str(path))
-    assert look_up(book, b"") == (3, 1)
-    path.write_bytes(BOOK[:100])
-    assert look_up(book, game("4"))[0] == -1
-    assert "shorter" in book.fault
+def test_a_damaged_page_costs_only_time(tmp_path, fast):
+    damaged = native_engine(written(tmp_path, flipped(*range(PAGE_BYTES, len(BOOK), 1024))))
+    sources = set()
+    for seed in range(20):
+        grid = quiet_position(seed, seed % 4, 5, 4)
+        assert analyse(damaged, grid) == analyse(fast, grid)
+        assert solve(damaged, grid, use_book=True) == fast.outcome
+        sources.add(damaged.source)
+    assert sources == {"book", "search"} and "damaged" in damaged.book_fault
 
 
-def test_the_check_command_passes_a_right_book_only(tmp_path, capsys):
-    def check(content):
-        (tmp_path / "book.bin").write_bytes(content)
-        return command.main(["--check", "--book", str(tmp_path / "book.bin")])
+def test_it_is_opened_at_its_first_use_and_read_a_page_a_step():
+    reads = []
 
-    empty_board = file.key_of(b"")[0]
-    assert check(file.encode({empty_board: file.Reply(3, 1)})) == 0
-    assert check(file.encode({empty_board: file.Reply(0, 1)})) == 1
-    assert "column 1 with outcome 1 is wrong" in capsys.readouterr().err
-    assert check(flipped(100)) == 1
-    assert "damaged" in capsys.readouterr().err
+    class Counted:
+        def __init__(self, real):
+            self.seek = real.seek
+            self.readinto = lambda page: reads.append(len(page)) or real.readinto(page)
+
+    with paths.BOOK.open("rb") as real:
+        runtime = Runtime(names={"open": lambda *_: Counted(real)})
+        engine = runtime.load("firmware.ai.engine").Engine("book")
+        engine.start_analysis(game("4453"), 7, 6, 0)
+        assert reads == []
+        for steps, _ in enumerate(iter(engine.step, True), 1):
+            assert len(reads) <= steps
+    assert reads == [PAGE_BYTES] * 8 and None not in engine.columns

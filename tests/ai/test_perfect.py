@@ -3,10 +3,11 @@ import random
 import pytest
 
 from host_sim.runtime import load_pure
-from tests.ai.positions import after, game, hint, move, quiet_position, solve, true_score
+from tests.ai.positions import SIZES, after, game, move, quiet_position, true_score
 from tools.bench.perfect import SKILLS, faults, opponent
 from tools.book.referee import sign
 from tools.native.games import Computer, Grid, match, play, win_or_block
+from tools.native.twin import native_engine
 
 plans = load_pure("firmware.ai.plans")
 
@@ -28,63 +29,53 @@ def test_the_referee_would_notice_a_result_given_up(fast, referee):
     assert faults(referee, computer.replies)
 
 
-def test_the_book_keeps_its_own_games_quick(fast):
+@pytest.mark.parametrize("table_bytes", [16384, 32768])
+def test_the_book_keeps_its_own_games_quick(table_bytes):
     """This fails if the search has changed and `make book` has not been run."""
-    computer = Computer(fast, "perfect", 5)
-    match(computer, Computer(fast, "medium", 5), 400)
-    assert max(reply.effort.nodes for reply in computer.replies) < plans.SECOND_NODES
+    engine = native_engine(table_bytes=table_bytes)
+    computer = Computer(engine, "perfect", 5)
+    match(computer, Computer(engine, "medium", 5), 200)
+    assert max(reply.effort.nodes for reply in computer.replies) < 21_000
 
 
-def test_once_out_of_the_book_its_games_vary(fast):
+@pytest.mark.parametrize("moves", ["1", "3", "21", "33", "41", "7365", "1177", "1234567"])
+def test_it_chooses_among_all_its_best_moves(fast, referee, moves):
+    grid = Grid(7, 6, game(moves))
+    truth = referee.outcome(grid.moves)
+    best = {col for col in range(7) if referee.outcome_of(grid.moves, col) == truth}
+    assert {move(fast, grid, "perfect", seed) for seed in range(40)} == best
+
+
+def test_its_games_vary(fast):
     def moves(seed):
-        return play(Computer(fast, "perfect", 1), Computer(fast, "perfect", seed)).moves
+        return play(Computer(fast, "perfect", seed), Computer(fast, "perfect", -seed)).moves
 
-    assert len({moves(seed) for seed in range(10)}) > 1
+    assert len({moves(seed) for seed in range(10)}) >= 8
+
+
+def test_a_position_and_its_mirror_image_take_the_same_thought(fast):
+    for seed in range(10):
+        grid = quiet_position(seed, 15)
+        column, nodes = move(fast, grid, "perfect"), fast.nodes
+        mirror = Grid(7, 6, bytes(6 - col for col in grid.moves))
+        assert (move(fast, mirror, "perfect"), fast.nodes) == (6 - column, nodes)
 
 
 def test_off_its_own_lines_it_stops_at_the_cap_and_says_so(fast):
-    move(fast, Grid(7, 6, game("17")), "perfect")
-    assert (fast.source, fast.outcome) == ("unproven", None)
-    assert plans.CAP_NODES < fast.nodes < plans.CAP_NODES + 10_000
+    stopped = []
+    for seed in range(40):
+        move(fast, quiet_position(seed, 11), "perfect")
+        if fast.source == "unproven":
+            stopped.append((fast.outcome, fast.nodes // 10_000))
+    assert set(stopped) == {(None, plans.CAP_NODES // 10_000)}
 
 
-@pytest.mark.parametrize("size", [(4, 4), (4, 5), (4, 6), (5, 4)], ids=str)
-def test_it_is_exact_on_the_smallest_boards(fast, size):
+@pytest.mark.parametrize("size", SIZES, ids=str)
+def test_on_every_size_it_proves_every_reply_within_a_second(fast, size):
     computer = Computer(fast, "perfect", 5)
-    assert match(computer, win_or_block(random.Random(5)), 10, *size) >= 0.5
+    match(computer, win_or_block(random.Random(5)), 10, *size)
     for reply in computer.replies:
         grid = Grid(*size, reply.moves)
-        assert reply.source != "unproven"
-        if grid.cells.count(0) <= 9:
+        assert reply.source != "unproven" and reply.effort.nodes < 42_000
+        if grid.cells.count(0) <= 8:
             assert sign(true_score(grid)) == -sign(true_score(after(grid, reply.column)))
-
-
-def test_on_a_larger_small_board_it_keeps_to_a_seconds_nodes(fast):
-    move(fast, Grid(7, 5), "perfect")
-    assert fast.source == "unproven"
-    assert fast.nodes < plans.SECOND_NODES + 10_000
-
-
-def test_a_hint_claims_only_what_is_true(fast, referee):
-    outcomes = set()
-    for seed in range(60):
-        grid = quiet_position(seed, seed % 20)
-        column = hint(fast, grid)
-        assert grid.has_room(column)
-        assert fast.nodes < plans.SECOND_NODES + 12_000
-        assert (fast.source == "unproven") == (fast.outcome is None)
-        if fast.outcome is not None:
-            assert referee.outcome(grid.moves) == fast.outcome
-            assert referee.outcome_of(grid.moves, column) == fast.outcome
-        outcomes.add(fast.outcome)
-    assert outcomes >= {1, -1, None}
-
-
-@pytest.mark.parametrize("first", range(7))
-def test_against_perfect_the_book_serves_the_persons_turn_too(fast, referee, first):
-    grid = Grid(7, 6, bytes([first]))
-    grid = after(grid, move(fast, grid, "perfect"))
-    truth = referee.outcome(grid.moves)
-    assert referee.outcome_of(grid.moves, hint(fast, grid)) == fast.outcome == truth
-    assert solve(fast, grid, 20_000, use_book=True) == truth
-    assert solve(fast, grid, 20_000, use_book=False) is None

@@ -1,6 +1,7 @@
 """CPython, the C twin, the ARM code and the unix port agree in answers, nodes and steps."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -9,6 +10,7 @@ from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.ai.positions import SIZES, quiet_position, result
 from tools.arm import timing
+from tools.arm.baseline import COMPILER, ArmTwin
 from tools.arm.kernel import ArmKernel
 from tools.arm.mpy import compile_native
 from tools.native.twin import native_engine
@@ -20,7 +22,8 @@ Engine = load_pure("firmware.ai.engine").Engine
 def jobs_for(grid, seed, levels=LEVELS):
     place = [list(grid.moves), grid.cols, grid.rows]
     return [["start_move", *place, level, seed] for level in levels] + [
-        ["start_solve", *place, 1500, seed % 2 == 0]
+        ["start_solve", *place, 1500, seed % 2 == 0],
+        ["start_analysis", *place, 300],
     ]
 
 
@@ -34,7 +37,7 @@ def short_jobs():
 
 
 def results(engine, jobs):
-    engine.start_hint(b"", 7, 6)  # the steps that check the book come once
+    engine.start_hint(b"", 7, 6)  # the step that opens the book comes once
     timing.run(engine)
     found = []
     for method, moves, *rest in jobs:
@@ -60,13 +63,18 @@ def test_the_arm_code_agrees(on_cpython):
     assert results(ArmKernel().engine(), short_jobs()) == on_cpython
 
 
+@pytest.mark.skipif(not shutil.which(COMPILER), reason=f"no {COMPILER}")
+def test_the_c_twin_agrees_as_arm_code(on_cpython):
+    assert results(ArmTwin().engine(), short_jobs()[-60:]) == on_cpython[-60:]
+
+
 def test_the_plain_twin_agrees_as_arm_code(on_cpython):
     assert results(ArmKernel("position").engine(), short_jobs()[-60:]) == on_cpython[-60:]
 
 
 def test_the_assembler_agrees_on_long_searches_too(fast):
     jobs = [job for seed in range(12) for job in jobs_for(quiet_position(seed, 13 + seed), seed)]
-    jobs += [["start_hint", [], *size] for size in ((7, 5), (7, 4))]
+    jobs += [["start_hint", [0, 0, 6, 6] * 2, *size, 40_000] for size in ((7, 5), (7, 4))]
     assert results(ArmKernel().engine(), jobs) == results(fast, jobs)
 
 
@@ -88,7 +96,7 @@ def finish(engine):
     return steps
 
 engine = Engine("firmware/ai/book.bin")
-engine.start_hint(b"", 7, 6)  # the first look in the book checks its file, and may allocate
+engine.start_hint(b"", 7, 6)  # the first look in the book opens its file, and may allocate
 steps = finish(engine)
 found = []
 for method, moves, *rest in json.loads(sys.stdin.read()):

@@ -1,6 +1,7 @@
 """A Cortex-M0+ that runs functions and counts their cycles."""
 
 import ctypes
+import struct
 from pathlib import Path
 
 import unicorn
@@ -79,10 +80,13 @@ class Core:
         return bytes(self._cpu.mem_read(address, size))
 
     def call(self, address: int, *arguments: int) -> int:
-        """Run a function of up to four arguments, and return its signed result."""
+        """Run a function, and return its signed result."""
+        on_stack = arguments[len(_ARGUMENTS) :]
+        stack = self._stack_top - 8 * len(on_stack)
+        self.write(stack, struct.pack(f"<{len(on_stack)}I", *on_stack))
         for register, value in zip(_ARGUMENTS, arguments, strict=False):
             self._cpu.reg_write(register, value)
-        self._cpu.reg_write(arm_const.UC_ARM_REG_SP, self._stack_top)
+        self._cpu.reg_write(arm_const.UC_ARM_REG_SP, stack)
         self._cpu.reg_write(arm_const.UC_ARM_REG_LR, _RETURN_TO | 1)
         self._cpu.emu_start(address | 1, _RETURN_TO)
         return ctypes.c_int32(self._cpu.reg_read(_ARGUMENTS[0])).value

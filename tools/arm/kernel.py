@@ -1,6 +1,7 @@
 """The firmware's engine, with its kernel compiled for the Pico and run as ARM code."""
 
 import struct
+from abc import ABC, abstractmethod
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -51,20 +52,12 @@ _HELPER_TABLE = {
 _PUSH_BYTES = 2  # mpy-cross starts each function with a push, which the stand-ins do without
 
 
-class ArmKernel:
-    """`position` names the module that `examine` is taken from."""
+class Kernel(ABC):
+    """The kernel's functions on a core, under the firmware's engine."""
 
-    def __init__(self, position: str = "position_thumb") -> None:
+    def __init__(self) -> None:
         self.core = Core()
-        self._free = self.core.reserve(4096)
-        self._arguments = self._place(bytes(32))
         self._buffers: dict[int, int] = {}
-        modules = [_compiled(name) for name in ("bitboard", position, "negamax", "root")]
-        self._objects = {name: self._place(bytes(12)) for m in modules for name in m.functions}
-        self._code: dict[str, int] = {}
-        helpers = self._helpers()
-        for module in modules:
-            self._link(module, helpers)
 
     def engine(self, book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> Any:
         stack_words = load_pure("firmware.ai.root").STACK_WORDS
@@ -72,15 +65,12 @@ class ArmKernel:
         return runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
 
     def call(self, name: str, *arguments: Any) -> int:
-        """Call a viper function. Buffers are copied to the core's memory and back."""
+        """Call a function of the kernel. Buffers are copied to the core's memory and back."""
         buffers = [memoryview(a).cast("B") for a in arguments if not isinstance(a, int)]
         for buffer in buffers:
             self.core.write(self._address(buffer), bytes(buffer))
         words = [a if isinstance(a, int) else self._address(memoryview(a)) for a in arguments]
-        self.core.write(self._arguments, _words(*words))
-        result = self.core.call(
-            self._code[name], self._objects[name], len(words), 0, self._arguments
-        )
+        result = self._call(name, words)
         for buffer in buffers:
             buffer[:] = self.core.read(self._address(buffer), buffer.nbytes)
         return result
@@ -90,6 +80,28 @@ class ArmKernel:
         if buffer.nbytes not in self._buffers:
             self._buffers[buffer.nbytes] = self.core.reserve(buffer.nbytes)
         return self._buffers[buffer.nbytes]
+
+    @abstractmethod
+    def _call(self, name: str, words: list[int]) -> int: ...
+
+
+class ArmKernel(Kernel):
+    """`position` names the module that `examine` is taken from."""
+
+    def __init__(self, position: str = "position_thumb") -> None:
+        super().__init__()
+        self._free = self.core.reserve(4096)
+        self._arguments = self._place(bytes(32))
+        modules = [_compiled(name) for name in ("bitboard", position, "negamax", "root")]
+        self._objects = {name: self._place(bytes(12)) for m in modules for name in m.functions}
+        self._code: dict[str, int] = {}
+        helpers = self._helpers()
+        for module in modules:
+            self._link(module, helpers)
+
+    def _call(self, name: str, words: list[int]) -> int:
+        self.core.write(self._arguments, _words(*words))
+        return self.core.call(self._code[name], self._objects[name], len(words), 0, self._arguments)
 
     def _place(self, data: bytes) -> int:
         address = self._free

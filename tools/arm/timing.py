@@ -12,6 +12,11 @@ from tools.arm.kernel import ArmKernel
 STEP_CYCLES = 25_000
 JOB_CYCLES = 250_000
 
+# With the flash cache and the panel running, as `make bench ARGS=board` has them.
+NODES_A_MS = 42
+_OTHER_STEP_MS = 2  # one that reads a page of the book, or searches less than a whole slice
+_SLICE_NODES = 200
+
 
 class Effort(NamedTuple):
     nodes: int
@@ -22,6 +27,12 @@ class Effort(NamedTuple):
 
     def ms(self, cycles_per_node: float) -> float:
         return 1000 * self.cycles(cycles_per_node) / HZ
+
+    @property
+    def board_ms(self) -> float:
+        """What a person waits, drawing included."""
+        other_steps = max(0, self.steps - self.nodes / _SLICE_NODES)
+        return self.nodes / NODES_A_MS + other_steps * _OTHER_STEP_MS
 
 
 def run(engine: Any) -> Effort:

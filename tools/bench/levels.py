@@ -9,6 +9,7 @@ from typing import Any
 
 from host_sim.runtime import load_pure
 from tools.arm import timing
+from tools.bench.perfect import longest_reply
 from tools.book.referee import Referee
 from tools.native import pons
 from tools.native.games import Computer, Grid, match, play, win_or_block
@@ -33,6 +34,7 @@ def ladder(engine: Any) -> Iterator[Figure]:
         per_node = timing.cycles_per_node(level, [reply.moves for reply in sample])
         times = timing.Spread.of([reply.effort.ms(per_node) for reply in player.replies])
         yield Figure(f"{level}: replies in those games", str(times))
+        yield longest_reply(player.replies, 500)
 
 
 def repeats(engine: Any, level: str, lines: int, replays: int) -> int:

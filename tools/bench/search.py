@@ -8,9 +8,9 @@ from pathlib import Path
 
 from host_sim.runtime import load_pure
 from tools.arm import timing, whole_chip
-from tools.arm.baseline import Baseline
+from tools.arm.baseline import ArmTwin, Baseline
 from tools.arm.core import HZ
-from tools.arm.kernel import ArmKernel
+from tools.arm.kernel import ArmKernel, Kernel
 from tools.emulator.board import stock_image
 from tools.native import pons
 from tools.native.games import Computer, play
@@ -19,9 +19,10 @@ from tools.native.twin import TABLE_BYTES, UNLIMITED, native_engine
 
 _PONS_NODES = {"Test_L2_R2": 20_210, "Test_L1_R1": 22_230}
 _TWIN_POSITIONS = 50
+_HARD_GAME = [3, 3, 2, 4, 0, 6, 6, 0, 5, 1, 3]
 
 
-def _solve(kernel: ArmKernel, positions: pons.Positions) -> tuple[list[timing.Effort], int]:
+def _solve(kernel: Kernel, positions: pons.Positions) -> tuple[list[timing.Effort], int]:
     """The efforts, and how many of the results are right."""
     engine = kernel.engine()
     efforts, right = [], 0
@@ -46,6 +47,7 @@ def solver(name: str, positions: pons.Positions) -> Iterator[Figure]:
         yield Figure("  cycles a node", f"{per_node:,.0f}; {cycles / nodes:,.0f} with the loop")
         yield Figure("  nodes a second", f"{HZ * nodes / cycles:,.0f}")
         yield from _against_viper(positions[:_TWIN_POSITIONS])
+        yield from _against_twin(positions, nodes, cycles)
         yield from _against_c(positions, cycles / count)
 
 
@@ -53,6 +55,15 @@ def _against_viper(positions: pons.Positions) -> Iterator[Figure]:
     kernel = ArmKernel("position")
     nodes = sum(effort.nodes for effort in _solve(kernel, positions)[0])
     yield Figure("  cycles a node without the assembler", f"{kernel.core.cycles / nodes:,.0f}")
+
+
+def _against_twin(positions: pons.Positions, nodes: int, ours: float) -> Iterator[Figure]:
+    """The same nodes, so this compares the languages. C is charged nothing for a loop around it."""
+    twin = ArmTwin()
+    same = sum(effort.nodes for effort in _solve(twin, positions)[0]) == nodes
+    value = f"{twin.core.cycles / nodes:,.0f}"
+    yield Figure("  the same search in C: cycles a node", value, "the same nodes", same)
+    yield Figure("  cycles, ours to the same search in C", f"{ours / twin.core.cycles:.2f}")
 
 
 def _against_c(positions: pons.Positions, ours: float) -> Iterator[Figure]:
@@ -70,7 +81,7 @@ def _against_c(positions: pons.Positions, ours: float) -> Iterator[Figure]:
 
 
 def _jobs() -> list[tuple[object, ...]]:
-    """Every turn of a game at each level, and the longest jobs there are."""
+    """Every turn of a game at each level, and hints and analyses into the middle game."""
     engine = native_engine()
     jobs: list[tuple[object, ...]] = []
     for seed, level in enumerate(load_pure("firmware.ai").LEVELS * 2):
@@ -78,11 +89,14 @@ def _jobs() -> list[tuple[object, ...]]:
         play(Computer(engine, "hard", -seed), computer)
         jobs += [("start_move", list(r.moves), 7, 6, level, seed) for r in computer.replies]
     jobs += [("start_move", [], *size, "perfect", 0) for size in ((7, 5), (6, 6), (7, 4))]
-    return jobs + [("start_hint", moves, 7, 6) for moves in ([0, 0], [0, 6, 1, 0], [3, 0, 0, 1])]
+    for discs in range(len(_HARD_GAME) + 1):
+        jobs += [("start_hint", _HARD_GAME[:discs], 7, 6, 30_000)]
+        jobs += [("start_analysis", _HARD_GAME[:discs], 7, 6, 30_000)]
+    return jobs
 
 
 def on_the_chip(path: Path | None) -> Iterator[Figure]:
-    # The first lookup checks the book's file, and is the one job that allocates.
+    # The first lookup opens the book's file, and is the one job that allocates.
     jobs = [("start_move", [], 7, 6, "perfect", 0), *_jobs()]
     start, runs = whole_chip.run(stock_image(path), jobs)
     kernel = ArmKernel()
@@ -106,9 +120,13 @@ def on_the_chip(path: Path | None) -> Iterator[Figure]:
     yield Figure("  longest slice", f"{longest:.2f} ms", "at most 5", longest <= 5)
     allocated = sum(run.allocated_bytes for run in runs[1:])
     yield Figure("  allocated while thinking", f"{allocated} bytes", "none", not allocated)
-    slowest = max(run.us for run in runs) / 1000
-    yield Figure("  longest hint or move", f"{slowest:.0f} ms", "under 1000", slowest < 1000)
-    yield Figure("  checking the book, once", f"{runs[0].us / 1000:.0f} ms")
+    moved = [run for job, run in zip(jobs, runs, strict=True) if job[0] == "start_move"]
+    slowest = max(run.us for run in moved) / 1000
+    yield Figure("  longest move", f"{slowest:.0f} ms", "at most 500", slowest <= 500)
+    early = [run for job, run in zip(jobs, runs, strict=True) if job[0] == "start_analysis"][:10]
+    slowest = max(run.us for run in early) / 1000
+    yield Figure("  analysis of up to 9 discs", f"{slowest:.0f} ms", "at most 100", slowest <= 100)
+    yield Figure("  the first move, which opens the book", f"{runs[0].us / 1000:.0f} ms")
     value = f"{start.us / 1000:.0f} ms, {start.heap_bytes / 1024:.1f} KiB"
     yield Figure("  import and set-up; heap with the table", value)
 

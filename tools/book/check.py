@@ -6,7 +6,7 @@ from pathlib import Path
 from tools.book import file
 from tools.book.file import FORMAT, Reply
 from tools.book.positions import SIZES, Position, Size, Solver
-from tools.book.referee import Referee, SmallReferee, referee_for
+from tools.book.referee import Judge, referee_for
 
 
 class Reader:
@@ -36,7 +36,7 @@ class Reader:
         return Reply(size.cols - 1 - column if mirrored else column, outcome)
 
 
-def is_right(referee: Referee | SmallReferee, moves: bytes, reply: Reply | None) -> bool:
+def is_right(referee: Judge, moves: bytes, reply: Reply | None) -> bool:
     """Whether the outcome is the position's, and the move keeps it."""
     if reply is None or reply.column >= referee.cols or moves.count(reply.column) == referee.rows:
         return False
@@ -65,7 +65,7 @@ def disputes(path: Path, size: Size) -> Iterator[str]:
 
 
 def _truth(
-    referee: Referee | SmallReferee,
+    referee: Judge,
     size: Size,
     position: Position,
     depth: int,

@@ -8,7 +8,6 @@ from host_sim.runtime import load_pure
 from tools.native.compiler import library
 
 _Grid = load_pure("firmware.game.rules").Grid
-_SLOT_BITS = 24
 
 
 def sign(score: int) -> int:
@@ -52,11 +51,11 @@ class Referee:
 class SmallReferee:
     """tools/native/baseline.c, for the sizes that bitbully does not play."""
 
-    def __init__(self, cols: int, rows: int) -> None:
+    def __init__(self, cols: int, rows: int, slot_bits: int = 24) -> None:
         self.cols, self.rows = cols, rows
-        options = (f"-DCOLS={cols}", f"-DROWS={rows}", f"-DSLOT_BITS={_SLOT_BITS}")
+        options = (f"-DCOLS={cols}", f"-DROWS={rows}", f"-DSLOT_BITS={slot_bits}")
         self._solve = library(ROOT / "tools" / "native" / "baseline.c", *options).solve
-        self._task = (ctypes.c_uint64 * (3 + (1 << _SLOT_BITS)))()
+        self._task = (ctypes.c_uint64 * (3 + (1 << slot_bits)))()
 
     def outcome(self, moves: bytes) -> int:
         grid = _Grid(self.cols, self.rows, moves)
@@ -69,7 +68,10 @@ class SmallReferee:
         return -self.outcome(moves + bytes([column]))
 
 
-def referee_for(cols: int, rows: int) -> Referee | SmallReferee:
+Judge = Referee | SmallReferee
+
+
+def referee_for(cols: int, rows: int) -> Judge:
     return Referee() if (cols, rows) == (7, 6) else SmallReferee(cols, rows)
 
 

@@ -61,6 +61,26 @@ def win_or_block(chance: random.Random) -> Player:
     )
 
 
+def casual(chance: random.Random) -> Player:
+    """Takes a win, overlooks one threat in five, and otherwise leans towards the middle."""
+
+    def choose(grid: Any) -> int:
+        urgent = completing(grid, grid.turn)
+        if not urgent and chance.random() < 0.8:
+            urgent = completing(grid, 3 - grid.turn)
+        columns = urgent or open_columns(grid)
+        return chance.choices(columns, [min(col + 1, grid.cols - col) for col in columns])[0]
+
+    return choose
+
+
+def everyone(engine: Any, seed: int) -> list[Player]:
+    """The levels, and two scripted players."""
+    chance = random.Random(seed)
+    levels = [Computer(engine, level, seed) for level in load_pure("firmware.ai").LEVELS]
+    return [*levels, casual(chance), win_or_block(chance)]
+
+
 def play(first: Player, second: Player, cols: int = 7, rows: int = 6) -> Any:
     """The Grid at the end of a game."""
     grid = Grid(cols, rows)

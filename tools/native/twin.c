@@ -4,7 +4,6 @@
  * explanations are in the originals: bitboard.py, position.py, negamax.py and root.py.
  */
 #include <stdint.h>
-#include <string.h>
 
 typedef uint32_t word;
 typedef struct { word odd, even; } cells;
@@ -199,7 +198,9 @@ int advance(stack *s, word *table, int quota, word stamp) {
     return -1;
 }
 
-void wipe(word *table, int words) { memset(table, 0, words * sizeof(word)); }
+void wipe(word *table, int words) {
+    for (int at = 1; at < words; at += 2) table[at] = 0;
+}
 
 static word columns_of(cells a, cells b) {
     word bits = (a.odd & b.odd) | (a.even & b.even);
