@@ -39,9 +39,8 @@ def main(argv: list[str]) -> int:
     try:
         draft = options.book
         if not options.check:
-            book = build.book(options.notes, _say)
             draft = options.notes / "draft.bin"
-            draft.write_bytes(book)
+            build.write_book(draft, options.notes, _say)
         if faults := _faults(draft):
             print("\n".join(faults), file=sys.stderr)
             return 1

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tools.arm.timing import run
-from tools.book.file import FORMAT, Contents, Reply
+from tools.book.file import FORMAT, Contents, Reply, moves_of
 from tools.book.positions import Position, Report, Solver
 from tools.native.twin import UNLIMITED, capped_engine
 
@@ -59,20 +59,33 @@ class Planner:
         self._depth = contents.depths[solver.size]
         self._cells = solver.size.cols * solver.size.rows
         self._budget = budget_nodes
-        self._engines = [capped_engine(budget_nodes, size, False) for size in _TABLES]
-        self._patient = capped_engine(UNLIMITED, 1 << 20, True)
-        for engine in (*self._engines, self._patient):
-            engine.work.book = _Results(solver, self._depth)
+        self._engines = [self._engine(budget_nodes, size, False) for size in _TABLES]
+        self._patient = self._engine(UNLIMITED, 1 << 20, True)
         self._trials: dict[bytes, Trial] = {}
         self._coming: dict[bytes, Position] = {}
         cols = self._size.cols
         self._centre_first = sorted(range(cols), key=lambda col: abs(2 * col - cols + 1))
 
-    def run(self, free_discs: int, report: Report) -> None:
-        """With up to `free_discs` on the board, every best move is planned."""
+    def run(self, free_discs: tuple[int, int], report: Report) -> None:
+        """With up to `free_discs` on the board, as yellow and as red, every best move is planned."""
         start = self._size.position()
-        self.follow([start], free_discs, report)
-        self.follow(list(dict(self._answers(start)).values()), free_discs, report)
+        self.follow([start], free_discs[0], report)
+        self.follow(list(dict(self._answers(start)).values()), free_discs[1], report)
+        self.drop_needless()
+
+    def drop_needless(self) -> None:
+        """Remove the replies to lost positions that it finds in time, and with either table."""
+        engines = [self._engine(self._budget, size, True) for size in _TABLES]
+        for key, (column, outcome) in list(self._contents.replies.items()):
+            if key[0] == self._size.number and outcome < 0:
+                found = (self._think(engine, Position(key, moves_of(key))) for engine in engines)
+                if all(
+                    engine.column == column
+                    and engine.work.proof_nodes > EASY_NODES
+                    and self._effort(engine) < 1
+                    for engine in found
+                ):
+                    del self._contents.replies[key]
 
     def follow(self, positions: list[Position], free_discs: int, report: Report) -> None:
         """A turn at a time, until a turn that is well past the results has no hard position."""
@@ -174,6 +187,11 @@ class Planner:
     def _effort(self, engine: Any) -> float:
         """A node of a look ahead takes nearly twice as long as a node of a proof."""
         return (2 * engine.nodes - engine.work.proof_nodes) / self._budget
+
+    def _engine(self, cap_nodes: int, table_bytes: int, tie_breaks: bool) -> Any:
+        engine = capped_engine(cap_nodes, table_bytes, tie_breaks)
+        engine.work.book = _Results(self._solver, self._depth)
+        return engine
 
     def _think(self, engine: Any, position: Position) -> Any:
         engine.start_move(position.moves, *self._size, "perfect", 0)

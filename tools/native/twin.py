@@ -33,7 +33,7 @@ def native_engine(book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> An
     return _native_runtime().load("firmware.ai.engine").Engine(str(book), table_bytes)
 
 
-def capped_engine(cap_nodes: int, table_bytes: int, tie_breaks: bool) -> Any:
+def capped_engine(cap_nodes: int, table_bytes: int, tie_breaks: bool, book: Path = NO_BOOK) -> Any:
     """An `Engine` whose `perfect` has another cap, and which searches without pausing."""
     runtime = _native_runtime()
     search = runtime.load("firmware.ai.search")
@@ -43,7 +43,7 @@ def capped_engine(cap_nodes: int, table_bytes: int, tie_breaks: bool) -> Any:
     plans._GUESS_DEPTHS = ()
     if not tie_breaks:
         plans.prefer_best_looking = plans.delay_loss = plans.set_trap = lambda *_: ()
-    return runtime.load("firmware.ai.engine").Engine(str(NO_BOOK), table_bytes)
+    return runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
 
 
 def _native_runtime() -> Runtime:
