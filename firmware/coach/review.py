@@ -1,0 +1,245 @@
+"""The mistakes of a game, for both players, in terms that a player can see on the board.
+
+The review searches nothing itself. Whoever owns the engine drives it:
+
+    while not review.done:
+        question = review.ask()
+        if question:
+            engine.start_solve(question[0], cols, rows, question[1], True)
+            ...
+            review.answer(engine.outcome, engine.column)
+
+All that it says on the way is true, and later answers only add to it.
+"""
+
+from micropython import const
+
+from firmware.coach.tactics import after, central, defences, empty, winning_reply, wins
+from firmware.game.rules import Grid
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from firmware.coach.tactics import Position
+
+    Question = tuple[bytes, int]
+
+BOARD_NODES = const(400_000)  # the board's limit for one position: see docs/analysis.md
+# A first round with this limit shows most notes early, and spares some long proofs.
+_QUICK_NODES = const(20_000)
+_OPENING_MOVES = const(10)
+
+_WHY = ("slip", "missed_win", "missed_block", "played_under_four", "allowed_two_threats")
+_MISSED_WIN = const(1)
+_MISSED_BLOCK = const(2)
+_UNDER_FOUR = const(3)
+_TWO_THREATS = const(4)
+
+# Results for the side to move. The other side's is _WIN + _LOSS less that, and 0 is unknown.
+_LOSS = const(1)
+_DRAW = const(2)
+_WIN = const(3)
+
+
+class Review:
+    """`moves` are the 0-based columns of a legal game of up to 7x6, finished or not.
+
+    A `move` counts from 1. `scanned` is True once the notes that need no proof are all there,
+    which is before the first question. `done` is True when there is nothing more to ask.
+    """
+
+    def __init__(self, moves: bytes, cols: int, rows: int, max_nodes: int = BOARD_NODES) -> None:
+        self.moves = moves
+        self.cols = cols
+        self.rows = rows
+        self.scanned = self.done = False
+        # For the position after each number of moves. A column is stored plus 1, so 0 is none.
+        size = len(moves) + 1
+        self._results = bytearray(size)
+        self._best = bytearray(size)  # proven to keep the result
+        self._why = bytearray(size)  # what is plainly wrong with the next move
+        self._safer = bytearray(size)  # a column without that fault
+        self._replies = bytearray(size)  # the other side's column that then makes two threats
+        self._threats = bytearray(size)  # the set of columns in which they can be played
+        self._question: Question | None = None
+        self._steps = self._work(max_nodes)
+
+    def ask(self) -> "Question | None":
+        """The moves and the node limit to solve, or None after a slice of the review's own work.
+
+        A question is repeated until it is answered.
+        """
+        if not self._question:
+            for question in self._steps:
+                self._question = question
+                break
+        return self._question
+
+    def answer(self, outcome: int | None, column: int) -> None:
+        """Take the engine's `outcome` and `column` for the last question."""
+        if self._question and outcome is not None:
+            count = len(self._question[0])
+            self._best[count] = self._best[count] or column + 1
+            self._learn(count, outcome + _DRAW)
+        self._question = None
+
+    def leader(self, move: int) -> int | None:
+        """Who wins with best play after a move (0: before any): 1, 2, 0 for a draw, or None."""
+        result = self._results[move]
+        if result == _DRAW:
+            return 0
+        return 1 + (move + (result == _LOSS)) % 2 if result else None
+
+    def deciding_move(self) -> int | None:
+        """The last move that changed the result. None if none did, or that is not yet proven."""
+        results = self._results
+        for move in range(len(self.moves), 0, -1):
+            if not (results[move] and results[move - 1]):
+                break
+            if results[move] + results[move - 1] > _WIN + _LOSS:
+                return move
+        return None
+
+    def teaching_order(self) -> list[int]:
+        """The moves with a note: the deciding one, the explained ones, then the slips.
+
+        Each kind runs from the end of the game. A slip in the opening teaches least, and so never
+        goes ahead for having decided the game.
+        """
+        explained, slips = [], []
+        deciding = self.deciding_move()
+        for move in range(len(self.moves), 0, -1):
+            if move == deciding and (move > _OPENING_MOVES or self._why[move - 1]):
+                explained.insert(0, move)
+            elif self._why[move - 1]:
+                explained.append(move)
+            elif self._gave_up(move):
+                slips.append(move)
+        return explained + slips
+
+    def note(self, move: int) -> dict[str, int | str | None] | None:
+        """What was wrong with a move, if anything.
+
+        With `gave_up`, `better` is proven to keep that result, or is None if no such column was
+        found. Without it, `better` merely avoids the fault that `why` names.
+        """
+        why, had = self._why[move - 1], self._gave_up(move)
+        if not (why or had):
+            return None
+        better = (self._best if had else self._safer)[move - 1]
+        return {
+            "move": move,
+            "gave_up": ("win" if had == _WIN else "draw") if had else None,
+            "better": better - 1 if better else None,
+            "why": _WHY[why],
+        }
+
+    def line(self, move: int) -> list[int]:
+        """The cells of the four, or the two fours, that a move overlooked. A slip has none.
+
+        They are numbered as in `Grid.cells`.
+        """
+        why, moves = self._why[move - 1], self.moves[:move]
+        if why == _MISSED_WIN:
+            return self._four(moves[:-1], self._safer[move - 1] - 1)
+        if why == _MISSED_BLOCK:
+            return self._four(moves, self._safer[move - 1] - 1)
+        if why == _UNDER_FOUR:
+            return self._four(moves, moves[-1])
+        if not why:
+            return []
+        moves += bytes((self._replies[move - 1] - 1,))
+        threats = self._threats[move - 1]
+        # With one column, the second threat is on top of the first.
+        one = central(threats, self.cols)
+        other = central(threats ^ 1 << one or threats, self.cols)
+        cells = self._four(moves + bytes((one,)), other)
+        for elsewhere in range(self.cols):
+            if elsewhere != one and moves.count(bytes((elsewhere,))) < self.rows:
+                cells += self._four(moves + bytes((elsewhere,)), one)
+                break
+        return sorted(set(cells))
+
+    def _four(self, moves: bytes, col: int) -> list[int]:
+        return Grid(self.cols, self.rows, moves + bytes((col,))).winning
+
+    def _gave_up(self, move: int) -> int:
+        """The result that the mover had, if it is proven that the move left a worse one."""
+        had = self._results[move - 1]
+        return had if had + self._results[move] > _WIN + _LOSS else 0
+
+    def _learn(self, count: int, result: int) -> None:
+        """Note a result, and what follows from it for the positions on either side.
+
+        A move keeps the result if it is a best one, or if either position is lost: a loser has
+        nothing to give up, and a move that leaves the other side lost is a win.
+        """
+        results, best, moves = self._results, self._best, self.moves
+        results[count] = result
+        at = count
+        while at < len(moves) and not results[at + 1]:
+            if results[at] != _LOSS and best[at] != moves[at] + 1:
+                break
+            at += 1
+            results[at] = _WIN + _LOSS - results[at - 1]
+        at = count
+        while at and not results[at - 1]:
+            if results[at] != _LOSS and best[at - 1] != moves[at - 1] + 1:
+                break
+            at -= 1
+            results[at] = _WIN + _LOSS - results[at + 1]
+
+    def _work(self, max_nodes: int) -> "Iterator[Question | None]":
+        position = empty(self.cols, self.rows)
+        moves, won = self.moves, 0
+        for count, col in enumerate(moves):
+            won = wins(position) >> col & 1
+            if not won:
+                yield from self._scan(position, count)
+            position = after(position, col)
+            yield None
+        if won or not position[5]:
+            self._learn(len(moves), _LOSS if won else _DRAW)
+        self.scanned = True
+        # From the end, where proofs are short and the deciding move is.
+        for nodes in (_QUICK_NODES, max_nodes) if max_nodes > _QUICK_NODES else (max_nodes,):
+            for count in range(len(moves), -1, -1):
+                lacks_column = count < len(moves) and not self._best[count]
+                if not self._results[count] or lacks_column and self._gave_up(count + 1):
+                    yield moves[:count], nodes
+        self.done = True
+
+    def _scan(self, position: "Position", count: int) -> "Iterator[None]":
+        """Look for a plain fault in the next move, which does not make four."""
+        col, cols = self.moves[count], self.cols
+        winning = wins(position)
+        blocks, safe = defences(position)
+        if winning:
+            self._why[count] = _MISSED_WIN
+            self._safer[count] = self._best[count] = central(winning, cols) + 1
+            self._learn(count, _WIN)
+            return
+        if not safe:
+            self._learn(count, _LOSS)
+            return
+        if not safe & safe - 1:
+            self._best[count] = central(safe, cols) + 1
+        if safe >> col & 1:
+            reply, threats = winning_reply(after(position, col))
+            if not threats:
+                return
+            self._replies[count], self._threats[count] = reply + 1, threats
+            why, safe = _TWO_THREATS, safe ^ 1 << col
+        else:
+            why = _MISSED_BLOCK if blocks else _UNDER_FOUR
+            self._safer[count] = central(safe, cols) + 1  # if nothing lasts longer
+        while safe:
+            yield None
+            col = central(safe, cols)
+            safe ^= 1 << col
+            if winning_reply(after(position, col))[0] < 0:
+                self._safer[count] = col + 1
+                break
+        if self._safer[count]:
+            self._why[count] = why
