@@ -7,7 +7,7 @@ The review searches nothing itself. Whoever owns the engine drives it:
         if question:
             engine.start_solve(question[0], cols, rows, question[1], True)
             ...
-            review.answer(engine.outcome, engine.column)
+            review.answer(engine.outcome, engine.column, engine.source)
 
 All that it says on the way is true, and later answers only add to it.
 """
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     Question = tuple[bytes, int]
 
-BOARD_NODES = const(400_000)  # the board's limit for one position: see docs/analysis.md
+BOARD_NODES = const(1_000_000)  # the board's limit for one position: see docs/analysis.md
 # A first round with this limit shows most notes early, and spares some long proofs.
 _QUICK_NODES = const(20_000)
 _OPENING_MOVES = const(10)
@@ -76,11 +76,12 @@ class Review:
                 break
         return self._question
 
-    def answer(self, outcome: int | None, column: int) -> None:
-        """Take the engine's `outcome` and `column` for the last question."""
+    def answer(self, outcome: int | None, column: int, source: str) -> None:
+        """Take the engine's answer to the last question."""
         if self._question and outcome is not None:
             count = len(self._question[0])
-            self._best[count] = self._best[count] or column + 1
+            if source != "unproven" and not self._best[count]:  # a book may have the result alone
+                self._best[count] = column + 1
             self._learn(count, outcome + _DRAW)
         self._question = None
 

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from connect4.analysis.engine import finish
 from host_sim.move_strings import read_moves
 from host_sim.runtime import load_pure
 from tools.native.games import Grid, completing, open_columns, play, win_or_block
@@ -30,9 +31,8 @@ def drive(review, solve):
 def solver(engine, cols=7, rows=6):
     def solve(moves, nodes):
         engine.start_solve(moves, cols, rows, nodes, True)
-        while not engine.step():
-            pass
-        return engine.outcome, engine.column
+        finish(engine)
+        return engine.outcome, engine.column, engine.source
 
     return solve
 
@@ -140,7 +140,8 @@ def test_with_every_answer_it_finds_every_mistake_and_asks_less_than_all(seed, r
     def solve(position, _nodes):
         outcome = referee.outcome(position)
         columns = open_columns(Grid(7, 6, position))
-        return outcome, next(c for c in columns if referee.outcome_of(position, c) == outcome)
+        best = next(c for c in columns if referee.outcome_of(position, c) == outcome)
+        return outcome, best, "search"
 
     review = Review(moves, 7, 6)
     assert len(drive(review, solve)) < len(moves)
@@ -157,11 +158,35 @@ def test_with_every_answer_it_finds_every_mistake_and_asks_less_than_all(seed, r
 
 def test_without_proofs_it_says_unknown_and_still_explains():
     review = Review(read_moves("4455"), 7, 6, 50_000)
-    questions = drive(review, lambda moves, nodes: (None, 3))
+    questions = drive(review, lambda moves, nodes: (None, 3, "unproven"))
     assert [nodes for _, nodes in questions] == [20_000] * 5 + [50_000] * 5
     assert [review.leader(count) for count in range(5)] == [None] * 5
     assert (review.deciding_move(), review.teaching_order()) == (None, [4])
     assert review.note(4)["gave_up"] is None
+
+
+@pytest.mark.parametrize(
+    ("moves", "answers", "leaders"),
+    [
+        ("12", {1: (-1, 6)}, [1, 1, 1]),  # a lost position is a win before and after
+        ("12", {1: (1, 6)}, [None, 2, None]),  # a win may have been given, and may be given up
+        ("12", {1: (1, 1)}, [None, 2, 2]),  # the search's own choice keeps a win
+        ("12", {1: (0, 1)}, [None, 0, 0]),  # or a draw
+        ("121211", {6: (1, 6)}, [None] * 4 + [1, 1, 1]),  # the only block changes nothing
+        ("121211", {5: (1, 0)}, [None] * 5 + [2, 2]),
+        ("1212121", {}, [None] * 6 + [1, 1]),  # the last move won
+    ],
+)
+def test_a_result_tells_about_its_neighbours(moves, answers, leaders):
+    review = Review(read_moves(moves), 7, 6)
+    drive(review, lambda asked, nodes: (*answers.get(len(asked), (None, 0)), "search"))
+    assert [review.leader(count) for count in range(len(leaders))] == leaders
+
+
+def test_a_guessed_column_is_not_offered_as_better():
+    review = Review(read_moves("1"), 7, 6)
+    drive(review, lambda moves, nodes: (1, 0, "unproven"))
+    assert review.note(1) == {"move": 1, "gave_up": "win", "better": None, "why": "slip"}
 
 
 def test_a_question_is_repeated_until_it_is_answered():
