@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 import firmware
+from connect4.analysis.options import add_commands
 from host_sim import script
 from host_sim.board import Board
 from host_sim.paths import ROOT
-from host_sim.runtime import load_pure
 from host_sim.wiring import Wiring
 
 # Commands with options of their own: their module, what its `main` gets first, and their help.
@@ -66,10 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="power the board on, and do steps in virtual time")
     _add_board_options(run)
     run.add_argument("steps", nargs="*", metavar="STEP", help=script.USAGE)
-    think = commands.add_parser("think", help="print a level's reply to each move string read")
-    think.add_argument("--level", required=True, choices=load_pure("firmware.ai").LEVELS)
-    think.add_argument("--seed", type=int, default=argparse.SUPPRESS, metavar="N")
-    commands.add_parser("solve", help="print win, draw or loss for each move string read")
+    add_commands(commands)
     for name, (_, _, purpose) in _HANDED_ON.items():
         commands.add_parser(name, help=purpose, add_help=False)
     return parser
@@ -80,14 +77,19 @@ def _dispatch(argv: list[str]) -> int:
         module, first, _ = _HANDED_ON[argv[0]]
         return importlib.import_module(module).main(first + argv[1:])
     parser = _parser()
-    given = vars(parser.parse_args(argv))
+    options, late = parser.parse_known_args(argv)
+    given = vars(options)
+    # argparse takes a list of arguments only in one piece, so not on both sides of an option.
+    listed = next((given[key] for key in ("moves", "opponents") if key in given), None)
+    if late and (listed is None or any(word.startswith("-") for word in late)):
+        parser.error(f"unrecognized arguments: {' '.join(late)}")
+    if listed is not None:
+        listed.extend(late)
     command, seed = given["command"], given.get("seed")
     if command in _HANDED_ON:
         parser.error(f"the options of {command} go after it")
-    if command in ("think", "solve"):
-        from connect4 import analyse
-
-        return analyse.think(given["level"], seed) if command == "think" else analyse.solve()
+    if "function" in given:
+        return options.function(options)
     try:
         steps = [script.parse(step) for step in given.get("steps", [])]
         board = Board(given.get("flash"), seed, given.get("wiring"))

@@ -1,0 +1,59 @@
+"""The firmware's own engine, run on this computer."""
+
+import random
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from connect4.analysis.position import Moves, parse_moves
+from firmware.ai import LEVELS
+from host_sim import paths
+from host_sim.runtime import load_pure
+
+RESULTS = {1: "win", 0: "draw", -1: "loss", None: "unknown"}
+SEED_BITS = 30
+LARGE_TABLE_BYTES = 1 << 20  # eight times as much saves no nodes at the default limit
+
+_per_thread = threading.local()
+_loading = threading.Lock()  # the simulator's importer is not for two threads at once
+
+
+def load(name: str) -> Any:
+    with _loading:
+        return load_pure(name)
+
+
+def new_engine(large_table: bool = False) -> Any:
+    """With the Pico's table it plays as the board does. With a large one it proves more."""
+    engine = load("firmware.ai.engine").Engine
+    return engine(str(paths.BOOK), LARGE_TABLE_BYTES) if large_table else engine(str(paths.BOOK))
+
+
+def shared_engine(large_table: bool = False) -> Any:
+    """An engine for a job that runs to its end in one call. No job depends on an earlier one."""
+    engines = vars(_per_thread).setdefault("engines", {})
+    if large_table not in engines:
+        engines[large_table] = new_engine(large_table)
+    return engines[large_table]
+
+
+def finish(engine: Any, on_nodes: Callable[[int], object] | None = None) -> Any:
+    """Step an engine to the end of its job."""
+    while not engine.step():
+        if on_nodes:
+            on_nodes(engine.nodes)
+    return engine
+
+
+def check_level(level: object) -> None:
+    if level not in LEVELS:
+        raise ValueError(f"there is no level {level!r}; choose from {', '.join(LEVELS)}")
+
+
+def reply(moves: Moves, cols: int, rows: int, level: str, seed: int | None = None) -> int:
+    """The column that a level plays. With a seed, it is the one that the board would play."""
+    check_level(level)
+    seed = random.Random().getrandbits(SEED_BITS) if seed is None else seed % (1 << SEED_BITS)
+    engine = shared_engine()
+    engine.start_move(parse_moves(moves, cols, rows), cols, rows, level, seed)
+    return finish(engine).column

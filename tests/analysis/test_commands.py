@@ -1,0 +1,211 @@
+import io
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from connect4.analysis import progress
+from connect4.cli import main
+from host_sim import paths
+
+MIDDLE_GAME = "44444433333355"  # two full columns
+LOST_BY_A_MISSED_BLOCK = "4344545464"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*arguments, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        try:
+            code = main(list(map(str, arguments)))
+        except SystemExit as exit:
+            code = exit.code
+        out, err = capsys.readouterr()
+        return code, out.splitlines(), err
+
+    return run
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """All work counts as long."""
+    monkeypatch.setattr(progress, "_FIRST_LINE_AFTER_S", 0)
+    monkeypatch.setattr(progress, "_BAR_AFTER_S", 0)
+
+
+def test_think_answers_each_line(run):
+    code, lines, _ = run("think", "--level", "perfect", typed="\n121212 a remark\r\n")
+    assert code == 0
+    assert lines[0].startswith("4 book ") and lines[1] == "1 forced 0"
+
+
+def test_think_keeps_to_the_size(run):
+    assert run("think", "--level", "easy", "--size", "5x4", typed="545454")[1] == ["5 forced 0"]
+    assert "from 1 to 5" in run("think", "--level", "easy", "--size", "5x4", typed="6")[2]
+
+
+def test_a_seed_repeats_a_run(run):
+    runs = [run("think", "--level", "easy", "--seed", n, typed="\n" * 10)[1] for n in (1, 1, 2)]
+    assert runs[0] == runs[1] != runs[2]
+
+
+def test_solve_names_the_result(run):
+    typed = "4455\n44553\n14634175776474252656531457253246172213316\n"
+    code, lines, _ = run("solve", typed=typed)
+    assert (code, [line.split()[0] for line in lines]) == (0, ["win", "loss", "draw"])
+
+
+@pytest.mark.parametrize("command", ["solve", "analyse --json --max-nodes 100"])
+@pytest.mark.parametrize(
+    ("moves", "cause"),
+    [
+        ("48", "move 2 is '8'"),
+        ("4444444", "move 7 cannot be played: the column is full"),
+        ("1212121", "the game is over"),
+        ("12121212", "move 8 cannot be played: the game is over"),
+    ],
+)
+def test_a_wrong_move_string_is_named(run, command, moves, cause):
+    code, lines, error = run(*command.split(), typed=f"4455\n{moves}\n4455\n")
+    assert (code, len(lines)) == (2, 1)
+    assert f"Line 2, '{moves}'" in error and cause in error
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("think --level genius", "perfect"),
+        ("analyse --size 6x7", "4 to 7 columns and 4 to 6 rows, not 6x7"),
+        ("review --size big", "such as 7x6"),
+        ("analyse --max-nodes 0", "from 1 up"),
+        ("analyse --max-nodes 1.000", "from 1 up"),
+        ("analyse 4 --jsno", "unrecognized arguments: --jsno"),
+        ("solve 4453", "unrecognized arguments: 4453"),
+        ("match easy genius", "'genius' is neither a file nor a level"),
+    ],
+)
+def test_a_wrong_argument_is_named(run, arguments, cause):
+    code, lines, error = run(*arguments.split())
+    assert (code, lines) == (2, []) and cause in error
+
+
+def test_a_missing_book_is_mentioned_once(run, monkeypatch, tmp_path):
+    monkeypatch.setattr(paths, "BOOK", tmp_path / "none.bin")
+    code, lines, error = run("think", "--level", "perfect", typed="4455\n4455\n")
+    assert (code, len(lines), error.count("cannot be read")) == (0, 2, 1)
+
+
+def test_analyse_agrees_with_the_referee(run, referee):
+    games = ["21", "7365", MIDDLE_GAME, "1463417577647425265653145725"]
+    code, lines, _ = run("analyse", games[0], "--json", *games[1:])
+    names = {1: "win", 0: "draw", -1: "loss"}
+    for game, line in zip(games, lines, strict=True):
+        moves, found = bytes(int(digit) - 1 for digit in game), json.loads(line)
+        assert found["columns"] == [
+            names[referee.outcome_of(moves, col)] if moves.count(col) < 6 else None
+            for col in range(7)
+        ]
+        assert found["result"] == found["columns"][found["best"]] == names[referee.outcome(moves)]
+        assert (code, list(found)) == (0, ["result", "best", "columns"])
+
+
+def test_at_the_limit_it_says_unknown_and_how_to_go_further(run):
+    code, (line,), error = run("analyse", "--json", "--max-nodes", "0.1k", "444441111177")
+    found = json.loads(line)
+    assert (code, found["result"], found["best"]) == (0, "unknown", None)
+    assert "--max-nodes 1000" in error
+    error = run("review", "--json", "--max-nodes", 100, "4444441111117")[2]
+    assert "unknown" in error and "--max-nodes 1000" in error
+
+
+def test_analyse_draws_the_board_for_a_person(run):
+    assert run("analyse", "2,", "1")[1][-5:-1] == [
+        "|  R    Y    .    .    .    .    .  |",
+        "   1    2    3    4    5    6    7",
+        "  draw win  draw loss win  loss loss",
+        "Yellow is to move, and with best play wins in column 2 or 5.",
+    ]
+
+
+def test_review_begins_with_what_a_player_can_see(run):
+    code, lines, _ = run("review", LOST_BY_A_MISSED_BLOCK)
+    first = next(at for at, line in enumerate(lines) if line.startswith("Move"))
+    assert lines[first].startswith("Move 9, column 6: Yellow did not block Red's three.")
+    assert lines[first + 1 : first + 9] == [
+        "| .  .  .  *  .  .  . |",
+        "| .  .  . <R> .  .  . |",
+        "| .  .  . <R> .  .  . |",
+        "| .  .  . <R> .  .  . |",
+        "| .  .  .  Y  Y  .  . |",
+        "| .  .  R  Y  Y (Y) . |",
+        "  1  2  3  4  5  6  7",
+        "           ^",
+    ]
+
+
+def test_review_gives_a_program_the_notes(run):
+    code, lines, _ = run("review", "--json", typed="4455\n\n")
+    notes = [json.loads(line)["notes"] for line in lines]
+    assert (code, notes[1]) == (0, [])
+    assert (notes[0][-1]["move"], notes[0][-1]["why"]) == (4, "allowed_two_threats")
+
+
+def test_long_work_shows_progress_apart_from_the_answer(run, slow):
+    _, lines, error = run("solve", typed="4455\n")
+    assert len(lines) == 1 and "connect4 analyse" in error
+    assert re.search(r"Solving 4455: [\d,]+ nodes", error)
+
+
+def test_a_terminal_gets_a_bar(run, slow, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    _, lines, error = run("match", "beginner", "easy", "--games", 2)
+    assert "━" in error and "2 of 2 games against easy" in error
+    assert lines[-1].split()[:2] == ["easy", "2"]
+
+
+def test_json_needs_no_library():
+    code = (
+        "import sys; from connect4.cli import main;"
+        "main(['analyse', '--json', '--max-nodes', '1', '4']);"
+        "assert not {'rich', 'textual', 'fastapi'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=paths.ROOT).returncode == 0
+
+
+@pytest.fixture
+def bot(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+
+    def save(source):
+        (tmp_path / "bot.py").write_text(source)
+        return tmp_path / "bot.py"
+
+    return save
+
+
+def test_the_manuals_bot_beats_the_beginner_and_a_seed_repeats_it(run, bot):
+    page = (paths.ROOT / "docs" / "analysis.md").read_text("utf-8")
+    arguments = ("match", bot(re.search(r"```python\n(.*?)```", page, re.S)[1]), "beginner")
+    code, lines, _ = run(*arguments, "--seed", 1, "--json")
+    found = json.loads(lines[0])
+    assert (code, len(found["games"])) == (0, 20) and found["wins"] > 15
+    row = run(*arguments, "--seed", 1)[1][-1].split()
+    assert row[:5] == ["beginner", "20", *(str(found[key]) for key in ("wins", "draws", "losses"))]
+
+
+@pytest.mark.parametrize(
+    ("source", "exit_code", "said"),
+    [
+        ("def play(position): return 7", 2, "play returned 7 for Position('', 7, 6)"),
+        ("def play(position): print('hm')", 2, "returned None"),
+        ("def play(position): return 1 / 0", 1, "play was given Position('', 7, 6)"),
+        ("def other(position): return 0", 2, "has no function play"),
+        ("def play(position) return 0", 1, "SyntaxError"),
+    ],
+)
+def test_a_faulty_bot_is_told_why(run, bot, source, exit_code, said):
+    code, lines, error = run("match", bot(source), "easy")
+    assert (code, lines) == (exit_code, []) and said in error
