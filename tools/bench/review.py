@@ -5,16 +5,24 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from connect4.analysis.engine import LARGE_TABLE_BYTES, finish
+from connect4.analysis.proofs import MAX_NODES, run_analysis
 from host_sim.runtime import load_pure
+from tools.bench import review_on_pico
 from tools.book.referee import Referee
+from tools.emulator.board import stock_image
 from tools.native.games import Computer, Player, open_columns, play, win_or_block
 from tools.native.report import Figure, report
 from tools.native.twin import native_engine
 
 _REVIEW = load_pure("firmware.coach.review")
 _RESULTS = {"win": 1, "draw": 0}
+_DESKTOP_GAMES = 196  # four of each pairing
+_ANALYSED_DISCS = (9, 10, 12, 14)
+_EMULATED_GAMES = 5  # the longest ones, and as many again of the rest
 
 
 def distracted(chance: random.Random) -> Player:
@@ -41,17 +49,16 @@ def games(engine: Any, count: int) -> Iterator[bytes]:
         yield play(players[first], players[second]).moves
 
 
-def reviewed(engine: Any, moves: bytes, max_nodes: int) -> tuple[Any, int]:
-    """A finished review, and the nodes that it took."""
-    review, nodes = _REVIEW.Review(moves, 7, 6, max_nodes), 0
+def reviewed(engine: Any, moves: bytes, max_nodes: int) -> tuple[Any, list[Any], int]:
+    """A finished review, the answers that it got, and the nodes that they took."""
+    review, answers, nodes = _REVIEW.Review(moves, 7, 6, max_nodes), [], 0
     while not review.done:
         if question := review.ask():
             engine.start_solve(question[0], 7, 6, question[1], True)
-            while not engine.step():
-                pass
-            nodes += engine.nodes
-            review.answer(engine.outcome, engine.column)
-    return review, nodes
+            nodes += finish(engine).nodes
+            answers.append((engine.outcome, engine.column, engine.source))
+            review.answer(*answers[-1])
+    return review, answers, nodes
 
 
 def judge(review: Any, referee: Referee) -> Counter[str]:
@@ -78,16 +85,35 @@ def judge(review: Any, referee: Referee) -> Counter[str]:
     return tally
 
 
-def measure(count: int, limits: list[int]) -> Iterator[Figure]:
+def desktop(played: list[bytes]) -> Iterator[Figure]:
+    """What `connect4 analyse` and `connect4 review` spend, with their table and default limit."""
+    engine = native_engine(table_bytes=LARGE_TABLE_BYTES)
+    yield Figure("on a desktop", f"{len(played)} games, {MAX_NODES:,} nodes a position")
+    nodes = [reviewed(engine, moves, MAX_NODES)[2] for moves in played]
+    yield Figure("  review: median, 99%, most nodes", _spread(nodes))
+    for discs in _ANALYSED_DISCS:
+        nodes, unknown = [], 0
+        for moves in {game[:discs] for game in played if len(game) > discs}:
+            unknown += "unknown" in run_analysis(engine, moves, 7, 6, MAX_NODES)["columns"]
+            nodes.append(engine.nodes)
+        yield Figure(f"  analyse at {discs} discs: the same", _spread(nodes))
+        yield Figure("    with an unknown column", f"{unknown} of {len(nodes)}")
+
+
+def _spread(nodes: list[int]) -> str:
+    nodes = sorted(nodes)
+    return "; ".join(f"{nodes[(len(nodes) - 1) * share // 100]:,}" for share in (50, 99, 100))
+
+
+def measure(count: int, limits: list[int], image: Path | None) -> Iterator[Figure]:
     engine, referee = native_engine(), Referee()
     played = list(games(engine, count))
     for limit in limits:
         tally, nodes = Counter(), []
         for moves in played:
-            review, spent = reviewed(engine, moves, limit)
+            review, _, spent = reviewed(engine, moves, limit)
             tally += judge(review, referee)
             nodes.append(spent)
-        nodes.sort()
         share = tally["marked"] / tally["mistakes"]
         marked = f"{tally['marked']} of {tally['mistakes']}, {share:.2%}"
         yield Figure("review", f"{count} games, {limit:,} nodes a position")
@@ -96,8 +122,12 @@ def measure(count: int, limits: list[int]) -> Iterator[Figure]:
         yield Figure("  marks with no better column", str(tally["no column"]))
         yield Figure("  deciding moves found", f"{tally['deciding found']} of {tally['decided']}")
         yield Figure("  notes with no result given up", str(tally["explained only"]))
-        spread = (nodes[len(nodes) // 2], nodes[len(nodes) * 99 // 100], nodes[-1])
-        yield Figure("  nodes a game: median, 99%, most", "; ".join(f"{n:,}" for n in spread))
+        yield Figure("  nodes a game: median, 99%, most", _spread(nodes))
+    yield from desktop(played[:_DESKTOP_GAMES])
+    longest = sorted(set(played), key=lambda moves: (len(moves), moves))[-_EMULATED_GAMES:]
+    sample = longest + played[:: max(1, count // _EMULATED_GAMES)]
+    reviews = [reviewed(engine, moves, _REVIEW.BOARD_NODES)[:2] for moves in sample]
+    yield from review_on_pico.measure(stock_image(image), reviews)
 
 
 def main(argv: list[str]) -> int:
@@ -106,8 +136,9 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "--max-nodes", type=int, nargs="+", default=[_REVIEW.BOARD_NODES], help="limits to compare"
     )
+    parser.add_argument("--image", type=Path, help="MicroPython's UF2 for a Pico (else downloaded)")
     options = parser.parse_args(argv)
-    return report(measure(options.games, options.max_nodes))
+    return report(measure(options.games, options.max_nodes, options.image))
 
 
 if __name__ == "__main__":
