@@ -175,6 +175,7 @@ def test_without_proofs_it_says_unknown_and_still_explains():
         ("121211", {6: (1, 6)}, [None] * 4 + [1, 1, 1]),  # the only block changes nothing
         ("121211", {5: (1, 0)}, [None] * 5 + [2, 2]),
         ("1212121", {}, [None] * 6 + [1, 1]),  # the last move won
+        ("1212123", {}, [None] * 6 + [1, None]),  # a four was there to be made
     ],
 )
 def test_a_result_tells_about_its_neighbours(moves, answers, leaders):
