@@ -1,0 +1,124 @@
+"""Whether `auto` gives every kind of player an even game, and how soon."""
+
+import argparse
+import random
+import statistics
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from host_sim.runtime import load_pure
+from tools.arm.timing import run
+from tools.bench.people import HABITS, person
+from tools.native.games import Computer, Player, play
+from tools.native.report import Figure, report
+from tools.native.twin import native_engine
+
+_auto = load_pure("firmware.ai.auto")
+_strength = load_pure("firmware.game.strength")
+
+_PLAYERS = ("random", *HABITS, "easy", "medium", "hard")
+_PAIRS = (("random", "hard"), ("careless", "hard"), ("careless", "medium"))
+_STARTS = {"first": False, "alternating": True}
+_GAMES = 100
+_TURN = 50  # the games that a player has before another takes over
+_TENTH = 9
+_MAX_NODES = 21_000
+
+
+class Auto:
+    """`auto` as a player, with one record for whoever comes to play it."""
+
+    def __init__(self, engine: Any, seed: str) -> None:
+        self._engine = engine
+        self._chance = random.Random(seed)
+        self.record: tuple[int, int] = _strength.NEWCOMER
+        self.most_nodes = 0
+
+    def __call__(self, grid: Any) -> int:
+        engine, seed = self._engine, self._chance.getrandbits(30)
+        _auto.start_move(engine, grid.moves, grid.cols, grid.rows, self.record[0], seed)
+        self.most_nodes = max(self.most_nodes, run(engine).nodes)
+        return engine.column
+
+    def series(self, name: str, games: int, alternating: bool) -> list[float]:
+        """The points that the player of this name takes in each game."""
+        player = _player(name, self._engine, self._chance)
+        points = []
+        for game in range(games):
+            second = alternating and game % 2 == 1
+            winner = (play(self, player) if second else play(player, self)).winner
+            result = 0 if not winner else 1 if winner == 1 + second else -1
+            self.record = _strength.after_game(self.record, result, False)
+            points.append((result + 1) / 2)
+        return points
+
+
+def _player(name: str, engine: Any, chance: random.Random) -> Player:
+    if name in load_pure("firmware.ai").LEVELS:
+        return Computer(engine, name, chance.getrandbits(30))
+    return person(name, engine, chance)
+
+
+def _even(name: str, shares: Sequence[float]) -> Figure:
+    low, high = min(shares), max(shares)
+    value = f"{statistics.mean(shares):.0%}, runs from {low:.0%} to {high:.0%}"
+    return Figure(name, value, "each run 40 to 60%", low >= 0.4 and high <= 0.6)
+
+
+def fixed_levels(engine: Any) -> Iterator[Figure]:
+    for name in HABITS:
+        player, wins = person(name, engine, random.Random(1)), []
+        for level in ("beginner", "easy", "medium"):
+            computer = Computer(engine, level, 1)
+            wins.append(sum(play(player, computer).winner == 1 for _ in range(500)) / 500)
+        yield Figure(f"{name} beats beginner, easy, medium", ", ".join(f"{w:.0%}" for w in wins))
+    firsts = [Auto(engine, f"first {n}").series("careless", 1, False)[0] for n in range(500)]
+    yield Figure("careless: points from the very first game", f"{statistics.mean(firsts):.0%}")
+
+
+def newcomers(engine: Any, runs: int, autos: list[Auto]) -> Iterator[Figure]:
+    for name in _PLAYERS:
+        for start, alternating in _STARTS.items():
+            fresh = [Auto(engine, f"{name} {start} {n}") for n in range(runs)]
+            autos += fresh
+            series = [auto.series(name, _GAMES, alternating) for auto in fresh]
+            yield _even(f"{name}, {start}", [statistics.mean(s[_TENTH:]) for s in series])
+
+
+def takeovers(engine: Any, runs: int, autos: list[Auto]) -> Iterator[Figure]:
+    """A weak and a strong player take turns of 50 games at one record."""
+    for weak, strong in _PAIRS:
+        for start, alternating in _STARTS.items():
+            auto = Auto(engine, f"{weak} {strong} {start}")
+            autos.append(auto)
+            auto.series(weak, _TURN, alternating)
+            turns = [auto.series(name, _TURN, alternating) for name in (strong, weak) * runs]
+            for side, name in enumerate((f"{strong} after {weak}", f"{weak} after {strong}")):
+                series = turns[side::2]
+                yield _even(f"{name}, {start}", [statistics.mean(s[_TENTH:]) for s in series])
+                soon = statistics.mean(p for s in series for p in s[_TENTH : _TENTH + 10])
+                yield Figure("  its games 10 to 19", f"{soon:.0%}", "40 to 60%", 0.4 <= soon <= 0.6)
+
+
+def measure(runs: int) -> Iterator[Figure]:
+    engine = native_engine()
+    autos: list[Auto] = []
+    yield from fixed_levels(engine)
+    yield from newcomers(engine, runs, autos)
+    yield from takeovers(engine, runs, autos)
+    most = max(auto.most_nodes for auto in autos)
+    yield Figure("most nodes in a reply", f"{most:,}", f"{_MAX_NODES:,}", most <= _MAX_NODES)
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.bench.auto", description=__doc__)
+    parser.add_argument("--runs", type=int, default=10, help="how often to repeat each series")
+    options = parser.parse_args(argv)
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    return report(measure(options.runs))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
