@@ -3,13 +3,13 @@
 from micropython import const
 
 from firmware.ai import LEVELS, plans
-from firmware.ai.stages import size_up
+from firmware.ai.phases import load_position
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.ai.engine import Engine
-    from firmware.ai.job import Job
-    from firmware.ai.stages import Stage
+    from firmware.ai.phases import Phase
+    from firmware.ai.work import Work
 
 _CAREFUL = const(40)  # it overlooks no threat, but does not look ahead
 _APART = const(15)  # from there to `easy`, and from each level to the next
@@ -23,23 +23,24 @@ def start_move(
     """As `Engine.start_move`, with a strength for the level."""
     if not 0 <= strength <= _PERFECT:
         raise ValueError("a strength is from 0 to 100")
-    job = engine.job
-    job.dice.seed(seed ^ len(moves) + 1)  # not the stream that the move itself will use
-    level = (min(strength, _HARD) - _CAREFUL + job.dice.below(_APART)) // _APART
+    work = engine.work
+    work.dice.seed(seed ^ len(moves) + 1)  # not the stream that the move itself will use
+    level = (min(strength, _HARD) - _CAREFUL + work.dice.below(_APART)) // _APART
     # `perfect` is quick only on its own lines, so it plays the opening and not moves at random.
     if strength == _PERFECT or len(moves) < strength - _HARD:
         level = 4
     if level > 0:
-        plan = plans.move(job, LEVELS[level])
+        plan = plans.move(work, LEVELS[level])
     else:
-        copies = job.dice.below(_CAREFUL * _CAREFUL) >= strength * strength
-        plan = size_up(job, 0), _without_looking_ahead(job, copies)
+        copies = work.dice.below(_CAREFUL * _CAREFUL) >= strength * strength
+        plan = load_position(work, 0), _without_looking_ahead(work, copies)
     engine._start(moves, cols, rows, seed, plan)
 
 
-def _without_looking_ahead(job: "Job", copies: bool) -> "Stage":
+def _without_looking_ahead(work: "Work", copies: bool) -> "Phase":
     """Copy the last move, with eyes for nothing else, or play any that is safe."""
-    room = job.search.room
-    last = room & 1 << job.moves[job.count - 1] if job.count else 0
-    job.settle(job.any_of((last or room) if copies else job.candidates), "chance", None)
+    search = work.search
+    last = search.room & 1 << work.moves[work.count - 1] if work.count else 0
+    column = work.any_of((last or search.room) if copies else search.safe)
+    work.settle(column, "forced" if search.blocks >> column & 1 else "chance", None)
     yield None

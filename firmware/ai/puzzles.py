@@ -4,14 +4,14 @@ from binascii import crc32, hexlify
 
 from micropython import const
 
+from firmware.ai.phases import load_position
 from firmware.ai.search import BEST, LOSS, WORST
-from firmware.ai.stages import size_up
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.ai.engine import Engine
-    from firmware.ai.job import Job
-    from firmware.ai.stages import Stage
+    from firmware.ai.phases import Phase
+    from firmware.ai.work import Work
 
 COUNT = const(320)
 
@@ -46,25 +46,25 @@ def start_reply(engine: "Engine", moves: bytes, discs_left: int) -> None:
     the defence that lasts longest. It is 1 if the move was wrong, and `column` shows that.
     It is None if the nodes ran out, which no line of a puzzle brings about.
     """
-    engine._start(moves, 7, 6, 0, (_defend(engine.job, discs_left),))
+    engine._start(moves, 7, 6, 0, (_defend(engine.work, discs_left),))
 
 
-def _defend(job: "Job", discs: int) -> "Stage":
-    search = job.search
-    yield from size_up(job, 0)
-    if job.done:
+def _defend(work: "Work", discs: int) -> "Phase":
+    search = work.search
+    yield from load_position(work, 0)
+    if work.done:
         if not discs:
-            job.outcome = 1
+            work.outcome = 1
         return
-    too_slow = LOSS - (42 - job.count - 2 * discs)  # the worst score that is no loss in time
+    too_slow = LOSS - (42 - work.count - 2 * discs)  # the worst score that is no loss in time
     # Of the replies that show a move to be wrong, the one that looks best is the most convincing.
     yield search.ask(WORST, BEST, _LOOK_DEPTH, search.safe, _MAX_NODES)
     for columns in (1 << search.column, search.safe):
-        if search.answered and not job.done:
+        if search.answered and not work.done:
             yield search.ask(WORST, too_slow, 2 * discs - 2, columns, _MAX_NODES)
-            job.done = search.score >= too_slow
+            work.done = search.score >= too_slow
     if search.answered:
-        job.settle(search.column, "search", 1 if job.done else -1)
+        work.settle(search.column, "search", 1 if work.done else -1)
     else:
-        job.settle(job.column, "unproven", None)
+        work.settle(work.column, "unproven", None)
     yield None

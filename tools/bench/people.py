@@ -16,11 +16,11 @@ def person(name: str, engine: Any, chance: random.Random) -> Player:
     if name == "random":
         return lambda grid: chance.choice(open_columns(grid))
     blocks_in_ten, looks_above = HABITS[name]
-    search = engine.job.search
+    search = engine.work.search
 
     def choose(grid: Any) -> int:
         search.begin(grid.cols, grid.rows)
-        search.weigh(0, 0)
+        search.rank_cells(0, 0)
         search.load(bytearray(grid.moves + b"\0"), len(grid.moves))
         blocks = search.blocks if chance.randrange(10) < blocks_in_ten else 0
         wanted = search.wins or blocks or (search.safe if looks_above else 0) or search.room
