@@ -15,6 +15,7 @@ _CAREFUL = const(40)  # it overlooks no threat, but does not look ahead
 _APART = const(15)  # from there to `easy`, and from each level to the next
 _HARD = const(85)
 _PERFECT = const(100)
+_EDGES = const(0x41)  # where it starts with nothing to copy; elsewhere it would be too strong
 
 
 def start_move(
@@ -40,7 +41,7 @@ def start_move(
 def _without_looking_ahead(work: "Work", copies: bool) -> "Phase":
     """Copy the last move, with eyes for nothing else, or play any that is safe."""
     search = work.search
-    last = search.room & 1 << work.moves[work.count - 1] if work.count else 0
+    last = search.room & (1 << work.moves[work.count - 1] if work.count else _EDGES)
     column = work.any_of((last or search.room) if copies else search.safe)
     work.settle(column, "forced" if search.blocks >> column & 1 else "chance", None)
     yield None

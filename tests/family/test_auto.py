@@ -34,6 +34,11 @@ def test_it_always_takes_a_win_and_caps_a_stack_of_three(fast, strength):
         assert reply(fast, game("61626"), strength, seed) == 5
 
 
+def test_at_the_bottom_it_copies_and_starts_at_an_edge(fast):
+    assert [reply(fast, game(digits), 0) for digits in ("4", "446", "72")] == [3, 5, 1]
+    assert {reply(fast, b"", 0, seed) for seed in range(20)} == {0, 6}
+
+
 def test_it_overlooks_a_row_of_three_less_and_less_and_never_from_40(fast):
     missed = [
         sum(reply(fast, game("11223"), strength, seed) != 3 for seed in range(200))
@@ -91,11 +96,11 @@ def test_a_strength_off_the_scale_is_refused(fast, strength):
         auto.start_move(fast, b"", 7, 6, strength, 0)
 
 
-@pytest.mark.parametrize("alternating", [False, True])
-def test_players_who_follow_each_other_all_get_an_even_game(fast, alternating):
+@pytest.mark.parametrize("start", ["first", "second", "alternating"])
+def test_players_who_follow_each_other_all_get_an_even_game(fast, start):
     computer = bench.Auto(fast, "test")
     for name in ("careless", "medium", "random", "careful"):
-        assert 0.4 <= statistics.mean(computer.series(name, 50, alternating)[9:]) <= 0.6, name
+        assert 0.4 <= statistics.mean(computer.series(name, 50, start)[9:]) <= 0.6, name
 
 
 def test_the_scripted_players_have_their_habits(fast):

@@ -10,7 +10,7 @@ from typing import Any
 from host_sim.runtime import load_pure
 from tools.arm.timing import run
 from tools.bench.people import HABITS, person
-from tools.native.games import Computer, Player, play
+from tools.native.games import Computer, Player, match, play
 from tools.native.report import Figure, report
 from tools.native.twin import native_engine
 
@@ -19,7 +19,7 @@ _strength = load_pure("firmware.game.strength")
 
 _PLAYERS = ("random", *HABITS, "easy", "medium", "hard")
 _PAIRS = (("random", "hard"), ("careless", "hard"), ("careless", "medium"))
-_STARTS = {"first": False, "alternating": True}
+_SEATS = {"first": (1,), "second": (2,), "alternating": (1, 2)}  # the player's, game by game
 _GAMES = 100
 _TURN = 50  # the games that a player has before another takes over
 _TENTH = 9
@@ -29,10 +29,10 @@ _MAX_NODES = 21_000
 class Auto:
     """`auto` as a player, with one record for whoever comes to play it."""
 
-    def __init__(self, engine: Any, seed: str) -> None:
+    def __init__(self, engine: Any, seed: str, strength: int = _strength.NEWCOMER[0]) -> None:
         self._engine = engine
         self._chance = random.Random(seed)
-        self.record: tuple[int, int] = _strength.NEWCOMER
+        self.record = strength, 0
         self.most_nodes = 0
 
     def __call__(self, grid: Any) -> int:
@@ -41,14 +41,14 @@ class Auto:
         self.most_nodes = max(self.most_nodes, run(engine).nodes)
         return engine.column
 
-    def series(self, name: str, games: int, alternating: bool) -> list[float]:
+    def series(self, name: str, games: int, start: str) -> list[float]:
         """The points that the player of this name takes in each game."""
         player = _player(name, self._engine, self._chance)
         points = []
         for game in range(games):
-            second = alternating and game % 2 == 1
-            winner = (play(self, player) if second else play(player, self)).winner
-            result = 0 if not winner else 1 if winner == 1 + second else -1
+            seat = _SEATS[start][game % len(_SEATS[start])]
+            winner = (play(player, self) if seat == 1 else play(self, player)).winner
+            result = 0 if not winner else 1 if winner == seat else -1
             self.record = _strength.after_game(self.record, result, False)
             points.append((result + 1) / 2)
         return points
@@ -73,27 +73,35 @@ def fixed_levels(engine: Any) -> Iterator[Figure]:
             computer = Computer(engine, level, 1)
             wins.append(sum(play(player, computer).winner == 1 for _ in range(500)) / 500)
         yield Figure(f"{name} beats beginner, easy, medium", ", ".join(f"{w:.0%}" for w in wins))
-    firsts = [Auto(engine, f"first {n}").series("careless", 1, False)[0] for n in range(500)]
+    firsts = [Auto(engine, f"first {n}").series("careless", 1, "first")[0] for n in range(500)]
     yield Figure("careless: points from the very first game", f"{statistics.mean(firsts):.0%}")
+
+
+def scale(engine: Any) -> Iterator[Figure]:
+    share = match(Auto(engine, "scale", 30), Computer(engine, "beginner", 1), 1000)
+    yield Figure("strength 30 against beginner", f"{share:.0%}")
+    for low in range(0, 100, 10):
+        share = match(Auto(engine, "high", low + 10), Auto(engine, "low", low), 200)
+        yield Figure(f"strength {low + 10} against {low}", f"{share:.0%}", "over 50%", share > 0.5)
 
 
 def newcomers(engine: Any, runs: int, autos: list[Auto]) -> Iterator[Figure]:
     for name in _PLAYERS:
-        for start, alternating in _STARTS.items():
+        for start in _SEATS:
             fresh = [Auto(engine, f"{name} {start} {n}") for n in range(runs)]
             autos += fresh
-            series = [auto.series(name, _GAMES, alternating) for auto in fresh]
+            series = [auto.series(name, _GAMES, start) for auto in fresh]
             yield _even(f"{name}, {start}", [statistics.mean(s[_TENTH:]) for s in series])
 
 
 def takeovers(engine: Any, runs: int, autos: list[Auto]) -> Iterator[Figure]:
     """A weak and a strong player take turns of 50 games at one record."""
     for weak, strong in _PAIRS:
-        for start, alternating in _STARTS.items():
+        for start in ("first", "alternating"):
             auto = Auto(engine, f"{weak} {strong} {start}")
             autos.append(auto)
-            auto.series(weak, _TURN, alternating)
-            turns = [auto.series(name, _TURN, alternating) for name in (strong, weak) * runs]
+            auto.series(weak, _TURN, start)
+            turns = [auto.series(name, _TURN, start) for name in (strong, weak) * runs]
             for side, name in enumerate((f"{strong} after {weak}", f"{weak} after {strong}")):
                 series = turns[side::2]
                 yield _even(f"{name}, {start}", [statistics.mean(s[_TENTH:]) for s in series])
@@ -105,6 +113,7 @@ def measure(runs: int) -> Iterator[Figure]:
     engine = native_engine()
     autos: list[Auto] = []
     yield from fixed_levels(engine)
+    yield from scale(engine)
     yield from newcomers(engine, runs, autos)
     yield from takeovers(engine, runs, autos)
     most = max(auto.most_nodes for auto in autos)

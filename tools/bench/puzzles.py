@@ -34,12 +34,14 @@ def measure() -> Iterator[Figure]:
     per_node = _cycles_per_node(answers[:_SAMPLE])
     times = Spread.of([answer.effort.ms(per_node) for answer in answers])
     yield Figure("their times, modelled", str(times), f"{_REPLY_MS} ms", times.worst <= _REPLY_MS)
+    small = native_engine(table_bytes=4096)
+    most = max(a.effort.nodes for puzzle in read_all(FILE) for a in every_line(small, *puzzle))
+    yield Figure("most nodes with the smallest table", f"{most:,}")
 
 
 def main(argv: list[str]) -> int:
-    argparse.ArgumentParser(prog="python -m tools.bench.puzzles", description=__doc__).parse_args(
-        argv
-    )
+    parser = argparse.ArgumentParser(prog="python -m tools.bench.puzzles", description=__doc__)
+    parser.parse_args(argv)
     return report(measure())
 
 
