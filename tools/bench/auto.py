@@ -21,7 +21,7 @@ _PLAYERS = ("random", *HABITS, "easy", "medium", "hard")
 _PAIRS = (("random", "hard"), ("careless", "hard"), ("careless", "medium"))
 _SEATS = {"first": (1,), "second": (2,), "alternating": (1, 2)}  # the player's, game by game
 _GAMES = 100
-_TURN = 50  # the games that a player has before another takes over
+_TURN, _SHORT_TURN = 50, 19  # the games that a player has before another takes over
 _TENTH = 9
 _MAX_NODES = 21_000
 
@@ -95,17 +95,19 @@ def newcomers(engine: Any, runs: int, autos: list[Auto]) -> Iterator[Figure]:
 
 
 def takeovers(engine: Any, runs: int, autos: list[Auto]) -> Iterator[Figure]:
-    """A weak and a strong player take turns of 50 games at one record."""
+    """A weak and a strong player take turns at one record."""
     for weak, strong in _PAIRS:
         for start in ("first", "alternating"):
             auto = Auto(engine, f"{weak} {strong} {start}")
             autos.append(auto)
             auto.series(weak, _TURN, start)
             turns = [auto.series(name, _TURN, start) for name in (strong, weak) * runs]
+            # Ten games are a small sample, so there are more of these.
+            short = [auto.series(name, _SHORT_TURN, start) for name in (strong, weak) * 4 * runs]
             for side, name in enumerate((f"{strong} after {weak}", f"{weak} after {strong}")):
                 series = turns[side::2]
                 yield _even(f"{name}, {start}", [statistics.mean(s[_TENTH:]) for s in series])
-                soon = statistics.mean(p for s in series for p in s[_TENTH : _TENTH + 10])
+                soon = statistics.mean(p for s in short[side::2] for p in s[_TENTH:])
                 yield Figure("  its games 10 to 19", f"{soon:.0%}", "40 to 60%", 0.4 <= soon <= 0.6)
 
 
