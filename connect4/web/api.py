@@ -1,41 +1,64 @@
 """The REST routes. Each is a call or two to the firmware."""
 
-import secrets
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Path, Query, Response
-from pydantic import StrictBool, StrictInt, StringConstraints
+from pydantic import StrictBool, StrictInt, StringConstraints, ValidationError, WrapValidator
+from pydantic_core import PydanticCustomError
 
-from connect4.web.errors import Refusal
+from connect4.web.games import Games
 from connect4.web.link import Link
-from connect4.web.models import Change, Listing, NewGame, Problem, Record, Settings, Total, limits
-from connect4.web.moves import move_in
+from connect4.web.models import (
+    BoardStatus,
+    Change,
+    Listing,
+    NewGame,
+    Problem,
+    Record,
+    Settings,
+    Total,
+)
 from connect4.web.reports import Reports
 
-_ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that is easily taken for another
-_PROBLEMS: dict[int | str, dict[str, Any]] = {
+PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Problem, "description": "Refused, and nothing has changed"},
     502: {"model": Problem, "description": "The firmware failed"},
     503: {"model": Problem, "description": "The board is absent, starting or stopped"},
+    507: {"model": Problem, "description": "The flash is failing, and nothing has changed"},
 }
 _Word = Annotated[str, StringConstraints(max_length=40, strict=True)]
+Since = Annotated[
+    int | None,
+    Query(alias="unchangedSince", description="Only if `lastUpdate` is still this (0 for null)"),
+]
 
 
-def game_routes(link: Link, reports: Reports) -> APIRouter:
-    router = APIRouter(responses=_PROBLEMS)
+def _one_complaint(value: object, check: Any) -> object:
+    """Pydantic would complain once for each type of the union."""
+    try:
+        return check(value)
+    except ValidationError:
+        takes = "must be true, false, a whole number or text of up to 40 characters"
+        raise PydanticCustomError("setting", takes) from None
+
+
+_Value = Annotated[StrictBool | StrictInt | _Word | None, WrapValidator(_one_complaint)]
+
+
+def game_routes(link: Link, reports: Reports, games: Games) -> APIRouter:
+    router = APIRouter(responses=PROBLEMS)
 
     @router.post("/game", status_code=201)
     async def create_game(response: Response, new: NewGame | None = None) -> Record:
         """A game that is ready to play. Player 1 is yellow and starts."""
-        new = new or NewGame.model_validate({})
-        if new.level and (new.cols > limits.PANEL_COLS or new.rows > limits.PANEL_ROWS):
-            size = f"{limits.PANEL_COLS} columns by {limits.PANEL_ROWS} rows"
-            raise Refusal(422, "BadArgument", f"the computer plays up to {size}")
-        id = "".join(secrets.choice(_ID_LETTERS) for _ in range(8))
-        names = {"1": "Yellow", "2": "Computer" if new.level else "Red", **new.player_names}
-        await link.call("create_game", id, names["1"], "yellow", new.rows, new.cols)
-        response.headers["Location"] = f"/game/{id}"
-        return Record.of(await reports.change_game("join_game", id, names["2"], "red", new.level))
+        state = await games.start(new or NewGame.model_validate({}))
+        response.headers["Location"] = f"/game/{state['id']}"
+        return Record.of(state, link.unsaved)
+
+    @router.post("/game/{id:path}/rematch")
+    async def rematch(id: str) -> Record:
+        """The next game of the same players. All who ask get the same one, until it is over."""
+        return Record.of(await games.rematch(id), link.unsaved)
 
     @router.get("/game")
     async def list_games(
@@ -61,35 +84,20 @@ def game_routes(link: Link, reports: Reports) -> APIRouter:
         return Record.of(await reports.game(id))
 
     @router.patch("/game/{id:path}")
-    async def change_game(id: str, change: Change) -> Record:
+    async def change_game(id: str, change: Change, since: Since = None) -> Record:
         """Play a move, rename players, or both. A computer's reply follows by itself."""
-        state = await reports.game(id)
-        game = Record.of(state)
-        renamed = dict(change.player_names.items() - game.player_names.items())
-        move = move_in(change, game, bool(renamed))
-        if move and renamed:
-            names = [name for _, name in sorted((game.player_names | renamed).items())]
-            state = await reports.change_game("rename_and_drop", id, names, *move)
-        elif move:
-            state = await reports.change_game("drop_token", id, *move)
-        elif not change.player_names:
-            raise Refusal(422, "BadArgument", "give a column, a board or playerNames")
-        else:  # player 2 first, who alone may be missing
-            for seat, name in sorted(renamed.items(), reverse=True):
-                state = await reports.change_game("rename_player", id, int(seat), name)
-        return Record.of(state)
+        return Record.of(await games.change(id, change, since), link.unsaved)
 
     @router.delete("/game/{id:path}")
-    async def stop_game(id: str) -> Record:
+    async def stop_game(id: str, since: Since = None) -> Record:
         """End a game unfinished. It stays in the history."""
-        await reports.game(id)
-        return Record.of(await link.call("stop_game", id))
+        return Record.of(await games.stop(id, since), link.unsaved)
 
     return router
 
 
 def board_routes(link: Link, reports: Reports) -> APIRouter:
-    router = APIRouter(responses=_PROBLEMS)
+    router = APIRouter(responses=PROBLEMS)
 
     @router.get("/history/{number}")
     async def get_past_game(number: Annotated[int, Path(ge=1, le=1_000_000_000)]) -> Record:
@@ -101,6 +109,12 @@ def board_routes(link: Link, reports: Reports) -> APIRouter:
         """How many games ever ended, by mode, level and result."""
         return [Total(**total) for total in await reports.ask("get_totals")]
 
+    @router.get("/status")
+    async def get_status() -> BoardStatus:
+        """The firmware's version, and whether its flash takes changes."""
+        link.require_board()
+        return BoardStatus(version=link.version, unsaved=link.unsaved)
+
     @router.get("/settings")
     async def get_settings() -> Settings:
         """The board's settings, with the values that each takes."""
@@ -108,10 +122,11 @@ def board_routes(link: Link, reports: Reports) -> APIRouter:
 
     @router.patch("/settings")
     async def change_settings(
-        changes: Annotated[dict[_Word, StrictBool | StrictInt | _Word | None], Body()],
+        changes: Annotated[dict[_Word, _Value], Body()],
     ) -> Settings:
         """Change all of the given settings, or none."""
         saved = await link.call("set_settings", changes)
+        reports.forget("get_settings")  # saving may have mended the file
         settings = Settings.of(await reports.ask("get_settings"))
         if not saved:
             settings.problems.append("the change is in force, but the flash did not take it")

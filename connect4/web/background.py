@@ -6,6 +6,7 @@ import time
 from collections.abc import Collection, Iterator
 
 from connect4.web import server
+from connect4.web.connections import Listener
 from connect4.web.link import Link
 from connect4.web.wire import Wire
 
@@ -23,7 +24,7 @@ def serving(
     """Yields its address on loopback: once the board is ready, or without `wait`, at once."""
     link = Link(wire)
     running = server.create(link, token, origins)
-    with server.listen("127.0.0.1", port) as listener:
+    with Listener("127.0.0.1", port) as listener:
         thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread.start()

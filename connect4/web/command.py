@@ -6,15 +6,17 @@ import logging
 import os
 import re
 import secrets
-import socket
 import sys
+from itertools import zip_longest
 from pathlib import Path
 
 import filelock
 import platformdirs
+import segno
 
 from connect4.web import server
 from connect4.web.cable import FIND, SerialWire
+from connect4.web.connections import Listener
 from connect4.web.link import Link
 from connect4.web.simulated import SimulatedWire
 from connect4.web.wire import Wire
@@ -81,9 +83,9 @@ def _simulator(folder: Path, seed: int | None, cleanup: contextlib.ExitStack) ->
     return SimulatedWire(folder, seed)
 
 
-def _listen(port: int, lan: bool) -> socket.socket:
+def _listen(port: int, lan: bool) -> Listener:
     try:
-        return server.listen("0.0.0.0" if lan else "127.0.0.1", port)
+        return Listener("0.0.0.0" if lan else "127.0.0.1", port)
     except OSError as error:
         reason = os.strerror(error.errno or 0)
         raise _CannotStart(f"cannot listen on port {port} ({reason}): give --port") from None
@@ -111,6 +113,18 @@ def _network_addresses() -> list[str]:
     return [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
 
 
+def _qr_code(address: str) -> str:
+    """Two rows of the code to a line. A terminal gets black on white, whatever its own colours."""
+    rows = list(segno.make_qr(address).matrix_iter(border=2))
+    lines = [
+        "".join(" ▄▀█"[2 * upper + lower] for upper, lower in zip_longest(*pair, fillvalue=0))
+        for pair in zip_longest(rows[::2], rows[1::2], fillvalue=())
+    ]
+    return "\n".join(
+        f"\x1b[30;107m{line}\x1b[0m" if sys.stdout.isatty() else line for line in lines
+    )
+
+
 def main(argv: list[str]) -> int:
     given = _parser().parse_args(argv)
     with contextlib.ExitStack() as cleanup:
@@ -127,8 +141,12 @@ def main(argv: list[str]) -> int:
         logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
         logging.getLogger("connect4").setLevel(logging.INFO)
         port, query = listener.getsockname()[1], f"?token={token}" if token else ""
-        for host in (given.lan and _network_addresses()) or ["127.0.0.1"]:
-            print(f"Connect Four is at http://{host}:{port}/{query}")
+        addresses = [f"http://{host}:{port}" for host in _network_addresses()] if given.lan else []
+        for address in addresses or [f"http://127.0.0.1:{port}"]:
+            print(f"Connect Four is at {address}/{query}")
+        if addresses:
+            with contextlib.suppress(UnicodeEncodeError):  # output that has no block characters
+                print(_qr_code(f"{addresses[0]}/{query}"))
         print(f"It serves {wire.name}. Ctrl-C stops it.", flush=True)
-        server.create(Link(wire), token, given.allow_origin).run([listener])
+        server.create(Link(wire), token, given.allow_origin, addresses).run([listener])
     return 0

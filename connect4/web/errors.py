@@ -28,6 +28,7 @@ _STATUS = {
     "OutOfTurn": 409,
     "GameOver": 409,
     "TooManyGames": 409,
+    "NotSaved": 507,
 }
 
 

@@ -1,17 +1,20 @@
-"""What every request passes first: the log, the checks of Host, Origin and token, and its size."""
+"""What every request passes first: the log, the checks of Host, Origin, token, size and age."""
 
 import logging
+import re
 import secrets
 import socket
 import time
 from collections.abc import Collection
-from urllib.parse import quote
+from urllib.parse import parse_qs, quote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from connect4.web.errors import Refusal
+from connect4.web.link import now_ms
 
 MAX_BODY = 16_384
 _COOKIE = "connect4_token"
@@ -51,7 +54,9 @@ class Gate:
             await send(message)
 
         refusal = self._check(HTTPConnection(scope))
-        await (_refuser(refusal) if refusal else self._app)(scope, receive, send_and_log)
+        # Uvicorn leaves the body out, going by the scope that it keeps.
+        asked = {**scope, "method": "GET"} if scope.get("method") == "HEAD" else scope
+        await (_refuser(refusal) if refusal else self._app)(asked, receive, send_and_log)
 
     def _check(self, request: HTTPConnection) -> Refusal | None:
         host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
@@ -86,9 +91,18 @@ class TokenCheck:
             await self._app(scope, receive, send_with_cookie)
         elif self._fits(bearer) or self._fits(request.cookies.get(_COOKIE, "")):
             await self._app(scope, receive, send)
+        elif self._is_wanted_by_page(request):
+            query = urlencode({**request.query_params, "token": self._token})
+            await RedirectResponse(f"{quote(scope['path'])}?{query}")(scope, receive, send)
         else:
             detail = "this server needs its token: open the address that it printed"
             await _refuser(Refusal(401, "NoToken", detail))(scope, receive, send)
+
+    def _is_wanted_by_page(self, request: HTTPConnection) -> bool:
+        """Where cookies are blocked, each of the page's files hands the token on to the next."""
+        query = parse_qs(request.headers.get("referer", "").partition("?")[2])
+        is_file = request.scope["type"] == "http" and request.scope["path"].startswith("/static/")
+        return is_file and self._fits(query.get("token", [""])[0])
 
     def _fits(self, offered: str) -> bool:
         return secrets.compare_digest(offered.encode(errors="replace"), self._token.encode())
@@ -119,6 +133,30 @@ class BodyLimit:
             return unread.pop() if unread else await receive()
 
         await self._app(scope, receive_again, send)
+
+
+class DeadlineCheck:
+    """Refuses a request that was held up until its sender had given up on it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            if scope["type"] == "http":
+                check_deadline(HTTPConnection(scope).headers.get("deadline"))
+        except Refusal as refusal:
+            return await refusal.response()(scope, receive, send)
+        await self._app(scope, receive, send)
+
+
+def check_deadline(ms: object) -> None:
+    if ms is None:
+        return
+    if not re.fullmatch("[0-9]{1,15}", str(ms)):
+        raise Refusal(422, "BadArgument", "a deadline is in milliseconds since 1970")
+    if now_ms() > int(str(ms)):
+        raise Refusal(409, "TooLate", "that reached the server too late, and was not done")
 
 
 def _refuser(refusal: Refusal) -> ASGIApp:

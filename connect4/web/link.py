@@ -15,6 +15,7 @@ from connect4.web.errors import BoardAway, Refusal, from_firmware
 from connect4.web.wire import Wire, request_line
 
 _ANSWER_S = 5.0
+_LONG_WORK_S = 600.0
 _PROBE_S = 0.5
 _PATIENT_PROBES = 10
 _BEAT_S = 2.0
@@ -39,6 +40,8 @@ class Link:
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
         self.away: str | None = _STARTING  # why no call can be made
+        self.version: str | None = None  # None for the first release, which lacks the later calls
+        self.unsaved: str | None = None  # why changes are not reaching the flash
         # Takes "status", "log", and the firmware's notifications. After "status", all may differ.
         self.listener: Callable[[str, Any], None] = lambda kind, value: None
         self._sends_notices = False
@@ -49,7 +52,7 @@ class Link:
         # Probes share an id, so that a board too slow for one is heard during the next.
         self._probe_id = next(self._ids)
         self._unanswered = self._beats = 0
-        self._awaited: tuple[int, asyncio.Future[dict]] | None = None
+        self._awaited: dict[int, asyncio.Future[dict]] = {}
         self._turn = asyncio.Lock()
         self._wake = asyncio.Event()
         self._partial = b""
@@ -85,9 +88,15 @@ class Link:
             except TimeoutError:
                 self._set_away(_SILENT)
                 raise BoardAway(_SILENT) from None
-        if "error" in answer:
-            raise from_firmware(answer["error"])
-        return answer["result"]
+        return _result(answer)
+
+    async def call_long(self, method: str, *params: object) -> Any:
+        """A call that other calls overtake. The heartbeat notices a silent board meanwhile."""
+        self.require_board()
+        try:
+            return _result(await self._exchange(next(self._ids), method, params, _LONG_WORK_S))
+        except TimeoutError:
+            raise Refusal(502, "BoardFault", "the board never answered") from None
 
     def require_board(self) -> None:
         if self.away:
@@ -106,9 +115,8 @@ class Link:
                 self._probe_id = next(self._ids)
                 if "result" in answer:
                     self._changes = answer["result"]
-                    await self._exchange(next(self._ids), "set_time", (_now_ms(),), _ANSWER_S)
-                    status = await self._exchange(next(self._ids), "get_status", (), _ANSWER_S)
-                    self._sends_notices = status.get("error", {}).get("code") != _NO_SUCH_METHOD
+                    await self._exchange(next(self._ids), "set_time", (now_ms(),), _ANSWER_S)
+                    await self._ask_status()
             except TimeoutError:
                 self._unanswered += 1
                 if self._unanswered > _PATIENT_PROBES:
@@ -120,6 +128,11 @@ class Link:
         elif answer["error"].get("code") == _NO_SUCH_METHOD:
             self._set_away("the board's firmware is too old for this server: install it again")
 
+    async def _ask_status(self) -> None:
+        answer = await self._exchange(next(self._ids), "get_status", (), _ANSWER_S)
+        self._sends_notices = answer.get("error", {}).get("code") != _NO_SUCH_METHOD
+        self._take_status(_result(answer) if self._sends_notices else {})
+
     async def _beat(self) -> None:
         before = self._changes
         count = await self.call("watch", self._frames)
@@ -127,20 +140,22 @@ class Link:
         if not before <= count <= self._changes:
             self._missed(count)
         self._beats += 1
+        if self.version:  # `status` has no count, so its loss would go unnoticed
+            self._take_status(await self.call("get_status"))
         # A Pico's crystal keeps time. The simulator's clock hurries and waits.
         if self.wire.simulated or self._beats % _BEATS_PER_CLOCK == 0:
-            await self.call("set_time", _now_ms())
+            await self.call("set_time", now_ms())
 
     async def _exchange(self, id: int, method: str, params: tuple, patience_s: float) -> dict:
         line = request_line(id, method, params)
         answer = asyncio.get_running_loop().create_future()
-        self._awaited = (id, answer)
+        self._awaited[id] = answer
         self.wire.send(line)
         try:
             async with asyncio.timeout(patience_s):
                 return await answer
         finally:
-            self._awaited = None
+            del self._awaited[id]
 
     def _receive(self, data: bytes) -> None:
         *lines, partial = (self._partial + data).split(b"\n")
@@ -165,9 +180,11 @@ class Link:
         except ValueError:
             return  # a REPL's repr of the probe, or a line that a reset cut short
         if "result" in message or "error" in message:
-            if self._awaited and self._awaited[0] == message.get("id"):
-                if not self._awaited[1].done():
-                    self._awaited[1].set_result(message)
+            answer = self._awaited.get(message.get("id"))
+            if answer and not answer.done():
+                answer.set_result(message)
+        elif message.get("method") == "status":
+            self._take_status(message["params"])
         elif "id" not in message and "method" in message:
             count = message["params"].get("count")
             if count is not None:
@@ -176,6 +193,14 @@ class Link:
                 self._changes = count
             if not self.away:
                 self.listener(message["method"], message["params"])
+
+    def _take_status(self, status: dict) -> None:
+        self.version, before = status.get("version"), self.unsaved
+        self.unsaved = status.get("unsaved")
+        if self.unsaved != before:
+            _log.warning(f"Not saved: {self.unsaved}" if self.unsaved else "All is saved again")
+            if not self.away:
+                self.listener("status", None)
 
     def _take_log(self, text: str) -> None:
         if text.startswith(">>> "):
@@ -190,13 +215,20 @@ class Link:
 
     def _set_away(self, why: str | None) -> None:
         self._unanswered = 0
-        if why and self._awaited and not self._awaited[1].done():
-            self._awaited[1].set_exception(BoardAway(why))
+        for answer in self._awaited.values():
+            if why and not answer.done():
+                answer.set_exception(BoardAway(why))
         if why != self.away:
             self.away = why
             _log.info(f"Waiting: {why}" if why else "The board is ready")
             self.listener("status", why)
 
 
-def _now_ms() -> int:
+def _result(answer: dict) -> Any:
+    if "error" in answer:
+        raise from_firmware(answer["error"])
+    return answer["result"]
+
+
+def now_ms() -> int:
     return time.time_ns() // 1_000_000

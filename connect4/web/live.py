@@ -10,13 +10,16 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from connect4.web.errors import Refusal
-from connect4.web.link import Link
+from connect4.web.games import Games
+from connect4.web.guard import check_deadline
+from connect4.web.link import Link, now_ms
 from connect4.web.models import Record
 from connect4.web.reports import Reports
 from host_sim import frames
 
-_TOPICS = {"games", "panel", "log", "settings"}
+_TOPICS = {"games", "panel", "log", "settings", "beat", "rematch"}
 _ACTIONS = ("left", "right", "down", "held", "up", "cancel")
+_BEAT_S = 1.0
 _LOG_LINES = 200
 _MAX_WAITING = 500
 
@@ -41,15 +44,23 @@ class _Client:
 
 
 class Hub:
-    def __init__(self, link: Link, reports: Reports) -> None:
+    def __init__(self, link: Link, reports: Reports, games: Games) -> None:
         self._link = link
         self._reports = reports
+        self._games = games
         self._clients: set[_Client] = set()
         self._presser: _Client | None = None
         self._frame: str | None = None
         self._log: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
         self._line_numbers = itertools.count()
         link.listener = self._hear
+        games.on_rematch = self._tell_rematch
+
+    async def beat(self) -> None:
+        """A browser cannot see a WebSocket's own pings, so it could not tell that they stop."""
+        while True:
+            await asyncio.sleep(_BEAT_S)
+            self._tell("beat", "beat", _message("beat", time=now_ms()))
 
     async def serve(self, socket: WebSocket) -> None:
         client = _Client(socket)
@@ -71,6 +82,8 @@ class Hub:
 
     def _join(self, client: _Client) -> None:
         self._clients.add(client)
+        if "beat" in client.topics:
+            client.post("beat", _message("beat", time=now_ms()))
         self._post_status(client)
         if "panel" in client.topics and self._frame:
             client.post("frame", self._frame)
@@ -91,28 +104,38 @@ class Hub:
                     await client.socket.send_text(client.waiting.pop(next(iter(client.waiting))))
                 if client.needs_game and client.game is not None:
                     client.needs_game = False
-                    await self._post_game(client, client.game)
+                    with contextlib.suppress(Refusal):
+                        await self._post_game(client, client.game)
 
     async def _post_game(self, client: _Client, id: str) -> None:
-        try:
-            state = await self._reports.game(id)
-        except Refusal as refusal:
-            if refusal.status != 404:
-                return
-            state = None
+        state = await self._reports.find_game(id)
         if ("game", id) not in client.waiting:  # which would be newer
             client.post(("game", id), _game_message(id, state))
+        if state and "rematch" in client.topics:
+            latest = await self._games.latest_rematch(id)
+            if latest["id"] != id and not latest["number"]:
+                client.post("rematch", _message("rematch", id=latest["id"]))
+
+    def _tell_rematch(self, id: str, next: str) -> None:
+        for client in self._clients:
+            if client.game == id and "rematch" in client.topics:
+                client.post("rematch", _message("rematch", id=next))
 
     def _post_status(self, client: _Client) -> None:
         link = self._link
         client.needs_game = not link.away
-        client.post("status", _message("status", away=link.away, simulated=link.wire.simulated))
+        fields = {"away": link.away, "version": link.version, "unsaved": link.unsaved}
+        client.post("status", _message("status", simulated=link.wire.simulated, **fields))
 
     async def _obey(self, client: _Client, text: str) -> None:
         try:
-            action = json.loads(text)["knob"]
+            message = json.loads(text)
+            action = message["knob"]
+            check_deadline(message.get("deadline"))
         except (ValueError, TypeError, KeyError, RecursionError):
             action = None
+        except Refusal as refusal:
+            return client.post("error", _message("error", detail=refusal.detail))
         if action in _ACTIONS:
             await self._work_knob(client, action)
         else:

@@ -10,6 +10,7 @@ from host_sim.runtime import load_pure
 limits = load_pure("firmware.game.record")
 LEVELS: tuple[str, ...] = load_pure("firmware.ai").LEVELS
 MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
+KNOB: str = load_pure("firmware.game").KNOB
 
 if TYPE_CHECKING:
     Level = Status = str
@@ -51,11 +52,12 @@ class Record(_Answer):
     player_names: dict[Seat, str]
     player_colours: dict[Seat, Literal["yellow", "red"]]
     computer: Cell = Field(description="The player that the computer is, or 0")
-    level: Level | None
+    level: str | None
     number: int | None = Field(description="Its place in the history, once it is over")
+    unsaved: str | None = Field(description="After a change: why it has not reached the flash")
 
     @classmethod
-    def of(cls, state: dict) -> "Record":
+    def of(cls, state: dict, unsaved: str | None = None) -> "Record":
         """From the firmware's `get_state`."""
         seats: dict[Any, dict] = {str(n): one for n, one in enumerate(state["players"], 1)}
         board, moves = state["board"], state["moves"]
@@ -78,6 +80,7 @@ class Record(_Answer):
             computer=next((int(seat) for seat in seats if seats[seat]["computer"]), 0),
             level=state["level"],
             number=state["number"],
+            unsaved=unsaved,
         )
 
 
@@ -90,9 +93,14 @@ class Listing(_Answer):
 
 class Total(_Answer):
     mode: str
-    level: Level | None
+    level: str | None
     result: str
     games: int
+
+
+class BoardStatus(_Answer):
+    version: str | None = Field(description="Of the firmware; null for 1.0.0")
+    unsaved: str | None = Field(description="Why changes are not reaching the flash")
 
 
 class NewGame(_Request):
@@ -135,6 +143,7 @@ class Option(_Answer):
 class Settings(_Answer):
     settings: dict[str, Option]
     problems: list[str]
+    max_brightness: int | None = Field(description="Where the current limit caps the brightness")
 
     @classmethod
     def of(cls, report: dict) -> "Settings":
@@ -150,4 +159,5 @@ class Settings(_Answer):
                     off=off[0] if off else None,
                     needs_restart=key in options.NEED_RESTART,
                 )
-        return cls(settings=settings, problems=report["problems"])
+        cap = report.get("max_brightness")
+        return cls(settings=settings, problems=report["problems"], max_brightness=cap)

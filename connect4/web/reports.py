@@ -37,6 +37,14 @@ class Reports:
             raise Refusal(404, "UnknownGame", "there is no game with that id")
         return await self.ask("get_state", id)
 
+    async def find_game(self, id: str) -> dict | None:
+        try:
+            return await self.game(id)
+        except Refusal as refusal:
+            if refusal.status != 404:
+                raise
+            return None
+
     async def change_game(self, method: str, id: str, *params: object) -> dict:
         """Make a call that changes a game, and return the game."""
         question = ("get_state", id)

@@ -2,41 +2,39 @@
 
 import asyncio
 import contextlib
-import mimetypes
-import socket
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from http import HTTPStatus
-from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware import Middleware
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import FileResponse
-from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
-from connect4.web import api, font, guard, models
+from connect4.web import api, guard, page
+from connect4.web.connections import TimedRequests
 from connect4.web.errors import Refusal
+from connect4.web.games import Games
 from connect4.web.link import Link
 from connect4.web.live import Hub
 from connect4.web.reports import Reports
 
-_STATIC = Path(__file__).parent / "static"
-_PAGES = ("/", "/board", "/play/{id:path}", "/replay/{number}")
+_METHODS = ("GET", "POST", "PATCH", "DELETE")
 
 
-def listen(host: str, port: int) -> socket.socket:
-    listener = socket.create_server((host, port), backlog=512)
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def create(link: Link, token: str | None = None, origins: Collection[str] = ()) -> uvicorn.Server:
-    """A server for sockets that the caller opens. One with a token answers on the network."""
+def create(
+    link: Link,
+    token: str | None = None,
+    origins: Collection[str] = (),
+    addresses: Sequence[str] = (),
+) -> uvicorn.Server:
+    """A server for a Listener that the caller opens. One with a token answers on the network."""
     config = uvicorn.Config(
-        _application(link, token, origins),
+        _application(link, token, origins, addresses),
+        loop="asyncio",  # uvloop would not call the Listener's accept
+        http=TimedRequests,
         log_level="warning",
         access_log=False,
         proxy_headers=False,
@@ -47,19 +45,26 @@ def create(link: Link, token: str | None = None, origins: Collection[str] = ()) 
     return uvicorn.Server(config)
 
 
-def _application(link: Link, token: str | None, origins: Collection[str]) -> FastAPI:
+def _application(
+    link: Link, token: str | None, origins: Collection[str], addresses: Sequence[str]
+) -> FastAPI:
+    reports = Reports(link)
+    games = Games(link, reports)
+    hub = Hub(link, reports, games)
+
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        task = asyncio.create_task(link.run())
+        tasks = [asyncio.create_task(job) for job in (link.run(), hub.beat())]
         yield
-        task.cancel()
-        await asyncio.wait([task])
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
 
     cors = Middleware(
         CORSMiddleware,
         allow_origins=list(origins),
-        allow_methods=["GET", "POST", "PATCH", "DELETE"],
-        allow_headers=["Authorization"],
+        allow_methods=_METHODS,
+        allow_headers=["Authorization", "Deadline"],
         expose_headers=["Location"],
     )
     app = FastAPI(
@@ -75,46 +80,19 @@ def _application(link: Link, token: str | None, origins: Collection[str]) -> Fas
             cors,
             *([Middleware(guard.TokenCheck, token)] if token else []),
             Middleware(guard.BodyLimit),
+            Middleware(guard.DeadlineCheck),
         ],
     )
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    reports = Reports(link)
-    app.include_router(api.game_routes(link, reports))
+    app.include_router(api.game_routes(link, reports, games))
     app.include_router(api.board_routes(link, reports))
-    app.add_api_websocket_route("/live", Hub(link, reports).serve)
-    _add_page(app, token)
+    app.add_api_websocket_route("/live", hub.serve)
+    page.add_to(app, token, addresses)
     return app
 
 
-def _add_page(app: FastAPI, token: str | None) -> None:
-    limits, typeface = models.limits, font.build()
-
-    async def page() -> Response:
-        return FileResponse(_STATIC / "index.html")
-
-    async def pixel_font() -> Response:
-        return Response(typeface, media_type="font/ttf")
-
-    async def facts() -> dict[str, object]:
-        """What the page needs for its form, and for an address that another device can open."""
-        return {
-            "levels": models.LEVELS,
-            "sizes": [limits.MIN_SIZE, limits.MAX_SIZE],
-            "panel": {"cols": limits.PANEL_COLS, "rows": limits.PANEL_ROWS},
-            "maxName": models.MAX_NAME,
-            "token": token,
-        }
-
-    for path in _PAGES:
-        app.add_api_route(path, page, include_in_schema=False)
-    app.add_api_route("/static/pixel.ttf", pixel_font, include_in_schema=False)
-    app.add_api_route("/static/facts.json", facts, include_in_schema=False)
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
-    app.mount("/static", StaticFiles(directory=_STATIC))
-
-
-async def _explain(_: Request, error: Exception) -> Response:
+async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         return error.response({"Retry-After": "1"} if error.status == 503 else None)
     if isinstance(error, RequestValidationError):
@@ -123,7 +101,19 @@ async def _explain(_: Request, error: Exception) -> Response:
     if error.status_code == 400:  # FastAPI's word for a body that the JSON reader gave up on
         return Refusal(400, "BadJson", "the body is not JSON in UTF-8").response()
     name = HTTPStatus(error.status_code).phrase.replace(" ", "")
-    return Refusal(error.status_code, name, error.detail).response(dict(error.headers or {}))
+    headers = {"Allow": _allowed(request)} if error.status_code == 405 else None
+    return Refusal(error.status_code, name, error.detail).response(headers)
+
+
+def _allowed(request: Request) -> str:
+    """Starlette names only the methods of the first route that has the path."""
+
+    def takes(method: str) -> bool:
+        scope = {"type": "http", "path": request.scope["path"], "method": method, "headers": []}
+        return any(route.matches(scope)[0] is Match.FULL for route in request.app.routes)
+
+    methods = ["GET"] if request.scope["path"].startswith("/static/") else filter(takes, _METHODS)
+    return ", ".join(methods).replace("GET", "GET, HEAD")
 
 
 def _invalid(fault: dict) -> Refusal:

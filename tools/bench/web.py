@@ -36,13 +36,14 @@ class Load(NamedTuple):
     thinking: bool = False  # the last game is against the perfect computer, which never rests
 
 
-_JUDGED = Load("100 spectators, one game each")  # the others are there to compare
+# The others are there to compare.
+_JUDGED = Load("one game each, at a Pico's modelled pace", pause_s=4.0, hurry=False)
 _LOADS = (
     Load("no spectator", spectators=0),
-    _JUDGED,
+    Load("100 spectators, one game each"),
     Load("100 spectators, each of all games", see_all=True),
     Load("one game each, the computer thinking", thinking=True),
-    Load("one game each, at a Pico's modelled pace", pause_s=4.0, hurry=False),
+    _JUDGED,
 )
 
 
@@ -65,7 +66,7 @@ class CountingWire(SimulatedWire):
 
     def send(self, data: bytes) -> None:
         request = json.loads(data)
-        if request["method"] in ("watch", "set_time"):
+        if request["method"] in ("watch", "set_time", "get_status"):
             self._beat = b'{"jsonrpc":"2.0","id":%d,' % request["id"]
         else:
             self.lines += 1

@@ -1,0 +1,111 @@
+"""Starts, changes and stops games, with the calls that the board's firmware has."""
+
+import asyncio
+import hashlib
+import secrets
+import unicodedata
+from collections.abc import Callable
+
+from connect4.web.errors import Refusal
+from connect4.web.link import Link
+from connect4.web.models import KNOB, Change, NewGame, Record, limits
+from connect4.web.moves import move_in
+from connect4.web.reports import Reports
+
+_ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that is easily taken for another
+_ID_LENGTH = 8
+
+
+class Games:
+    """Each call returns the game's state, and raises Refusal."""
+
+    def __init__(self, link: Link, reports: Reports) -> None:
+        self._link = link
+        self._reports = reports
+        self._rematching = asyncio.Lock()
+        # Takes the id of a game that is over, and that of its rematch.
+        self.on_rematch: Callable[[str, str], None] = lambda id, next: None
+
+    async def start(self, new: NewGame) -> dict:
+        _check_names(new.player_names)
+        return await self._start(_id_from(secrets.token_bytes(_ID_LENGTH)), new)
+
+    async def change(self, id: str, change: Change, since: int | None) -> dict:
+        reports, state = self._reports, await self._unchanged(id, since)
+        game = Record.of(state)
+        renamed = dict(change.player_names.items() - game.player_names.items())
+        _check_names(renamed)
+        move = move_in(change, game, bool(renamed))
+        if move and renamed:
+            # Null leaves a name as it is, whoever has changed it meanwhile.
+            kept = dict.fromkeys(game.player_names) if self._link.version else game.player_names
+            names = [name for _, name in sorted((kept | renamed).items())]
+            return await reports.change_game("rename_and_drop", id, names, *move)
+        if move:
+            return await reports.change_game("drop_token", id, *move)
+        if not change.player_names:
+            raise Refusal(422, "BadArgument", "give a column, a board or playerNames")
+        for seat, name in sorted(renamed.items(), reverse=True):  # player 2 alone may be missing
+            state = await reports.change_game("rename_player", id, int(seat), name)
+        return state
+
+    async def stop(self, id: str, since: int | None) -> dict:
+        state = await self._unchanged(id, since)
+        if since is not None and self._link.version:  # a move may still be on its way here
+            return await self._link.call("stop_game", id, state["moves"])
+        return await self._link.call("stop_game", id)
+
+    async def rematch(self, id: str) -> dict:
+        """The unfinished rematch of a game, which is started if there is none."""
+        if id == KNOB:
+            raise Refusal(422, "BadArgument", "the knob's games are started at the knob")
+        async with self._rematching:
+            if not Record.of(await self._reports.game(id)).is_game_over:
+                raise Refusal(409, "NotOver", "the game is not over")
+            state = await self.latest_rematch(id)
+            last = Record.of(state)
+            if last.is_game_over:
+                wishes = last.model_dump(include={"player_names", "rows", "cols", "level"})
+                state = await self._start(_rematch_id(state), NewGame.model_construct(**wishes))
+        for earlier in {id, last.id} - {state["id"]}:
+            self.on_rematch(earlier, state["id"])
+        return state
+
+    async def latest_rematch(self, id: str) -> dict:
+        """The last in the row of rematches that begins with this game. That may be the game."""
+        state = await self._reports.game(id)
+        while state["number"] and (later := await self._reports.find_game(_rematch_id(state))):
+            state = later
+        return state
+
+    async def _start(self, id: str, new: NewGame) -> dict:
+        if new.level and (new.cols > limits.PANEL_COLS or new.rows > limits.PANEL_ROWS):
+            size = f"{limits.PANEL_COLS} columns by {limits.PANEL_ROWS} rows"
+            raise Refusal(422, "BadArgument", f"the computer plays up to {size}")
+        names = {"1": "Yellow", "2": "Computer" if new.level else "Red", **new.player_names}
+        if self._link.version:
+            both = [names["1"], names["2"]]
+            return await self._link.call("start_game", id, both, new.rows, new.cols, new.level)
+        await self._link.call("create_game", id, names["1"], "yellow", new.rows, new.cols)
+        return await self._reports.change_game("join_game", id, names["2"], "red", new.level)
+
+    async def _unchanged(self, id: str, since: int | None) -> dict:
+        state = await self._reports.game(id)
+        if since is not None and since != (state["time"] or 0):
+            raise Refusal(409, "GameChanged", "the game has changed since then")
+        return state
+
+
+def _check_names(names: dict) -> None:
+    for seat, name in names.items():
+        if all(char.isspace() or unicodedata.category(char) in ("Cc", "Cf") for char in name):
+            raise Refusal(422, "BadArgument", f"the name of player {seat} is blank")
+
+
+def _rematch_id(state: dict) -> str:
+    """It follows from the game, so every client and every later server finds the same one."""
+    return _id_from(hashlib.sha256(f"{state['number']} {state['id']}".encode()).digest())
+
+
+def _id_from(data: bytes) -> str:
+    return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in data[:_ID_LENGTH])

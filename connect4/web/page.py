@@ -1,0 +1,51 @@
+"""The page's files, and the little that it needs besides the REST API."""
+
+import io
+import mimetypes
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import segno
+from fastapi import FastAPI, Query, Response
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from connect4.web import font, models
+
+_STATIC = Path(__file__).parent / "static"
+_VIEWS = ("/", "/board", "/play/{id:path}", "/replay/{number}")
+
+
+def add_to(app: FastAPI, token: str | None, addresses: Sequence[str]) -> None:
+    """`addresses` are those at which other devices reach this server."""
+    limits, typeface = models.limits, font.build()
+
+    async def view() -> Response:
+        return FileResponse(_STATIC / "index.html")
+
+    async def pixel_font() -> Response:
+        return Response(typeface, media_type="font/ttf")
+
+    async def facts() -> dict[str, object]:
+        """What the page needs for its form, and for an address that another device can open."""
+        return {
+            "levels": models.LEVELS,
+            "sizes": [limits.MIN_SIZE, limits.MAX_SIZE],
+            "panel": {"cols": limits.PANEL_COLS, "rows": limits.PANEL_ROWS},
+            "maxName": models.MAX_NAME,
+            "token": token,
+            "addresses": addresses,
+        }
+
+    def qr_code(text: Annotated[str, Query(max_length=700, pattern="^[!-~]+$")]) -> Response:
+        picture = io.BytesIO()
+        segno.make_qr(text).save(picture, "svg", light="white", omitsize=True)
+        return Response(picture.getvalue(), media_type="image/svg+xml")
+
+    routes = {"/static/pixel.ttf": pixel_font, "/static/facts.json": facts}
+    routes |= {"/static/qr.svg": qr_code, **dict.fromkeys(_VIEWS, view)}
+    for path, answer in routes.items():
+        app.add_api_route(path, answer, include_in_schema=False)
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    app.mount("/static", StaticFiles(directory=_STATIC))
