@@ -1,18 +1,38 @@
 import os
+import re
 import shutil
-from contextlib import ExitStack
+import subprocess
+import sys
+from contextlib import ExitStack, closing
 
 import pytest
 
 from connect4.web.background import serving
 from connect4.web.cable import SerialWire
 from connect4.web.simulated import SimulatedWire
-from tests.web.rig import PATIENCE_S, Client, Pico
+from host_sim.paths import ROOT
+from tests.web.rig import PATIENCE_S, Client, Pico, Relay
 
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
 }
+# The command with 256 open files, and with loopback for its network.
+COMMAND = """
+import resource, sys
+from connect4 import cli
+from connect4.web import command, connections
+
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+command._network_addresses = lambda: ["127.0.0.1"]
+
+def listen(host, port):
+    assert host == ("0.0.0.0" if "--lan" in sys.argv else "127.0.0.1")
+    return connections.Listener("127.0.0.1", port)
+
+command.Listener = listen
+sys.exit(cli.main())
+"""
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +54,39 @@ def own_api(tmp_path):
     """Likewise, of a board that is new."""
     with serving(SimulatedWire(tmp_path, seed=1)) as address, Client(address) as client:
         yield client
+
+
+@pytest.fixture
+def launch(tmp_path):
+    """Runs the command as a user does, with a home of its own. Returns it and a client."""
+    processes = []
+
+    def start(*options):
+        process = subprocess.Popen(
+            [sys.executable, "-c", COMMAND, "web", "--port", "0", *map(str, options)],
+            cwd=ROOT,
+            env=os.environ | {"XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        processes.append(process)
+        printed = re.search(r"(http://.+)/(?:\?token=(.+))?", process.stdout.readline())
+        process.address, address, token = printed[0], *printed.groups()
+        client = Client(address, headers={"Authorization": f"Bearer {token}"} if token else {})
+        client.wait_for_board()
+        return process, client
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def relay(api):
+    with Relay(api.address) as relay:
+        yield relay
 
 
 @pytest.fixture
@@ -61,16 +114,22 @@ def cabled(pico):
 
 # By module, since Playwright keeps an event loop running that other tests would trip over.
 @pytest.fixture(scope="module")
-def devices():
-    """A browser window for each screen. They are kept, since each takes long to open."""
-    from playwright.sync_api import expect
+def playwright():
+    from playwright.sync_api import expect, sync_playwright
 
-    from tools.pictures.page import chromium
+    expect.set_options(timeout=PATIENCE_S * 1000)
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def devices(playwright):
+    """A browser window for each screen. They are kept, since each takes long to open."""
+    from tools.pictures.page import chromium_options
 
     if not shutil.which("chromium"):
         pytest.skip("no browser: put `chromium` on PATH, as `apt install chromium` does")
-    expect.set_options(timeout=PATIENCE_S * 1000)
-    with chromium() as browser:
+    with closing(playwright.chromium.launch(**chromium_options())) as browser:
         windows = {name: browser.new_context(**screen) for name, screen in SCREENS.items()}
         for window in windows.values():
             window.new_page()
@@ -82,11 +141,20 @@ def tab(devices):
     """Opens an address, with nothing remembered. Afterwards, no script may have failed."""
     faults = []
 
-    def open_tab(address, screen="desktop", motion="reduce", script=""):
-        page = devices[screen].new_page()
-        stack.callback(page.close)
-        stack.callback(page.context.clear_cookies)
-        stack.callback(page.evaluate, "localStorage.clear()")
+    def forget(page):
+        if not page.is_closed():
+            page.evaluate("try { localStorage.clear() } catch {}")
+            page.context.clear_cookies()
+            page.close()
+
+    def open_tab(address, screen="desktop", motion="reduce", script="", clock=False):
+        """With `clock`, the page's time can be moved on, and its window is a new one."""
+        window = devices[screen]
+        if clock:
+            window = stack.enter_context(window.browser.new_context(**SCREENS[screen]))
+            window.clock.install()
+        page = window.new_page()
+        stack.callback(forget, page)
         page.emulate_media(reduced_motion=motion)
         page.add_init_script(script)
         page.on("pageerror", faults.append)

@@ -5,6 +5,7 @@ import json
 import os
 import queue
 import select
+import socket
 import threading
 import time
 
@@ -85,6 +86,47 @@ class Live:
     def knob(self, *actions):
         for action in actions:
             self.socket.send(json.dumps({"knob": action}))
+
+
+class Relay:
+    """Stands between a browser and a test's server. While `frozen`, it keeps what it is sent."""
+
+    def __init__(self, server):
+        self._server = ("127.0.0.1", int(server.rpartition(":")[2]))
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.address = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+        self.frozen = self._closing = False
+        self._thread = threading.Thread(target=self._live, daemon=True)
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing = True
+        self._thread.join()
+
+    def _live(self):
+        partners, ended = {}, set()
+        while not self._closing:
+            ready = select.select([self._listener, *partners.keys() - ended], [], [], 0.05)[0]
+            if self.frozen:
+                time.sleep(0.02)
+                continue
+            for one in ready:
+                if one is self._listener:
+                    near, far = one.accept()[0], socket.create_connection(self._server)
+                    partners |= {near: far, far: near}
+                    continue
+                data = b""
+                with contextlib.suppress(OSError):
+                    partners[one].sendall(data := one.recv(65536))
+                    if not data and one.getpeername() == self._server:
+                        partners[one].shutdown(socket.SHUT_WR)
+                if not data:  # the server is never told that a browser has left
+                    ended.add(one)
+        for one in (self._listener, *partners):
+            one.close()
 
 
 class ScriptedWire:

@@ -1,44 +1,12 @@
-import os
-import re
 import signal
-import subprocess
-import sys
+import socket
+from contextlib import ExitStack, suppress
 
 import pytest
+import segno
 
 from connect4.web import command
-from host_sim.paths import ROOT
-from tests.web.rig import Client
-
-
-@pytest.fixture
-def launch(tmp_path):
-    """Runs the command as a user does, with a home of its own. Returns it and a client."""
-    processes = []
-
-    def start(*options):
-        process = subprocess.Popen(
-            [sys.executable, "-m", "host_sim", "web", "--port", "0", *map(str, options)],
-            cwd=ROOT,
-            env=os.environ | {"XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        processes.append(process)
-        host, port, token = re.search(
-            r"http://(.+):(\d+)/(?:\?token=(.+))?", process.stdout.readline()
-        ).groups()
-        assert token or host == "127.0.0.1"
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        client = Client(f"http://127.0.0.1:{port}", headers=headers)
-        client.wait_for_board()
-        return process, client
-
-    yield start
-    for process in processes:
-        process.kill()
-        process.communicate()
+from tests.web.rig import PATIENCE_S, Client
 
 
 def test_a_move_survives_kill_9_and_a_folder_has_one_server(launch, tmp_path, capsys):
@@ -57,12 +25,16 @@ def test_a_move_survives_kill_9_and_a_folder_has_one_server(launch, tmp_path, ca
     assert f"GET {game} 200" in log and "Traceback" not in log
 
 
-def test_on_the_network_it_prints_a_token_that_outlives_it(launch, tmp_path):
+def test_on_the_network_it_prints_a_qr_code_and_a_token_that_outlives_it(launch, tmp_path):
     first, client = launch("--lan")
     assert client.get("/game", headers={"Authorization": ""}).status_code == 401
     game = client.start()
     first.terminate()
-    first.wait()
+    drawn = [line.rstrip("\n") for line in first.stdout if "▀" in line]
+    halves = [[[char in inks for char in line] for inks in ("▀█", "▄█")] for line in drawn]
+    rows = [row[2:-2] for pair in halves for row in pair]
+    code = segno.make_qr(first.address).matrix
+    assert rows[: len(code)] == [[bool(dot) for dot in row] for row in code]
     _, later = launch("--lan")
     assert later.headers["Authorization"] == client.headers["Authorization"]
     assert later.get(game).status_code == 200
@@ -90,3 +62,28 @@ def test_a_taken_port_and_a_file_for_a_folder_are_named(api, tmp_path, capsys):
     assert f"cannot listen on port {port}" in capsys.readouterr().err
     assert command.main(["--flash", __file__]) == 2
     assert "needs a folder" in capsys.readouterr().err
+
+
+def test_half_sent_requests_time_out_and_starve_nobody(launch, tmp_path):
+    server, client = launch("--flash", tmp_path / "board")
+    game = client.start()
+    halves = [
+        b"",
+        b"GET / HT",
+        b"POST /game HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{",
+    ]
+    with ExitStack() as stack:
+        stalled = []
+        for n in range(300):
+            address = ("127.0.0.1", client.base_url.port)
+            stalled.append(stack.enter_context(socket.create_connection(address, PATIENCE_S)))
+            stalled[-1].sendall(halves[n % 3])
+        with Client(client.address) as newcomer:
+            record = newcomer.patch(game, json={"column": 3}).json()
+        assert (record["moves"], record["unsaved"]) == ([3], None)
+        for one in stalled:
+            with suppress(ConnectionResetError):
+                assert one.recv(1) == b""
+    server.kill()
+    assert "Too many open files" not in server.communicate()[1]
+    assert launch("--flash", tmp_path / "board")[1].read(game) == record

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -8,7 +10,7 @@ from tests.web.rig import eventually
 def test_a_spectator_gets_its_own_game_only(api):
     mine, other = api.start(), api.start()
     with api.live("game=" + mine.removeprefix("/game/")) as live:
-        assert live.next("status") == {"type": "status", "away": None, "simulated": True}
+        assert live.next("status").items() >= {"away": None, "simulated": True}.items()
         assert live.next("game")["game"] == api.read(mine)
         api.play(other, "1")
         record = api.play(mine, "4")
@@ -54,3 +56,9 @@ def test_a_wrong_message_or_topic_is_named(api):
             assert "left, right" in live.next("error")["detail"]
     with api.live("watch=all") as live, pytest.raises(ConnectionClosed, match="watch must be"):
         live.next("status")
+
+
+def test_a_late_message_does_not_work_the_knob(api):
+    with api.live("watch=beat") as live:
+        live.socket.send(json.dumps({"knob": "down", "deadline": live.next("beat")["time"] - 1}))
+        assert "too late" in live.next("error")["detail"]

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from tests.player import YELLOW_WINS
+from tests.web.hands import address_of, button, discs, drop, fits, game_on, verdict
 from tests.web.rig import DRAW_4X4, Client, eventually
 
 # Keeps the pitch of every note that is started.
@@ -21,38 +22,8 @@ EAR = """
 """
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def verdict(page):
-    return expect(page.locator(".verdict"))
-
-
-def discs(page):
-    return expect(page.locator(".disc"))
-
-
-def drop(page, moves, how="click"):
-    for digit in moves:
-        before = page.locator(".disc").count()
-        if how == "key":
-            page.keyboard.press(digit)
-        else:
-            getattr(page.locator(".column").nth(int(digit) - 1), how)()
-        page.locator(".disc").nth(before).wait_for()
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
-
-
 def heard(page):
     return page.evaluate("notes.splice(0)")
-
-
-def address_of(api, game):
-    return api.address + game.replace("/game/", "/play/")
 
 
 @pytest.mark.parametrize("screen, how", [("desktop", "click"), ("phone", "tap")])
@@ -90,7 +61,7 @@ def test_the_keyboard_alone_plays_the_computer_to_the_end(api, tab):
     for key in ["Tab"] * 8 + ["ArrowRight", "Tab", "4", "Tab", "4", "Tab", "Enter"]:
         page.keyboard.press(key)
     verdict(page).to_have_text("Yellow to move")
-    game = page.url.replace(api.address + "/play/", "/game/")
+    game = game_on(page)
     assert [api.read(game)[key] for key in ("level", "cols", "rows")] == ["medium", 4, 4]
     while not (record := api.read(game))["isGameOver"]:
         page.keyboard.press("ArrowRight")
@@ -185,8 +156,8 @@ def test_a_phone_with_the_token_carries_on_after_a_restart(tab, tmp_path):
     with serving(SimulatedWire(tmp_path), token, port=int(address.rpartition(":")[2])):
         expect(page.locator("#away")).to_be_empty()
         drop(page, "4", "tap")
-        button(page, "Share").click()
-        expect(page.get_by_role("textbox")).to_have_value(shared)
+        button(page, "Invite").click()
+        expect(page.get_by_role("textbox")).to_have_value(shared.replace("?", "?seat=2&"))
 
 
 def test_the_board_s_knob_panel_log_and_settings(own_api, tab):

@@ -182,3 +182,57 @@ def test_settings_change_all_or_none(own_api, tmp_path):
     assert '"level": "hard"' in (tmp_path / "settings.json").read_text()
     too_many = {f"key {n}": "é" * 40 for n in range(9)}
     assert own_api.patch("/settings", json=too_many).status_code == 413
+
+
+@pytest.mark.parametrize("name", ["   ", "\u00a0\t", "\u200b"])
+def test_a_blank_name_is_refused(api, name):
+    names = {"playerNames": {"2": name}}
+    for response in (api.post("/game", json=names), api.patch(api.start(), json=names)):
+        assert refusal(response) == (422, "the name of player 2 is blank")
+
+
+@pytest.mark.parametrize(
+    "path, allowed",
+    [
+        ("/", "GET, HEAD"),
+        ("/static/main.js", "GET, HEAD"),
+        ("/game", "GET, HEAD, POST"),
+        ("/game/knob", "GET, HEAD, PATCH, DELETE"),
+        ("/settings", "GET, HEAD, PATCH"),
+    ],
+)
+def test_head_works_and_405_names_every_method(api, path, allowed):
+    whole, head, put = api.get(path), api.head(path), api.put(path)
+    assert (head.status_code, head.content) == (whole.status_code, b"")
+    assert head.headers["content-length"] == whole.headers["content-length"]
+    assert (put.status_code, put.headers["allow"]) == (405, allowed)
+
+
+def test_a_change_can_be_held_to_a_time(api):
+    game = api.start()
+    old = {"unchangedSince": api.read(game)["lastUpdate"]}
+    record = api.play(game, "4")
+    for response, error in [
+        (api.delete(game, params=old), "GameChanged"),
+        (api.patch(game, params=old, json={"playerNames": {"1": "Ada"}}), "GameChanged"),
+        (api.patch(game, json={"column": 0}, headers={"Deadline": "1"}), "TooLate"),
+        (api.delete(game, headers={"Deadline": "soon"}), "BadArgument"),
+    ]:
+        assert response.json()["error"] == error
+    assert api.read(game) == record
+    assert api.delete(game, params={"unchangedSince": record["lastUpdate"]}).status_code == 200
+
+
+def test_all_who_ask_get_one_rematch_until_that_is_over(api):
+    game = api.start(playerNames={"1": "Ada"}, rows=5)
+    assert refusal(api.post(game + "/rematch")) == (409, "the game is not over")
+    api.play(game, YELLOW_WINS)
+    with ThreadPoolExecutor() as pool:
+        [id] = set(pool.map(lambda _: api.post(game + "/rematch").json()["id"], range(4)))
+    record = api.read(f"/game/{id}")
+    assert (record["playerNames"]["1"], record["rows"], record["moves"]) == ("Ada", 5, [])
+    api.delete(f"/game/{id}")
+    third = api.post(f"/game/{id}/rematch").json()["id"]
+    assert api.post(game + "/rematch").json()["id"] == third != id
+    with api.live(f"game={game.removeprefix('/game/')}&watch=rematch") as late:
+        assert late.next("rematch")["id"] == third

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import httpx
 from PIL import Image
@@ -19,16 +20,20 @@ from connect4.web.simulated import SimulatedWire
 _HEIGHT, _DESKTOP, _PHONE, _GAP = 680, 1040, 390, 12
 
 
+def chromium_options() -> dict[str, Any]:
+    """For the Chromium on PATH."""
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    return {
+        "executable_path": shutil.which("chromium"),
+        "args": ["--disable-background-networking"],
+        "chromium_sandbox": not as_root,
+    }
+
+
 @contextlib.contextmanager
 def chromium() -> Iterator[Browser]:
-    """The Chromium on PATH."""
-    flags = ["--disable-background-networking"]
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=flags, chromium_sandbox=not as_root
-        )
-        with contextlib.closing(browser):
+        with contextlib.closing(playwright.chromium.launch(**chromium_options())) as browser:
             yield browser
 
 

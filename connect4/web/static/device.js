@@ -25,7 +25,7 @@ export function device(signal) {
   let silent = true; // a real board has a buzzer of its own
   let moveCount;
 
-  const send = live("game=knob&watch=panel&watch=log&watch=settings", signal, {
+  const send = live("game=knob&watch=panel&watch=log", signal, {
     open: () => log.replaceChildren(),
     ready({ simulated }) {
       title.textContent = simulated ? "The simulated board" : "Your board";

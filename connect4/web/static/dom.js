@@ -17,7 +17,6 @@ export function h(selector, attributes = {}, ...children) {
 }
 
 export const range = (count, first = 0) => Array.from({ length: count }, (_, n) => first + n);
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Say something to a screen reader. */
@@ -37,6 +36,38 @@ export function toast(text) {
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** It takes no click while its action runs, and shows what that throws. */
+export function button(label, action, classes = "") {
+  let busy = false;
+  async function onclick() {
+    if (busy) return;
+    busy = true;
+    try {
+      await action();
+    } catch (error) {
+      toast(error.message);
+    }
+    busy = false;
+  }
+  return h(`button${classes}`, { type: "button", onclick }, label);
+}
+
+export const unreachable = (retry) =>
+  h("p.row", {}, "The board cannot be reached.", button("Try again", retry));
+
+/** Replaces an element's children. The focus stays on its control, or on the likeness of that. */
+export function refill(parent, children) {
+  const same = (child, n) => child === parent.children[n];
+  if (children.length === parent.children.length && children.every(same)) return;
+  const focused = parent.contains(document.activeElement) && document.activeElement;
+  parent.replaceChildren(...children);
+  if (!focused) return;
+  const key = (control) => control.href || control.value || control.textContent;
+  const controls = [...parent.querySelectorAll("a, button, input")];
+  const likeness = controls.find((control) => key(control) === key(focused));
+  (likeness ?? document.querySelector("main")).focus({ preventScroll: true });
+}
+
 /** A row of radio buttons. `choices` are [value, label] pairs. */
 export function chooser(legend, name, choices, chosen, onchange) {
   const radio = ([value, label]) =>
@@ -52,7 +83,7 @@ export function chooser(legend, name, choices, chosen, onchange) {
 /** Resolves to whether the dialog was closed with the button named `yes`. */
 export function ask(question, yes, ...fields) {
   const no = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
-  const buttons = h("p.row", {}, h("button.primary", { value: "yes" }, yes), no);
+  const buttons = h("p.row.answers", {}, h("button.primary", { value: "yes" }, yes), no);
   const form = h("form.stack", { method: "dialog" }, h("h2", {}, question), fields, buttons);
   const dialog = h("dialog.card", { "aria-label": question }, form);
   document.querySelector("main").append(dialog);
@@ -63,19 +94,4 @@ export function ask(question, yes, ...fields) {
       resolve(dialog.returnValue === "yes");
     };
   });
-}
-
-/** Keys for the whole view, unless a field or a dialog wants them. */
-export function shortcuts(signal, handle) {
-  const listener = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("input, select, dialog")) return;
-    if (handle(event)) event.preventDefault();
-  };
-  addEventListener("keydown", listener, { signal });
-}
-
-export function go(address) {
-  history.pushState(null, "", address);
-  dispatchEvent(new PopStateEvent("popstate"));
 }

@@ -1,6 +1,10 @@
 // The frame and its discs. It draws what a record says, and knows no rule.
 
 import { calm, h, range } from "./dom.js";
+import { arrowStep, presses, shortcuts } from "./input.js";
+import { colourName } from "./palette.js";
+
+const KEYS = [..."1234567890-="]; // along the top of a keyboard
 
 export class Grid {
   /** `pick` is called with a column. Without it, the columns are only to be read. */
@@ -51,11 +55,16 @@ export class Grid {
     });
   }
 
-  /** Moves the keyboard's focus by `step` columns, or brings it to the board. */
-  steer(step) {
+  /** Arrows move the focus, or bring it to the board. Returns whether the key was used. */
+  takeKey(key) {
     const at = this.columns.findIndex((column) => column.tabIndex === 0);
     const inside = this.element.contains(document.activeElement);
-    this.columns.at((at + (inside ? step : 0)) % this.columns.length).focus();
+    const step = arrowStep(key);
+    if (step) this.columns.at((at + (inside ? step : 0)) % this.columns.length).focus();
+    const column = this.columns[presses(key) ? at : KEYS.indexOf(key)];
+    column?.focus();
+    column?.click();
+    return step || column;
   }
 
   shake(column) {
@@ -77,10 +86,22 @@ export class Grid {
 
   #describe(column) {
     const discs = this.cells[column].flatMap((cell) => [...cell.children]).reverse();
-    const words = discs.map((d) => (d.matches(".winning") ? "winning " : "") + d.dataset.colour);
+    const words = discs.map(
+      (disc) => (disc.matches(".winning") ? "winning " : "") + colourName(disc.dataset.colour),
+    );
     const content = words.length ? `from the bottom: ${words.join(", ")}` : "empty";
     this.columns[column].ariaLabel = `Column ${column + 1}, ${content}`;
   }
+}
+
+/** `current` gives the grid that is on show, if any. */
+export const steerWithKeys = (signal, current) =>
+  shortcuts(signal, (key) => current()?.takeKey(key));
+
+export function keysHelp({ cols }) {
+  const further = KEYS.slice(9, cols).map((key, n) => `${key} for ${n + 10}`);
+  const direct = [`1 to ${Math.min(cols, 9)}`, ...further].join(", ");
+  return h("small.keys", {}, `Keys: ${direct}; or \u2190 \u2192 and Space.`);
 }
 
 /** A small picture of a game, for a list. */

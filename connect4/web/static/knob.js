@@ -1,6 +1,7 @@
 // The knob: drag its rim, roll the wheel over it, push its cap, or use the keys.
 
-import { h, shortcuts } from "./dom.js";
+import { h } from "./dom.js";
+import { arrowStep, presses, shortcuts } from "./input.js";
 
 const DETENT_DEGREES = 30;
 const WHEEL_PIXELS = 50;
@@ -83,15 +84,12 @@ export function knob(signal, send) {
   };
   const dial = h("div.dial", { onwheel: roll }, rim, cap);
 
-  const pushes = ({ key, target }) =>
-    [" ", "Enter"].includes(key) && (target === cap || !target.closest("a, button, summary"));
-  shortcuts(signal, (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (step) turn(step);
-    else if (pushes(event) && !event.repeat) push();
-    return step || pushes(event);
+  shortcuts(signal, (key) => {
+    if (arrowStep(key)) turn(arrowStep(key));
+    else if (presses(key)) push();
+    return arrowStep(key) || presses(key);
   });
-  addEventListener("keyup", (event) => pushes(event) && release(), { signal });
+  addEventListener("keyup", ({ key }) => presses(key) && release(), { signal });
   addEventListener("blur", () => release("cancel"), { signal });
   signal.addEventListener("abort", () => release("cancel"));
 

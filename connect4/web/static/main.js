@@ -1,12 +1,15 @@
 // Picks the view for the address. Links change views without a reload, so the music plays on.
 
 import { device } from "./device.js";
-import { go } from "./dom.js";
 import { home } from "./home.js";
+import { watchInput } from "./input.js";
+import { forgetful } from "./memory.js";
+import { setPalette } from "./palette.js";
+import { go, place } from "./place.js";
 import { play } from "./play.js";
 import { replay } from "./replay.js";
+import { facts } from "./server.js";
 import { connectSwitches } from "./sound.js";
-import { installSprites } from "./sprites.js";
 import { missing } from "./stage.js";
 
 const VIEWS = { "": home, board: device, play, replay };
@@ -21,7 +24,16 @@ function view(signal) {
   } catch {
     return missing("This address is cut short or mistyped.");
   }
-  return VIEWS[name]?.(signal, argument) ?? missing("There is no page at this address.");
+  const query = new URLSearchParams(location.search);
+  return VIEWS[name]?.(signal, argument, query) ?? missing("There is no page at this address.");
+}
+
+/** An invitation has been taken up by now, and the token is in a cookie if it can be. */
+function tidyAddress() {
+  const address = new URL(location);
+  for (const name of ["seat", "token"]) address.searchParams.delete(name);
+  if (forgetful && facts.token) address.searchParams.set("token", facts.token);
+  history.replaceState(history.state, "", address);
 }
 
 function show() {
@@ -29,6 +41,10 @@ function show() {
   leaving = new AbortController();
   document.title = "Connect Four";
   main.replaceChildren(view(leaving.signal));
+  tidyAddress();
+  // The view is still empty, and would be too short to scroll in.
+  main.style.minHeight = `${place().scrollY ? place().height : 0}px`;
+  scrollTo(0, place().scrollY ?? 0);
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
   }
@@ -36,7 +52,6 @@ function show() {
 
 addEventListener("popstate", () => {
   show();
-  scrollTo(0, 0);
   main.focus({ preventScroll: true });
 });
 
@@ -47,8 +62,8 @@ addEventListener("click", (event) => {
   go(link.href);
 });
 
-// The token is in a cookie by now, and need not stay on show.
-if (location.search) history.replaceState(null, "", location.pathname);
-installSprites();
+history.scrollRestoration = "manual";
+setPalette();
+watchInput();
 connectSwitches();
 show();

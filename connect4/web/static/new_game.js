@@ -1,53 +1,76 @@
 // The form for a new game, and the way out when too many are active.
 
-import { ask, chooser, go, h, range, sentence, toast } from "./dom.js";
-import { call, facts, gamePath, playPath } from "./server.js";
+import { ask, chooser, h, range, sentence, toast } from "./dom.js";
+import { activeGames, lastPlayedFirst } from "./lists.js";
+import { inBrowser } from "./memory.js";
+import { colourName } from "./palette.js";
+import { go } from "./place.js";
+import { call, facts, playPath, unchanged } from "./server.js";
 import { avatar } from "./stage.js";
 import { details, titleOf } from "./words.js";
 
 const OFFERED = 5;
 
-export async function startGame(wishes) {
-  try {
-    go(playPath((await call("POST", "/game", wishes)).id));
-  } catch (error) {
-    if (error.name !== "TooManyGames") throw error;
-    if (await endOldGames()) await startGame(wishes);
+/** Resolves to the new game, or to nothing if the person would rather not make room for it. */
+export async function startGame(path, wishes) {
+  const attempt = () =>
+    call("POST", path, wishes).catch((error) => {
+      if (error.name !== "TooManyGames") throw error;
+    });
+  let game = await attempt();
+  for (let again = false; !game; again = true) {
+    const chosen = await chooseOldGames(again);
+    if (!chosen) return;
+    game = await attempt(); // someone else may have made room meanwhile
+    if (game) break;
+    for (const old of chosen) await call("DELETE", unchanged(old)).catch(spare);
+    game = await attempt();
   }
+  return game;
 }
 
-async function endOldGames() {
-  const games = [];
-  for (let page = 0, pages = 1; page < pages; page++) {
-    const listing = await call("GET", `/game?which=active&page=${page}`);
-    games.push(...listing.games.filter((game) => game.id !== "knob"));
-    pages = listing.pages;
-  }
-  const oldest = games.sort((a, b) => a.lastUpdate - b.lastUpdate).slice(0, OFFERED);
+export async function openNewGame(wishes) {
+  const game = await startGame("/game", wishes);
+  if (game) go(playPath(game.id));
+}
+
+function spare(error) {
+  if (!["GameChanged", "OutOfTurn", "GameOver", "UnknownGame"].includes(error.name)) throw error;
+}
+
+async function chooseOldGames(again) {
+  const games = [...(await activeGames()).values()].filter((game) => game.id !== "knob");
+  const oldest = games.sort(lastPlayedFirst).slice(-OFFERED).reverse();
   const boxes = oldest.map((_, n) => h("input", { type: "checkbox", checked: n === 0 }));
   const labels = oldest.map((game, n) => {
     const words = [h("bdi", {}, titleOf(game)), h("small", {}, details(game))];
     return h("label.tick", {}, boxes[n], h("span", {}, words));
   });
-  const why = `The board holds ${games.length} games at a time. These have waited longest:`;
-  if (!(await ask("End an old game?", "End and start", h("p", {}, why), ...labels))) return false;
-  for (const game of oldest.filter((_, n) => boxes[n].checked)) {
-    await call("DELETE", gamePath(game.id));
-  }
-  return true;
+  const why = again
+    ? "There is still no room: a game that has moved meanwhile is spared."
+    : `The board holds ${games.length} games at a time.`;
+  const words = h("p", {}, `${why} These have waited longest:`);
+  const agreed = await ask("End an old game?", "End and start", words, ...labels);
+  return agreed && oldest.filter((_, n) => boxes[n].checked);
+}
+
+export function nameField(attributes) {
+  const check = () =>
+    input.setCustomValidity(/^\s+$/.test(input.value) ? "A name needs more than spaces." : "");
+  const limits = { maxlength: facts.maxName, autocomplete: "off", oninput: check };
+  const input = h("input", { ...attributes, ...limits });
+  return input;
 }
 
 export function newGameForm() {
-  const last = { opponent: "computer", level: "easy", ...facts.panel, ...remembered() };
+  const last = { opponent: "computer", level: "easy", ...facts.panel, ...inBrowser.get("newGame") };
   const pairs = (values) => values.map((value) => [value, sentence(value)]);
   const name = (player, placeholder) =>
-    h("input", {
+    nameField({
       name: `name${player}`,
       "aria-label": `Player ${player}'s name`,
       value: last[`name${player}`],
       placeholder,
-      maxlength: facts.maxName,
-      autocomplete: "off",
     });
   const size = (key, label) => {
     const [low, high] = facts.sizes;
@@ -55,7 +78,7 @@ export function newGameForm() {
     const select = h("select", { name: key }, range(high - low + 1, low).map(option));
     return h("label.field", {}, label, select);
   };
-  const friend = h("div.seat", {}, avatar("red"), name(2, "Red"));
+  const friend = h("div.seat", {}, avatar("red"), name(2));
   const robot = h("div.seat", {}, avatar("red", true), h("span", {}, "Computer"));
   const levels = chooser("Level", "level", pairs(facts.levels), last.level);
   const start = h("button.primary.big", {}, "Start");
@@ -78,7 +101,9 @@ export function newGameForm() {
 
   function update() {
     const solo = form.elements.opponent.value === "computer";
+    form.elements.name2.placeholder = sentence(colourName("red"));
     friend.hidden = solo;
+    form.elements.name2.disabled = solo;
     robot.hidden = levels.hidden = !solo;
     for (const key of ["cols", "rows"]) {
       const select = form.elements[key];
@@ -92,11 +117,11 @@ export function newGameForm() {
     event.preventDefault();
     if (start.ariaDisabled) return;
     const given = Object.fromEntries(new FormData(form));
-    localStorage.newGame = JSON.stringify(given);
+    inBrowser.set("newGame", { ...last, ...given });
     const solo = given.opponent === "computer";
-    const names = [[1, given.name1.trim()], [2, solo ? "" : given.name2.trim()]];
+    const names = [1, 2].map((player) => [player, given[`name${player}`]?.trim()]);
     start.ariaDisabled = true;
-    await startGame({
+    await openNewGame({
       playerNames: Object.fromEntries(names.filter(([, text]) => text)),
       rows: Number(given.rows),
       cols: Number(given.cols),
@@ -106,13 +131,5 @@ export function newGameForm() {
   }
 
   update();
-  return form;
-}
-
-function remembered() {
-  try {
-    return JSON.parse(localStorage.newGame);
-  } catch {
-    return {};
-  }
+  return { element: form, update };
 }

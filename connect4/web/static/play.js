@@ -1,139 +1,146 @@
 // One game, to play or to watch.
 
-import { ask, chooser, go, h, shortcuts, toast } from "./dom.js";
-import { startGame } from "./new_game.js";
-import { call, facts, gamePath, live, playPath } from "./server.js";
+import { ask, button, chooser, h, refill, toast } from "./dom.js";
+import { keysHelp, steerWithKeys } from "./grid.js";
+import { nameField, startGame } from "./new_game.js";
+import { go } from "./place.js";
+import { seatAt, seatChoices, seatIn, sit } from "./seats.js";
+import { call, gamePath, live, playPath, unchanged } from "./server.js";
+import { invite } from "./share.js";
 import { sound } from "./sound.js";
 import { Stage, missing } from "./stage.js";
 import { computersTurn, nameOf, standing } from "./words.js";
 
 const NO_GAME = "There is no game at this address. The history keeps the latest games only.";
 const NO_KNOB_GAME = "No game is on at the knob. Start one on the board, and it will appear here.";
+const WITHDRAWN = "The new game at the knob was withdrawn. The next one will appear here.";
 
-export function play(signal, id) {
+export function play(signal, id, query) {
   const view = h("div.play");
   const controls = h("div.controls");
-  const seatKey = `seat ${id}`;
-  let game, stage, controlsFor;
-  let sending = false;
+  let game, stage, controlsFor, withdrawn;
+  let sending; // the number of a move that is on its way
 
-  const seat = () => sessionStorage[seatKey] ?? "both";
   const mayMove = () =>
-    game.activePlayer && !computersTurn(game) && ["both", `${game.activePlayer}`].includes(seat());
-  const updateColumns = () => {
-    stage.element.classList.toggle("open", Boolean(mayMove()));
-    for (const column of stage.grid.columns) column.ariaDisabled = !mayMove();
-  };
+    game.activePlayer &&
+    !computersTurn(game) &&
+    ["both", `${game.activePlayer}`].includes(seatAt(game));
 
   function take(next) {
+    // Once a new game is withdrawn, the knob's id stands for an older game again, or for none.
+    const fresh = id === "knob" && game?.moves.length < 2 && !game.isGameOver ? game : withdrawn;
+    withdrawn = fresh && !(next?.lastUpdate >= fresh.lastUpdate) ? fresh : null;
     const fits = game && next && game.cols === next.cols && game.rows === next.rows;
-    game = next;
-    if (!game) return view.replaceChildren(missing(id === "knob" ? NO_KNOB_GAME : NO_GAME));
+    game = withdrawn ? null : next;
+    if (!game) return view.replaceChildren(nothing(next));
     if (!fits) {
       stage = new Stage(game, signal, pick);
-      view.replaceChildren(stage.element, controls);
+      view.replaceChildren(stage.element, controls, keysHelp(game));
     }
-    stage.show(game, game.moves.length, !fits);
-    updateColumns();
-    const key = JSON.stringify([game.number, game.computer, game.playerNames]);
-    if (key !== controlsFor) controls.replaceChildren(...(game.isGameOver ? after() : during()));
+    draw(!fits);
+  }
+
+  function nothing(older) {
+    if (!withdrawn) return missing(id === "knob" ? NO_KNOB_GAME : NO_GAME);
+    const show = () => {
+      withdrawn = null;
+      take(older);
+    };
+    return missing(WITHDRAWN, older?.isGameOver === false && button("Show the kept game", show));
+  }
+
+  function draw(jump = false) {
+    stage.show(game, game.moves.length, jump);
+    stage.open(Boolean(mayMove()));
+    const key = JSON.stringify([game.number, seatAt(game), seatChoices(game)]);
+    if (key !== controlsFor) refill(controls, game.isGameOver ? after() : during());
     controlsFor = key;
   }
 
-  async function change(method, body) {
-    const answer = await call(method, gamePath(id), body);
+  async function change(method, path, body) {
+    const answer = await call(method, path, body);
     // The live connection may already have brought something newer.
     if (game && answer.lastUpdate > game.lastUpdate && !signal.aborted) take(answer);
   }
 
   async function pick(column) {
-    if (sending || game.isGameOver) return;
-    if (!mayMove()) return toast(seat() === "none" ? "you are only watching" : standing(game));
-    sending = true;
+    if (sending === game.moveNumber || game.isGameOver) return;
+    if (seatAt(game) === "none") return toast("you are only watching");
+    if (!mayMove()) return toast(standing(game));
+    const moveNumber = (sending = game.moveNumber);
     try {
-      await change("PATCH", { column, moveNumber: game.moveNumber });
+      await change("PATCH", gamePath(id), { column, moveNumber });
     } catch (error) {
       sound("refused");
       stage.grid.shake(column);
       toast(error.name === "OutOfTurn" ? "someone else moved first" : error.message);
     }
-    sending = false;
+    if (sending === moveNumber) sending = null;
   }
 
   function during() {
-    const people = [1, 2].filter((player) => player !== game.computer);
-    const seats = game.computer
-      ? [["both", nameOf(game, people[0])]]
-      : [["both", "Both"], ...people.map((player) => [`${player}`, nameOf(game, player)])];
-    const sit = (event) => {
-      sessionStorage[seatKey] = event.target.value;
-      updateColumns();
+    const seats = [...(game.computer ? [] : [["both", "Both"]]), ...seatChoices(game)];
+    const choose = (event) => {
+      sit(id, event.target.value);
+      draw();
     };
-    if (game.computer && seat() !== "none") sessionStorage.removeItem(seatKey);
-    updateColumns();
+    const share = button("Invite", () => invite(game).then(() => game && draw()));
+    const changes = seatAt(game) !== "none" && [button("Rename", rename), button("End game", end)];
     return [
-      chooser("Play here as", "seat", [...seats, ["none", "Watch"]], seat(), sit),
-      h("p.row", {}, button("Share", share), button("Rename", rename), button("End game", end)),
+      chooser("Play here as", "seat", seats, seatAt(game), choose),
+      h("p.row", {}, share, changes),
     ];
   }
 
   function after() {
-    const again = () => {
-      const { rows, cols, level, playerNames: names } = game;
-      const playerNames = game.computer ? { 1: names[3 - game.computer] } : names;
-      return startGame({ rows, cols, level, playerNames });
-    };
+    const again = async () => follow(await startGame(`${gamePath(id)}/rematch`));
     const next =
-      id === "knob" ? button("To the board", () => go("/board")) : button("Play again", again);
-    next.classList.add("primary");
+      id === "knob"
+        ? h("a.button.primary", { href: "/board" }, "To the board")
+        : seatAt(game) !== "none" && button("Play again", again, ".primary");
     const replay = h("a.button", { href: `/replay/${game.number}` }, "Replay");
     const all = h("a.button", { href: "/" }, "All games");
     return [h("p.row", {}, next, game.number && game.moves.length ? replay : null, all)];
   }
 
-  async function rename() {
-    const field = (value) => h("input", { value, required: true, maxlength: facts.maxName });
-    const fields = Object.entries(game.playerNames).map(([n, name]) => [n, field(name)]);
-    const labels = fields.map(([n, input]) => h("label.field", {}, `Player ${n}`, input));
-    if (!(await ask("Who is playing?", "Save", ...labels))) return;
-    const playerNames = Object.fromEntries(fields.map(([n, input]) => [n, input.value]));
-    await change("PATCH", { playerNames });
+  function follow(rematch) {
+    if (!rematch || signal.aborted) return;
+    sit(rematch.id, seatIn(id));
+    go(playPath(rematch.id), true);
   }
 
-  async function end() {
-    if (await ask("End this game unfinished?", "End it")) await change("DELETE");
+  /** Changes the game that was on show when the dialog opened. The knob's id may move on. */
+  async function confirm(question, yes, fields, method, body = () => undefined) {
+    const path = id === "knob" ? unchanged(game) : gamePath(id);
+    if (!(await ask(question, yes, ...fields)) || body() === null) return;
+    await change(method, path, body()).catch((error) => {
+      const moved = error.name === "GameChanged";
+      toast(moved ? "the game at the knob has moved on, so nothing was done" : error.message);
+    });
   }
 
-  shortcuts(signal, ({ key }) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    const column = game && /^\d$/.test(key) && stage.grid.columns[(Number(key) + 9) % 10];
-    if (game && step) stage.grid.steer(step);
-    if (column) {
-      column.focus();
-      column.click();
-    }
-    return step || column;
+  function rename() {
+    const inputs = Object.keys(game.playerNames).map((player) =>
+      nameField({ name: player, value: nameOf(game, player), required: true }),
+    );
+    const labels = inputs.map((input) => h("label.field", {}, `Player ${input.name}`, input));
+    // Only what was edited is sent: another device may have renamed the other player.
+    const body = () => {
+      const edited = inputs.filter((input) => input.value !== input.defaultValue);
+      const names = edited.map((input) => [input.name, input.value.trim()]);
+      return edited.length ? { playerNames: Object.fromEntries(names) } : null;
+    };
+    return confirm("Who is playing?", "Save", labels, "PATCH", body);
+  }
+
+  const end = () => confirm("End this game unfinished?", "End it", [], "DELETE");
+
+  sit(id, query.get("seat") ?? seatIn(id));
+  steerWithKeys(signal, () => game && stage.grid);
+  live(new URLSearchParams({ game: id, watch: "rematch" }), signal, {
+    game: (message) => take(message.game),
+    rematch: follow,
+    recolour: () => game && draw(true),
   });
-  live(new URLSearchParams({ game: id }), signal, { game: (message) => take(message.game) });
   return view;
-
-  async function share() {
-    const address = location.origin + playPath(id) + (facts.token ? `?token=${facts.token}` : "");
-    const field = h("input", { value: address, readonly: true, onfocus: () => field.select() });
-    const hint = facts.token
-      ? "Open this address on another device, to play or to watch."
-      : "This address works on this computer. For other devices, start the server with --lan.";
-    const label = h("label.field", {}, hint, field);
-    // Only a secure page has the clipboard; a phone on the local network has not.
-    if (!navigator.clipboard) await ask("Share this game", "Done", label);
-    else if (await ask("Share this game", "Copy", label)) {
-      await navigator.clipboard.writeText(address);
-      toast("copied");
-    }
-  }
-}
-
-function button(label, action) {
-  const onclick = () => Promise.resolve(action()).catch((error) => toast(error.message));
-  return h("button", { onclick }, label);
 }

@@ -1,24 +1,31 @@
 // A past game, move by move.
 
-import { calm, h, shortcuts, toast } from "./dom.js";
+import { calm, h, unreachable } from "./dom.js";
+import { arrowStep, presses, shortcuts } from "./input.js";
 import { call, live } from "./server.js";
-import { Stage, missing } from "./stage.js";
+import { Stage, missing, notice } from "./stage.js";
 
 const STEP_MS = 800;
 
 export function replay(signal, number) {
   const view = h("div.play");
+  let shown;
   const load = async () => {
-    if (view.firstChild) return;
+    if (shown) return;
     try {
-      const game = await call("GET", `/history/${number}`);
-      if (!signal.aborted && !view.firstChild) view.append(...player(game, signal));
+      const game = await call("GET", `/history/${encodeURIComponent(number)}`);
+      if (signal.aborted || shown) return;
+      shown = player(game, signal);
+      view.replaceChildren(...shown.parts);
     } catch (error) {
-      if (error.name === "BoardAway") toast(error.message);
-      else view.replaceChildren(missing("The history has no such game."));
+      if (shown) return;
+      const absent = ["UnknownGame", "BadArgument", "NotFound"].includes(error.name);
+      view.replaceChildren(
+        absent ? missing("The history has no such game.") : notice("Replay", unreachable(load)),
+      );
     }
   };
-  live("", signal, { ready: load });
+  live("", signal, { ready: load, recolour: () => shown?.redraw() });
   return view;
 }
 
@@ -55,13 +62,14 @@ function player(game, signal) {
     h("button.arrow", { "aria-label": "One move on", onclick: () => step(1) }),
   ];
 
-  shortcuts(signal, ({ key }) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-    if (by) step(by);
-    return by;
+  shortcuts(signal, (key) => {
+    if (arrowStep(key)) step(arrowStep(key));
+    else if (presses(key)) run(!timer);
+    return arrowStep(key) || presses(key);
   });
   signal.addEventListener("abort", () => run(false));
   run(!calm());
   seek(0, true);
-  return [stage.element, h("div.controls", {}, slider, h("p.row", {}, buttons))];
+  const controls = h("div.controls", {}, slider, h("p.row", {}, buttons));
+  return { parts: [stage.element, controls], redraw: () => seek(at, true) };
 }

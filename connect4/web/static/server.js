@@ -1,63 +1,129 @@
 // The REST calls and the live connection.
 
 import { sentence } from "./dom.js";
+import { palette, setPalette } from "./palette.js";
 
 const RETRY_MS = 700;
+const SILENCE_MS = 4000; // the server sends a beat every second
+const ANSWER_MS = 15000;
+const UNREACHABLE = "the server cannot be reached";
 
-/** Throws an Error whose `name` and `message` are the server's. */
-export async function call(method, path, body) {
-  let response;
+/** The board's last status. Its `version` is null if its firmware is the first release. */
+export const board = {};
+export const facts = await (await fetch("/static/facts.json")).json();
+export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;
+export const playPath = (id) => `/play/${encodeURIComponent(id)}`;
+
+const requests = new Set();
+let lost = false;
+// By the server's clock, the moment at which this page gives up on it. The server does nothing
+// that reaches it later, so a tap is never played after the page has said that it failed.
+let deadline;
+
+/**
+ * Throws an Error whose `name` and `message` are the server's.
+ * Given a `signal`, it waits until that aborts, however long the work takes.
+ */
+export async function call(method, path, body, signal) {
+  const changes = method !== "GET";
+  if (changes && lost) throw new Error(UNREACHABLE);
+  const headers = {
+    ...(facts.token && { Authorization: `Bearer ${facts.token}` }),
+    ...(changes && deadline && { Deadline: deadline }),
+  };
+  const request = new AbortController();
+  const abort = () => request.abort();
+  const timer = signal ? signal.addEventListener("abort", abort) : setTimeout(abort, ANSWER_MS);
+  let response, answer;
   try {
-    response = await fetch(path, { method, body: body && JSON.stringify(body) });
+    requests.add(request);
+    body = body && JSON.stringify(body);
+    response = await fetch(path, { method, headers, body, signal: request.signal });
+    answer = await response.json();
   } catch {
-    throw new Error("the server cannot be reached");
+    throw new Error(UNREACHABLE);
+  } finally {
+    requests.delete(request);
+    clearTimeout(timer);
   }
-  const answer = await response.json().catch(() => ({ detail: response.statusText }));
   if (!response.ok) throw Object.assign(new Error(answer.detail), { name: answer.error });
   return answer;
 }
 
-export const facts = await call("GET", "/static/facts.json");
-export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;
-export const playPath = (id) => `/play/${encodeURIComponent(id)}`;
+/** The path of a change that is meant only for the game as this record has it. */
+export const unchanged = (game, rest = "") =>
+  `${gamePath(game.id)}${rest}?unchangedSince=${game.lastUpdate ?? 0}`;
+
+function showNotice() {
+  const away = lost ? "looking for the server" : board.away;
+  const unsaved = board.unsaved ? `Not saved: ${board.unsaved}` : "";
+  document.getElementById("away").textContent = away ? `${sentence(away)}...` : unsaved;
+  document.body.classList.toggle("away", Boolean(away));
+}
 
 /**
  * Passes each message to the handler named for its type, and reconnects until `signal` aborts.
  * `ready` is called whenever the board is there again, and anything may have changed.
+ * `recolour` is called when the board's palette has changed.
  */
 export function live(query, signal, handlers) {
-  let socket;
-  const showAway = (why) => {
-    document.getElementById("away").textContent = why ? sentence(why) + "..." : "";
-    document.body.classList.toggle("away", Boolean(why));
-  };
-  const connect = () => {
-    if (signal.aborted) return;
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}/live?${query}`);
+  const address = new URL(`/live?${query}&watch=beat&watch=settings`, location.origin);
+  if (facts.token) address.searchParams.set("token", facts.token);
+  let socket, timer;
+
+  function connect() {
+    socket = new WebSocket(address.href.replace("http", "ws"));
     socket.onopen = () => handlers.open?.();
-    socket.onmessage = ({ data }) => {
-      const message = JSON.parse(data);
-      if (message.type !== "status") return handlers[message.type]?.(message);
-      showAway(message.away);
-      if (!message.away) handlers.ready?.(message);
-    };
-    socket.onclose = () => {
-      showAway("looking for the server");
-      setTimeout(connect, RETRY_MS);
-    };
-  };
-  const drop = () => {
+    socket.onmessage = ({ data }) => take(JSON.parse(data));
+    socket.onclose = giveUp;
+    after(SILENCE_MS, giveUp);
+  }
+  function after(ms, job) {
+    clearTimeout(timer);
+    timer = setTimeout(job, ms);
+  }
+  function drop() {
+    clearTimeout(timer);
     socket.onclose = socket.onmessage = null;
     socket.close();
-  };
+  }
+  function giveUp() {
+    drop();
+    lost = true;
+    for (const request of requests) request.abort();
+    showNotice();
+    after(RETRY_MS, connect);
+  }
+  function take(message) {
+    if (message.type === "beat") {
+      deadline = message.time + SILENCE_MS;
+      after(SILENCE_MS, giveUp);
+    } else if (message.type === "status") {
+      Object.assign(board, message);
+      lost = false;
+      showNotice();
+      if (!board.away) handlers.ready?.(message);
+    } else handlers[message.type]?.(message);
+    if (["status", "settings"].includes(message.type) && !board.away) {
+      followPalette().catch(console.warn);
+    }
+  }
+  async function followPalette() {
+    const { value } = (await call("GET", "/settings")).settings.palette;
+    if (value === palette || signal.aborted) return;
+    setPalette(value);
+    handlers.recolour?.();
+  }
   // A phone that wakes may hold a connection that died without a word.
-  const renew = () => {
-    if (document.hidden || socket.readyState !== WebSocket.OPEN) return;
+  function renew() {
+    if (document.hidden) return;
     drop();
     connect();
-  };
+  }
+
   connect();
   signal.addEventListener("abort", drop);
   document.addEventListener("visibilitychange", renew, { signal });
-  return (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+  return (message) =>
+    socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify({ ...message, deadline }));
 }

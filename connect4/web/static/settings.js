@@ -1,6 +1,6 @@
 // The board's settings. The firmware checks each value, and says what it takes.
 
-import { h, sentence, toast } from "./dom.js";
+import { button, h, sentence, toast, unreachable } from "./dom.js";
 import { call } from "./server.js";
 
 // The rest are about the wiring.
@@ -16,46 +16,104 @@ const FOR_PLAYERS = {
   demo_after_s: "Demo after, s",
   dark_after_min: "Dark after, min",
 };
+const LABELS = {
+  ...FOR_PLAYERS,
+  max_ma: "Current limit, mA",
+  first_led: "First LED",
+  led_lines: "LED lines",
+  led_timing: "LED timing",
+  pin_a: "Pin A",
+  pin_b: "Pin B",
+  pin_leds: "Pin LEDs",
+};
+
+const labelOf = (key) => LABELS[key] ?? sentence(key.replaceAll("_", " "));
 
 export function settingsCard() {
   const inputs = new Map();
+  const wanted = new Map(); // changes that have not been sent yet
   const [play, wiring] = [h("div.settings"), h("div.settings")];
-  const problems = h("ul.problems");
+  const problems = h("div.problems.stack");
+  const cap = h("small");
+  let known = {}; // the board's own options
+  let [busy, stale] = [false, false];
 
-  function show({ settings, problems: faults }, changed) {
+  /** One request at a time, so that no late answer overwrites a newer one. */
+  async function sync() {
+    stale = true;
+    if (busy) return;
+    busy = true;
+    while (wanted.size || stale) {
+      const [change] = wanted;
+      if (change) await send(...change);
+      else await fetchAll();
+    }
+    busy = false;
+  }
+
+  async function fetchAll() {
+    stale = false;
+    await call("GET", "/settings").then(show, () => problems.replaceChildren(unreachable(sync)));
+  }
+
+  async function send(key, value) {
+    wanted.delete(key);
+    try {
+      show(await call("PATCH", "/settings", { [key]: value }));
+      if (known[key].needsRestart) toast("this counts from the board's next power-up");
+    } catch (error) {
+      toast(withLabels(error.message));
+    }
+    fill(key);
+  }
+
+  /** A key stands first in a message, or else has an underscore. */
+  const withLabels = (message) =>
+    message.replace(/^\w+|\w+_\w+/g, (word) => (word in known ? `"${labelOf(word)}"` : word));
+
+  function show({ settings, problems: faults, maxBrightness }) {
+    const before = known;
+    known = settings;
     for (const [key, option] of Object.entries(settings)) {
       if (!inputs.has(key)) add(key, option);
-      const input = inputs.get(key);
-      if (input.type === "checkbox") input.checked = option.value;
-      else if (key === changed || input !== document.activeElement) {
-        input.value = option.value || option.off;
-      }
+      if (option.value !== before[key]?.value) fill(key);
     }
-    problems.replaceChildren(...faults.map((fault) => h("li", {}, fault)));
+    const capped = maxBrightness && maxBrightness < 100;
+    cap.textContent = capped ? `The current limit caps it at ${maxBrightness}%.` : "";
+    problems.replaceChildren(...faults.map(problem));
+  }
+
+  function fill(key) {
+    const [input, { value, off }] = [inputs.get(key), known[key]];
+    if (wanted.has(key)) return;
+    if (input.type === "checkbox") input.checked = value;
+    else input.value = value || off;
+  }
+
+  function want(key) {
+    const input = inputs.get(key);
+    wanted.set(key, input.type === "checkbox" ? input.checked : input.value);
+    return sync();
+  }
+
+  /** The field of a value that was ignored shows the default, which could not be chosen anew. */
+  function problem(fault) {
+    const key = /"(\w+)" must/.exec(fault)?.[1];
+    const mend = inputs.has(key) && button(`Use ${known[key].value}`, () => want(key));
+    return h("p", {}, fault, " ", mend);
   }
 
   function add(key, option) {
     const input = inputFor(option);
-    input.onchange = async () => {
-      try {
-        const value = input.type === "checkbox" ? input.checked : input.value;
-        show(await call("PATCH", "/settings", { [key]: value }), key);
-        if (option.needsRestart) toast("this counts from the board's next power-up");
-      } catch (error) {
-        toast(error.message);
-        await load(key);
-      }
-    };
+    input.onchange = () => want(key);
     inputs.set(key, input);
-    const label = FOR_PLAYERS[key] ?? sentence(key.replaceAll("_", " "));
-    (key in FOR_PLAYERS ? play : wiring).append(h("label", {}, label, input));
+    (key in FOR_PLAYERS ? play : wiring).append(h("label", {}, labelOf(key), input));
+    if (key === "brightness") play.append(cap);
   }
 
-  const load = (changed) =>
-    call("GET", "/settings").then((answer) => show(answer, changed), console.warn);
   const more = h("details", {}, h("summary", {}, "Wiring and power"), wiring);
   const element = h("section.card.stack", {}, h("h2", {}, "Settings"), problems, play, more);
-  return { element, load: () => load() };
+  return { element, load: sync };
 }
 
 function inputFor({ value, choices, minimum, maximum, off }) {

@@ -1,5 +1,7 @@
 // Chip tunes. In a score each word is one step: a note, "-" to hold it, or "." for a rest.
 
+import { inBrowser } from "./memory.js";
+
 const EFFECTS = {
   move1: [0.05, "E5 B5 -"],
   move2: [0.05, "A4 D4 -"],
@@ -15,7 +17,7 @@ const BASS = `
   C3 . G3 . C3 . G3 .    A2 . E3 . A2 . E3 .   D3 . A3 . D3 . A3 .    G2 . D3 . G2 . B2 .
   C3 . G3 . E3 . G3 .    A2 . E3 . C3 . E3 .   F2 . C3 . G2 . D3 .    C3 . G2 . C3 - - .`;
 
-const on = { sounds: localStorage.sounds !== "false", music: localStorage.music === "true" };
+const on = { sounds: inBrowser.get("sounds") ?? true, music: inBrowser.get("music") ?? false };
 let audio; // a browser allows it only after a click or a key
 let music;
 
@@ -74,7 +76,8 @@ export function connectSwitches() {
     const button = document.getElementById(name);
     button.ariaChecked = on[name];
     button.onclick = () => {
-      localStorage[name] = button.ariaChecked = on[name] = !on[name];
+      button.ariaChecked = on[name] = !on[name];
+      inBrowser.set(name, on[name]);
     };
   }
   const wake = () => {

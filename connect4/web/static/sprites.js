@@ -5,6 +5,10 @@ const INKS = {
   y: "#ffd23f", Y: "#d99114", l: "#fff3b0", r: "#ff4d5e", R: "#b51f45", p: "#ffb0b0",
   b: "#2f5bff", B: "#1b34b0", c: "#6d92ff",
 };
+// As on the panel: a sky-blue second player in a grey frame.
+const PALETTES = {
+  colour_blind: { r: "#45a6ff", R: "#1c63c4", p: "#bfe2ff", b: "#66667a", c: "#9494a8" },
+};
 
 // The two discs differ in their emblem as well as their colour.
 const PICTURES = {
@@ -41,12 +45,12 @@ const PICTURES = {
   note: "..wwwwww ..wwwwww ..w....w ..w....w ..w....w www..www www..www",
 };
 
-function address(picture) {
+function address(picture, inks) {
   const rows = picture.trim().split(/\s+/);
   const runs = rows.flatMap((row, y) =>
     [...row.matchAll(/(\w)\1*/g)].map(
       ({ 0: run, 1: ink, index: x }) =>
-        `<path fill="${INKS[ink]}" d="M${x} ${y}h${run.length}v1H${x}z"/>`,
+        `<path fill="${inks[ink]}" d="M${x} ${y}h${run.length}v1H${x}z"/>`,
     ),
   );
   const svg =
@@ -55,9 +59,10 @@ function address(picture) {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-export function installSprites() {
+export function installSprites(palette) {
+  const inks = { ...INKS, ...PALETTES[palette] };
   for (const [name, picture] of Object.entries(PICTURES)) {
-    document.documentElement.style.setProperty(`--${name}`, `url("${address(picture)}")`);
+    document.documentElement.style.setProperty(`--${name}`, `url("${address(picture, inks)}")`);
   }
-  document.querySelector("link[rel=icon]").href = address(PICTURES["yellow-disc"]);
+  document.querySelector("link[rel=icon]").href = address(PICTURES["yellow-disc"], inks);
 }

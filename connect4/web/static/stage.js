@@ -2,8 +2,9 @@
 
 import { announce, calm, h, range } from "./dom.js";
 import { Grid } from "./grid.js";
+import { colourName } from "./palette.js";
 import { sound } from "./sound.js";
-import { nameOf, standing, titleOf } from "./words.js";
+import { nameOf, standingParts, titleOf } from "./words.js";
 
 const MAX_FALLING = 3; // further behind than this, the picture jumps
 
@@ -21,6 +22,12 @@ export class Stage {
     this.players = [1, 2].map(() => h("div.player"));
     this.verdict = h("h1.verdict");
     this.element = h("div.stage", {}, this.players, this.verdict, this.grid.element);
+  }
+
+  /** Whether a disc may be dropped from here. */
+  open(isOpen) {
+    this.element.classList.toggle("open", isOpen);
+    for (const column of this.grid.columns) column.ariaDisabled = !isOpen;
   }
 
   /** Brings the picture to the game after `count` moves. With `jump`, quietly and at once. */
@@ -66,7 +73,7 @@ export class Stage {
       const player = index + 1;
       const colour = game.playerColours[player];
       const isComputer = game.computer === player;
-      const named = nameOf(game, player).toLowerCase() !== colour;
+      const named = nameOf(game, player).toLowerCase() !== colourName(colour);
       const moods = {
         playing: atEnd && game.activePlayer === player ? "turn" : "waiting",
         won: game.winner === player ? "winner" : "loser",
@@ -76,13 +83,15 @@ export class Stage {
       element.replaceChildren(
         avatar(colour, isComputer),
         h("bdi.name", {}, nameOf(game, player)),
-        h("small", {}, isComputer ? game.level : named ? colour : ""),
+        h("small", {}, isComputer ? game.level : named ? colourName(colour) : ""),
       );
     });
     const colour = (atEnd && game.playerColours[game.activePlayer || game.winner]) || "";
     Object.assign(this.element.dataset, { status, colour });
     if (atEnd) this.grid.highlight(game.winningCells);
-    this.verdict.textContent = atEnd ? standing(game) : `Move ${count} of ${game.moves.length}`;
+    const midway = ["", `Move ${count} of ${game.moves.length}`];
+    const [name, rest] = atEnd ? standingParts(game) : midway;
+    this.verdict.replaceChildren(h("bdi", {}, name), h("span", {}, rest));
     document.title = `${titleOf(game)}: Connect Four`;
     return this.verdict.textContent;
   }
@@ -100,7 +109,10 @@ export class Stage {
   }
 }
 
-export function missing(what) {
+export function missing(what, ...more) {
   const back = h("a.button.primary", { href: "/" }, "To the games");
-  return h("section.card.stack.missing", {}, h("h1", {}, "Nothing here"), h("p", {}, what), back);
+  return notice("Nothing here", h("p", {}, what), ...more, back);
 }
+
+export const notice = (title, ...parts) =>
+  h("section.card.stack.missing", {}, h("h1", {}, title), parts);

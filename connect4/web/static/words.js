@@ -1,21 +1,38 @@
 // How a record is put into words.
 
-export const nameOf = (game, player) => game.playerNames[player] ?? "nobody yet";
+import { sentence } from "./dom.js";
+import { colourName } from "./palette.js";
+import { board } from "./server.js";
+
+/** A player who is named after their colour follows the palette. */
+export function nameOf(game, player) {
+  const [name, colour] = [game.playerNames[player], game.playerColours[player]];
+  if (!name) return "nobody yet";
+  return name === sentence(colour) ? sentence(colourName(colour)) : name;
+}
+
 export const titleOf = (game) => `${nameOf(game, 1)} v ${nameOf(game, 2)}`;
 export const computersTurn = (game) => game.computer && game.computer === game.activePlayer;
 
-export function standing(game) {
-  if (game.status === "won") return `${nameOf(game, game.winner)} wins!`;
+export const standing = (game) => standingParts(game).join("");
+
+/** A name, which may be cut short on a small screen, and the rest. */
+export function standingParts(game) {
+  if (game.status === "won") return [nameOf(game, game.winner), " wins!"];
   if (game.status === "playing") {
     const name = nameOf(game, game.activePlayer);
-    return computersTurn(game) ? `${name} is thinking...` : `${name} to move`;
+    if (!computersTurn(game)) return [name, " to move"];
+    // The first release replies in the knob's game only while the panel shows that game.
+    const waits = game.id === "knob" && !board.version;
+    return waits ? ["", "Waiting at the knob"] : [name, " is thinking..."];
   }
-  return {
+  const words = {
     draw: "It's a draw",
-    waiting: "Waiting for a second player",
+    waiting: "Waiting for a player",
     stopped: "Ended unfinished",
     timed_out: "Timed out",
-  }[game.status];
+  };
+  return ["", words[game.status]];
 }
 
 export function details(game) {

@@ -1,0 +1,45 @@
+"""What a person does on the page, and sees there."""
+
+from playwright.sync_api import expect
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def verdict(page):
+    return expect(page.locator(".verdict"))
+
+
+def discs(page):
+    return expect(page.locator(".disc"))
+
+
+def drop(page, moves, how="click"):
+    for digit in moves:
+        before = page.locator(".disc").count()
+        if how == "key":
+            page.keyboard.press(digit)
+        else:
+            getattr(page.locator(".column").nth(int(digit) - 1), how)()
+        page.locator(".disc").nth(before).wait_for()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= visualViewport.width")
+
+
+def alert(page):
+    return expect(page.get_by_role("alert"))
+
+
+def seat(page, label):
+    return page.get_by_role("group", name="Play here as").get_by_label(label, exact=True)
+
+
+def game_on(page):
+    return "/game/" + page.url.partition("/play/")[2]
+
+
+def address_of(api, game):
+    return api.address + game.replace("/game/", "/play/")

@@ -1,0 +1,98 @@
+"""Small screens, the lists, the palette, and axe-core's rules."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.web.hands import address_of, button, discs, fits, verdict
+
+CUT = "elements => elements.filter(one => one.scrollWidth > one.clientWidth).length"
+
+
+def resize(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+
+
+def in_view(target):
+    expect(target).to_be_in_viewport(ratio=1)
+
+
+def test_small_screens_are_used_and_cut_nothing_off(api, tab):
+    page = tab(address_of(api, api.start(cols=12, rows=12)), "phone")
+    for game in (None, api.start(playerNames={"1": "W" * 32})):
+        if game:
+            page.goto(address_of(api, game))
+        for width, height in [(320, 568), (375, 600), (667, 375)]:
+            resize(page, width, height)
+            in_view(page.locator(".grid"))
+            in_view(page.locator(".verdict span"))
+            grid = page.locator(".grid").bounding_box()
+            assert max(grid["width"] / width, grid["height"] / height) > 0.95 - (width > 400) / 7
+            assert fits(page) and page.locator(".foot").evaluate_all(CUT) == 0
+    button(page, "Invite").click()
+    in_view(button(page, "Done"))
+    page.goto(api.address + "/board")
+    in_view(page.locator(".leds"))
+    in_view(page.locator(".knob"))
+
+
+def test_resume_follows_play_and_time_and_back_finds_its_place(api, tab):
+    for _ in range(12):
+        api.delete(api.start())
+    old = api.start(playerNames={"1": "Old"})
+    api.start(playerNames={"1": "New"})
+    page = tab(api.address, "phone", clock=True)
+    resume = page.get_by_role("region", name="Resume").get_by_role("link")
+    expect(resume).to_contain_text(["New v Red", "Old v Red"])
+    api.play(old, "4")
+    expect(resume).to_contain_text(["Old v Red", "New v Red"])
+    page.clock.set_system_time(api.read(old)["lastUpdate"] / 1000 + 600)
+    page.clock.run_for(20_000)
+    expect(resume.first).to_contain_text("10 min ago")
+
+    history = page.get_by_role("region", name="History")
+    button(history, "Older games").click()
+    expect(history).to_contain_text("2 of")
+    entry = history.get_by_role("link").first
+    entry.scroll_into_view_if_needed()
+    before = entry.get_attribute("href"), entry.bounding_box()
+    entry.click()
+    page.locator(".grid").wait_for()
+    page.go_back()
+    expect(resume).to_have_count(2)
+    assert (entry.get_attribute("href"), entry.bounding_box()) == before
+
+
+def test_words_and_discs_follow_the_palette(own_api, tab):
+    game = own_api.start()
+    own_api.play(game, "445")
+    page = tab(address_of(own_api, game))
+    verdict(page).to_have_text("Red to move")
+    disc = page.locator(".disc[data-colour=red]")
+    assert "ff4d5e" in disc.evaluate("disc => getComputedStyle(disc).backgroundImage")
+    own_api.patch("/settings", json={"palette": "colour_blind"})
+    verdict(page).to_have_text("Blue to move")
+    assert "45a6ff" in disc.evaluate("disc => getComputedStyle(disc).backgroundImage")
+    expect(page.get_by_label("Column 4, from the bottom: yellow, blue")).to_be_visible()
+    assert "red" not in page.locator("main").inner_text().lower()
+
+
+@pytest.mark.parametrize("view", ["start", "play", "replay", "board"])
+def test_axe_finds_nothing(api, tab, view):
+    game = api.start()
+    api.play(game, "445")
+    path, awaited = {
+        "start": ("/", ".thumbnail"),
+        "play": (game.replace("game", "play", 1), ".disc"),
+        "replay": (f"/replay/{api.delete(api.start()).json()['number']}", ".grid"),
+        "board": ("/board", "select"),
+    }[view]
+    page = tab(api.address + path)
+    page.wait_for_selector(awaited)
+    found = Axe().run(page)
+    assert found.violations_count == 0, found.generate_report()
+    if view == "play":
+        discs(page).to_have_count(3)
+        button(page, "Invite").click()
+        found = Axe().run(page)
+        assert found.violations_count == 0, found.generate_report()
