@@ -1,23 +1,50 @@
 """The page in Firefox, and in front of the emulated Pico: `make browsers`."""
 
 import argparse
+import json
 import shutil
 import socket
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import httpx
 import pytest
+from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
 from tests.player import YELLOW_WINS
 from tests.web.hands import button, discs, drop, fits, verdict
-from tests.web.rig import Client, eventually
+from tests.web.rig import PATIENCE_S, Client, eventually
 from tools.emulator import board, terminal
 
-OFFLINE = {"network.dns.disabled": True, "network.proxy.type": 0}
+# It keeps to loopback, and takes any free port for Marionette.
+PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "marionette.port": 0}
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """Playwright drives only its own build of Firefox, so this one is driven by Marionette."""
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    assert path, "put Firefox on PATH, as `apt install firefox-esr` does"
+    lines = [f'user_pref("{name}", {json.dumps(value)});\n' for name, value in PREFERENCES.items()]
+    (tmp_path / "user.js").write_text("".join(lines))
+    command = [path, "--headless", "--marionette", "--no-remote", "--profile", tmp_path]
+    with subprocess.Popen(command) as process:
+        try:
+            port = tmp_path / "MarionetteActivePort"
+            Wait(None, timeout=120).until(lambda _: port.exists() and port.read_text())
+            driver = Marionette("127.0.0.1", int(port.read_text()))
+            driver.start_session()
+            driver.timeout.implicit = PATIENCE_S
+            yield driver
+            driver.delete_session()
+        finally:
+            process.terminate()
 
 
 def play_and_replay(page):
@@ -43,17 +70,39 @@ def play_the_computer(page):
     discs(page).to_have_count(2)
 
 
-def test_the_main_game_in_firefox(api, playwright):
-    path = shutil.which("firefox-esr") or shutil.which("firefox")
-    assert path, "put Firefox on PATH, as `apt install firefox-esr` does"
-    options = {"channel": "moz-firefox", "executable_path": path, "firefox_user_prefs": OFFLINE}
-    with closing(playwright.firefox.launch(**options)) as firefox:
-        page, faults = firefox.new_page(), []
-        page.on("pageerror", faults.append)
-        page.goto(api.address)
-        play_and_replay(page)
-        play_the_computer(page)
-        assert faults == []
+def test_the_main_game_in_firefox(api, firefox):
+    def find(selector):
+        return firefox.find_element(By.CSS_SELECTOR, selector)
+
+    def shows(words):
+        read = "return document.querySelector('.verdict')?.textContent"
+        eventually(lambda: firefox.execute_script(read) == words)
+
+    firefox.navigate(api.address)
+    find("[value=friend]").click()
+    find(".big").click()
+    for n, digit in enumerate(YELLOW_WINS):
+        shows(("Yellow to move", "Red to move")[n % 2])
+        if n < 3:
+            find(f".column:nth-child({digit})").click()
+        else:
+            firefox.actions.sequence("key", "keys").send_keys(digit).perform()
+        if n == 3:
+            shows("Yellow to move")
+            firefox.refresh()
+    shows("Yellow wins!")
+    grid, cell = find(".grid").rect, find(".cell").rect
+    assert grid["width"] == 7 * cell["width"] == 7 * cell["height"] > 200
+    find("[href^='/replay']").click()
+    find("[type=range]").send_keys(Keys.END)
+    find(".winning")
+
+    find(".logo").click()
+    find("[name=opponent][value=computer]").click()
+    find(".big").click()
+    find(".open .column").click()
+    find(".disc[data-colour=red]")
+    shows("Yellow to move")
 
 
 def is_ready(client):
