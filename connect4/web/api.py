@@ -22,6 +22,7 @@ from connect4.web.reports import Reports
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Problem, "description": "Refused, and nothing has changed"},
+    501: {"model": Problem, "description": "The firmware is too old for this"},
     502: {"model": Problem, "description": "The firmware failed"},
     503: {"model": Problem, "description": "The board is absent, starting or stopped"},
     507: {"model": Problem, "description": "The flash is failing, and nothing has changed"},

@@ -10,10 +10,12 @@ from connect4.web.errors import Refusal
 from connect4.web.link import Link
 from connect4.web.models import KNOB, Change, NewGame, Record, limits
 from connect4.web.moves import move_in
+from connect4.web.positions import grid_after
 from connect4.web.reports import Reports
 
 _ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that is easily taken for another
 _ID_LENGTH = 8
+_REMATCHED = {"player_names", "rows", "cols", "level", "computer"}
 
 
 class Games:
@@ -55,6 +57,10 @@ class Games:
             return await self._link.call("stop_game", id, state["moves"])
         return await self._link.call("stop_game", id)
 
+    async def undo(self, id: str, since: int | None) -> dict:
+        state = await self._unchanged(id, since)
+        return await self._link.call("undo", id, state["moves"])
+
     async def rematch(self, id: str) -> dict:
         """The unfinished rematch of a game, which is started if there is none."""
         if id == KNOB:
@@ -65,7 +71,7 @@ class Games:
             state = await self.latest_rematch(id)
             last = Record.of(state)
             if last.is_game_over:
-                wishes = last.model_dump(include={"player_names", "rows", "cols", "level"})
+                wishes = last.model_dump(include=_REMATCHED)
                 state = await self._start(_rematch_id(state), NewGame.model_construct(**wishes))
         for earlier in {id, last.id} - {state["id"]}:
             self.on_rematch(earlier, state["id"])
@@ -82,10 +88,14 @@ class Games:
         if new.level and (new.cols > limits.PANEL_COLS or new.rows > limits.PANEL_ROWS):
             size = f"{limits.PANEL_COLS} columns by {limits.PANEL_ROWS} rows"
             raise Refusal(422, "BadArgument", f"the computer plays up to {size}")
-        names = {"1": "Yellow", "2": "Computer" if new.level else "Red", **new.player_names}
-        if self._link.version:
-            both = [names["1"], names["2"]]
-            return await self._link.call("start_game", id, both, new.rows, new.cols, new.level)
+        if bool(new.level) != bool(new.computer) and "computer" in new.model_fields_set:
+            raise Refusal(422, "BadArgument", "computer is 1 or 2 with a level, and else 0")
+        computer = {str(new.computer): "Computer"} if new.level else {}
+        names = {"1": "Yellow", "2": "Red", **computer, **new.player_names}
+        moves = list(grid_after(new.moves, new.rows, new.cols).moves)
+        if self._link.version or moves or new.computer == 1:
+            wishes = new.rows, new.cols, new.level, new.computer or 2, moves
+            return await self._link.call("start_game", id, [names["1"], names["2"]], *wishes)
         await self._link.call("create_game", id, names["1"], "yellow", new.rows, new.cols)
         return await self._reports.change_game("join_game", id, names["2"], "red", new.level)
 

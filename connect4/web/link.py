@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from connect4.web.errors import BoardAway, Refusal, from_firmware
+from connect4.web.errors import NO_SUCH_METHOD, BoardAway, Refusal, from_firmware
 from connect4.web.wire import Wire, request_line
 
 _ANSWER_S = 5.0
@@ -29,7 +29,6 @@ _NOTICE = re.compile(r'\d notice: {"jsonrpc":"2.0","method":"(started|stopped)",
 _NOTICES = {"started": _STARTING, "stopped": _AT_REPL}
 # Firmware that sends no notices says only this.
 _SENTENCES = {" Connect Four: starting": _STARTING, "`app.run()` continues the game.": _AT_REPL}
-_NO_SUCH_METHOD = -32601
 
 _log = logging.getLogger("connect4")
 
@@ -125,12 +124,12 @@ class Link:
         if "result" in answer:
             self._set_away(None)
             self._wake.set()
-        elif answer["error"].get("code") == _NO_SUCH_METHOD:
+        elif answer["error"].get("code") == NO_SUCH_METHOD:
             self._set_away("the board's firmware is too old for this server: install it again")
 
     async def _ask_status(self) -> None:
         answer = await self._exchange(next(self._ids), "get_status", (), _ANSWER_S)
-        self._sends_notices = answer.get("error", {}).get("code") != _NO_SUCH_METHOD
+        self._sends_notices = answer.get("error", {}).get("code") != NO_SUCH_METHOD
         self._take_status(_result(answer) if self._sends_notices else {})
 
     async def _beat(self) -> None:

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
+from connect4.web.positions import move_string
 from host_sim.runtime import load_pure
 
 limits = load_pure("firmware.game.record")
 LEVELS: tuple[str, ...] = load_pure("firmware.ai").LEVELS
 MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
 KNOB: str = load_pure("firmware.game").KNOB
+MAX_MOVE_STRING = 1000
 
 if TYPE_CHECKING:
     Level = Status = str
@@ -19,29 +21,29 @@ else:
 Seat = Literal["1", "2"]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Size = Annotated[int, Field(ge=limits.MIN_SIZE, le=limits.MAX_SIZE)]
+Column = Annotated[int, Field(ge=0, lt=limits.MAX_SIZE)]
 Cell = Annotated[int, Field(ge=0, le=2)]
 
 
-class _Answer(BaseModel):
+class Answer(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True)
 
 
-class _Request(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, extra="forbid", strict=True)
 
 
-class Problem(_Answer):
+class Problem(Answer):
     error: str = Field(description="A name for programs, such as ColumnFull")
     detail: str = Field(description="The cause, in words")
 
 
-class Record(_Answer):
-    id: str
-    last_update: int | None = Field(description="Milliseconds since 1970, if the board knew them")
+class Position(Answer):
     rows: int
     cols: int
     board: dict[str, Cell] = Field(description="By row_column, row 0 on top: 0, or the player")
     moves: list[int] = Field(description="The columns played, in order")
+    move_string: str = Field(description="The same from 1, as the commands take them")
     move_number: int = Field(description="The number of the next move, from 1")
     active_player: Cell = Field(description="0 when nobody is to move")
     last_player: Cell = Field(description="0 before the first move")
@@ -49,68 +51,105 @@ class Record(_Answer):
     is_game_over: bool
     winner: Cell
     winning_cells: list[str] = Field(description="Keys of `board`")
+
+    @classmethod
+    def of_grid(cls, grid: Any) -> "Position":
+        """From the firmware's `Grid`."""
+        cols = grid.cols
+        state = {
+            "rows": grid.rows,
+            "cols": cols,
+            "board": [grid.cells[at : at + cols] for at in range(0, len(grid.cells), cols)],
+            "moves": list(grid.moves),
+            "turn": 0 if grid.over else grid.turn,
+            "status": limits.WON if grid.winner else limits.DRAW if grid.over else limits.PLAYING,
+            "winner": grid.winner,
+            "winning_cells": [divmod(cell, cols) for cell in grid.winning],
+        }
+        return cls(**_position_in(state))
+
+
+def _position_in(state: dict) -> dict[str, Any]:
+    board, moves = state["board"], state["moves"]
+    return {
+        "rows": state["rows"],
+        "cols": state["cols"],
+        "board": {f"{r}_{c}": cell for r, row in enumerate(board) for c, cell in enumerate(row)},
+        "moves": moves,
+        "move_string": move_string(moves, state["cols"]),
+        "move_number": len(moves) + 1,
+        "active_player": state["turn"],
+        "last_player": next(row[moves[-1]] for row in board if row[moves[-1]]) if moves else 0,
+        "status": state["status"],
+        "is_game_over": state["status"] not in (limits.WAITING, limits.PLAYING),
+        "winner": state["winner"],
+        "winning_cells": [f"{row}_{column}" for row, column in state["winning_cells"]],
+    }
+
+
+class Record(Position):
+    id: str
+    last_update: int | None = Field(description="Milliseconds since 1970, if the board knew them")
     player_names: dict[Seat, str]
     player_colours: dict[Seat, Literal["yellow", "red"]]
     computer: Cell = Field(description="The player that the computer is, or 0")
     level: str | None
     number: int | None = Field(description="Its place in the history, once it is over")
+    hints: int
+    undos: int
     unsaved: str | None = Field(description="After a change: why it has not reached the flash")
 
     @classmethod
     def of(cls, state: dict, unsaved: str | None = None) -> "Record":
         """From the firmware's `get_state`."""
         seats: dict[Any, dict] = {str(n): one for n, one in enumerate(state["players"], 1)}
-        board, moves = state["board"], state["moves"]
         return cls(
+            **_position_in(state),
             id=state["id"],
             last_update=state["time"],
-            rows=state["rows"],
-            cols=state["cols"],
-            board={f"{r}_{c}": cell for r, row in enumerate(board) for c, cell in enumerate(row)},
-            moves=moves,
-            move_number=len(moves) + 1,
-            active_player=state["turn"],
-            last_player=next(row[moves[-1]] for row in board if row[moves[-1]]) if moves else 0,
-            status=state["status"],
-            is_game_over=state["status"] not in (limits.WAITING, limits.PLAYING),
-            winner=state["winner"],
-            winning_cells=[f"{row}_{column}" for row, column in state["winning_cells"]],
             player_names={seat: player["name"] for seat, player in seats.items()},
             player_colours={seat: player["colour"] for seat, player in seats.items()},
             computer=next((int(seat) for seat in seats if seats[seat]["computer"]), 0),
             level=state["level"],
             number=state["number"],
+            hints=state["hints"],
+            undos=state["undos"],
             unsaved=unsaved,
         )
 
 
-class Listing(_Answer):
+class Listing(Answer):
     games: list[Record]
     page: int
     pages: int
     total: int
 
 
-class Total(_Answer):
+class Total(Answer):
     mode: str
     level: str | None
     result: str
     games: int
 
 
-class BoardStatus(_Answer):
+class BoardStatus(Answer):
     version: str | None = Field(description="Of the firmware; null for 1.0.0")
     unsaved: str | None = Field(description="Why changes are not reaching the flash")
 
 
-class NewGame(_Request):
+class NewGame(Body):
     player_names: dict[Seat, Name] = {}
     rows: Size = limits.PANEL_ROWS
     cols: Size = limits.PANEL_COLS
-    level: Level | None = Field(None, description="Makes player 2 the computer, up to 7x6")
+    level: Level | None = Field(None, description="Seats the computer, up to 7x6")
+    computer: int = Field(2, ge=0, le=2, description="The computer's player, given a level")
+    moves: (
+        Annotated[list[Column], Field(max_length=limits.MAX_SIZE**2)]
+        | Annotated[str, Field(max_length=MAX_MOVE_STRING)]
+    ) = Field([], description="To start from: columns from 0, or a move string")
 
 
-class Change(_Request):
+class Change(Body):
     """A move, new names, or both. A whole record may be sent: its other fields are ignored."""
 
     model_config = ConfigDict(json_schema_extra={"additionalProperties": True})
@@ -131,7 +170,7 @@ class Change(_Request):
         return {key: value for key, value in body.items() if key not in decided}
 
 
-class Option(_Answer):
+class Option(Answer):
     value: bool | int | str | None
     choices: list[str] | None = None
     minimum: int | None = None
@@ -140,7 +179,7 @@ class Option(_Answer):
     needs_restart: bool
 
 
-class Settings(_Answer):
+class Settings(Answer):
     settings: dict[str, Option]
     problems: list[str]
     max_brightness: int | None = Field(description="Where the current limit caps the brightness")
