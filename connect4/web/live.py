@@ -9,6 +9,9 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from connect4.captions import caption
+from connect4.web import consent
+from connect4.web.client import Client, message
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
 from connect4.web.guard import check_deadline
@@ -17,30 +20,14 @@ from connect4.web.models import Record
 from connect4.web.reports import Reports
 from host_sim import frames
 
-_TOPICS = {"games", "panel", "log", "settings", "beat", "rematch"}
+_TOPICS = {"games", "panel", "log", "settings", "beat", "rematch", "screen"}
 _ACTIONS = ("left", "right", "down", "held", "up", "cancel")
+_USAGE = "send " + ", or ".join(
+    f'{{"{key}": one of {", ".join(values)}}}'
+    for key, values in [("knob", _ACTIONS), ("seat", consent.SEATS), ("undo", consent.ACTIONS)]
+)
 _BEAT_S = 1.0
 _LOG_LINES = 200
-_MAX_WAITING = 500
-
-
-class _Client:
-    """A newer message replaces an unsent one with its key, so a slow client holds nobody up."""
-
-    def __init__(self, socket: WebSocket) -> None:
-        self.socket = socket
-        self.game = socket.query_params.get("game")
-        self.topics = set(socket.query_params.getlist("watch"))
-        self.needs_game = False
-        self.waiting: dict[object, str] = {}
-        self.wake = asyncio.Event()
-
-    def post(self, key: object, text: str) -> None:
-        self.waiting.pop(key, None)
-        self.waiting[key] = text
-        if len(self.waiting) > _MAX_WAITING:
-            del self.waiting[next(iter(self.waiting))]
-        self.wake.set()
 
 
 class Hub:
@@ -48,8 +35,10 @@ class Hub:
         self._link = link
         self._reports = reports
         self._games = games
-        self._clients: set[_Client] = set()
-        self._presser: _Client | None = None
+        self._clients: set[Client] = set()
+        self._consent = consent.Consent(self._clients, reports, games)
+        self._screen: dict | None = None
+        self._presser: Client | None = None
         self._frame: str | None = None
         self._log: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
         self._line_numbers = itertools.count()
@@ -60,10 +49,10 @@ class Hub:
         """A browser cannot see a WebSocket's own pings, so it could not tell that they stop."""
         while True:
             await asyncio.sleep(_BEAT_S)
-            self._tell("beat", "beat", _message("beat", time=now_ms()))
+            self._tell("beat", "beat", message("beat", time=now_ms()))
 
     async def serve(self, socket: WebSocket) -> None:
-        client = _Client(socket)
+        client = Client(socket)
         await socket.accept()
         if not client.topics <= _TOPICS:
             await socket.close(1008, "watch must be one of: " + ", ".join(sorted(_TOPICS)))
@@ -71,19 +60,20 @@ class Hub:
         self._join(client)
         sender = asyncio.create_task(self._send_to(client))
         try:
-            while (message := await socket.receive())["type"] == "websocket.receive":
-                await self._obey(client, message.get("text") or "")
+            while (event := await socket.receive())["type"] == "websocket.receive":
+                await self._obey(client, event.get("text") or "")
         finally:
             sender.cancel()
             self._clients.remove(client)
+            self._consent.sit(client, "none")
             self._ask_for_frames()
             if client is self._presser:
                 await self._work_knob(client, "cancel")
 
-    def _join(self, client: _Client) -> None:
+    def _join(self, client: Client) -> None:
         self._clients.add(client)
         if "beat" in client.topics:
-            client.post("beat", _message("beat", time=now_ms()))
+            client.tell("beat", time=now_ms())
         self._post_status(client)
         if "panel" in client.topics and self._frame:
             client.post("frame", self._frame)
@@ -93,9 +83,9 @@ class Hub:
         self._ask_for_frames()
 
     def _ask_for_frames(self) -> None:
-        self._link.want_frames(any("panel" in client.topics for client in self._clients))
+        self._link.want_frames(any(client.topics & {"panel", "screen"} for client in self._clients))
 
-    async def _send_to(self, client: _Client) -> None:
+    async def _send_to(self, client: Client) -> None:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # it has just closed
             while True:
                 await client.wake.wait()
@@ -106,43 +96,63 @@ class Hub:
                     client.needs_game = False
                     with contextlib.suppress(Refusal):
                         await self._post_game(client, client.game)
+                if client.needs_screen and "screen" in client.topics:
+                    client.needs_screen = False
+                    with contextlib.suppress(Refusal):
+                        await self._post_screen(client)
 
-    async def _post_game(self, client: _Client, id: str) -> None:
+    async def _post_screen(self, client: Client) -> None:
+        palette = (await self._reports.ask("get_settings"))["values"]["palette"]
+        if self._screen:
+            client.tell("screen", caption=caption(self._screen, palette))
+
+    def _renew_captions(self) -> None:
+        for client in self._clients:
+            if "screen" in client.topics:
+                client.needs_screen = True
+                client.wake.set()
+
+    async def _post_game(self, client: Client, id: str) -> None:
         state = await self._reports.find_game(id)
         if ("game", id) not in client.waiting:  # which would be newer
             client.post(("game", id), _game_message(id, state))
         if state and "rematch" in client.topics:
             latest = await self._games.latest_rematch(id)
             if latest["id"] != id and not latest["number"]:
-                client.post("rematch", _message("rematch", id=latest["id"]))
+                client.tell("rematch", id=latest["id"])
 
     def _tell_rematch(self, id: str, next: str) -> None:
         for client in self._clients:
             if client.game == id and "rematch" in client.topics:
-                client.post("rematch", _message("rematch", id=next))
+                client.tell("rematch", id=next)
 
-    def _post_status(self, client: _Client) -> None:
+    def _post_status(self, client: Client) -> None:
         link = self._link
-        client.needs_game = not link.away
+        client.needs_game = client.needs_screen = not link.away
         fields = {"away": link.away, "version": link.version, "unsaved": link.unsaved}
-        client.post("status", _message("status", simulated=link.wire.simulated, **fields))
+        client.tell("status", simulated=link.wire.simulated, **fields)
 
-    async def _obey(self, client: _Client, text: str) -> None:
+    async def _obey(self, client: Client, text: str) -> None:
         try:
-            message = json.loads(text)
-            action = message["knob"]
-            check_deadline(message.get("deadline"))
-        except (ValueError, TypeError, KeyError, RecursionError):
-            action = None
+            order = json.loads(text)
+        except (ValueError, RecursionError):
+            order = None
+        try:
+            match order:
+                case {"knob": action} if action in _ACTIONS:
+                    check_deadline(order.get("deadline"))
+                    await self._work_knob(client, action)
+                case {"undo": action} if action in consent.ACTIONS:
+                    check_deadline(order.get("deadline"))
+                    await self._consent.obey(client, action)
+                case {"seat": seat} if seat in consent.SEATS:
+                    self._consent.sit(client, seat)
+                case _:
+                    client.tell("error", detail=_USAGE)
         except Refusal as refusal:
-            return client.post("error", _message("error", detail=refusal.detail))
-        if action in _ACTIONS:
-            await self._work_knob(client, action)
-        else:
-            detail = 'send {"knob": ACTION}, with one of: ' + ", ".join(_ACTIONS)
-            client.post("error", _message("error", detail=detail))
+            client.tell("error", detail=refusal.detail)
 
-    async def _work_knob(self, client: _Client, action: str) -> None:
+    async def _work_knob(self, client: Client, action: str) -> None:
         """The button belongs to whoever pushed it last."""
         steps = [action]
         if action == "down":
@@ -156,33 +166,38 @@ class Hub:
             for step in steps:
                 await self._link.call("knob", step)
         except Refusal as refusal:
-            client.post("error", _message("error", detail=refusal.detail))
+            client.tell("error", detail=refusal.detail)
 
     def _hear(self, kind: str, value: Any) -> None:
         match kind:
             case "status":
                 self._reports.forget()
                 if self._link.away:
-                    self._frame = None
+                    self._frame = self._screen = None
                 for client in self._clients:
                     self._post_status(client)
             case "game":
                 id = value["id"]
                 self._reports.note_game(id, value["number"], value["state"])
+                self._consent.drop(id)
                 text = _game_message(id, value["state"])
                 for client in self._clients:
                     if client.game == id or "games" in client.topics:
                         client.post(("game", id), text)
                 if value["number"]:
-                    self._tell("games", "history", _message("history"))
+                    self._tell("games", "history", message("history"))
             case "frame":
-                self._frame = _message("frame", pixels=_as_seen(value))
+                self._frame = message("frame", pixels=_as_seen(value))
                 self._tell("panel", "frame", self._frame)
+            case "screen":
+                self._screen = value
+                self._renew_captions()
             case "settings":
+                self._renew_captions()
                 self._reports.forget("get_settings")
-                self._tell("settings", "settings", _message("settings"))
+                self._tell("settings", "settings", message("settings"))
             case "log":
-                self._log.append((next(self._line_numbers), _message("log", line=value)))
+                self._log.append((next(self._line_numbers), message("log", line=value)))
                 self._tell("log", *self._log[-1])
 
     def _tell(self, topic: str, key: object, text: str) -> None:
@@ -191,12 +206,8 @@ class Hub:
                 client.post(key, text)
 
 
-def _message(type: str, **fields: object) -> str:
-    return json.dumps({"type": type, **fields}, separators=(",", ":"))
-
-
 def _game_message(id: str, state: dict | None) -> str:
-    return _message("game", id=id, game=state and Record.of(state).model_dump(by_alias=True))
+    return message("game", id=id, game=state and Record.of(state).model_dump(by_alias=True))
 
 
 def _as_seen(frame: dict) -> list[str]:

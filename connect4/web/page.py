@@ -14,7 +14,15 @@ from fastapi.staticfiles import StaticFiles
 from connect4.web import font, models
 
 _STATIC = Path(__file__).parent / "static"
-_VIEWS = ("/", "/board", "/play/{id:path}", "/replay/{number}")
+_VIEWS = (
+    "/",
+    "/board",
+    "/play/{id:path}",
+    "/replay/{number}",
+    "/analyse",
+    "/puzzles",
+    "/puzzles/{number}",
+)
 
 
 def add_to(app: FastAPI, token: str | None, addresses: Sequence[str]) -> None:

@@ -13,7 +13,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
-from connect4.web import api, coach, guard, page
+from connect4.web import api, coach, guard, page, training
 from connect4.web.connections import TimedRequests
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
@@ -87,6 +87,7 @@ def _application(
         app.add_exception_handler(kind, _explain)
     app.include_router(api.game_routes(link, reports, games))
     app.include_router(coach.routes(link, reports, games))
+    app.include_router(training.routes(link))
     app.include_router(api.board_routes(link, reports))
     app.add_api_websocket_route("/live", hub.serve)
     page.add_to(app, token, addresses)

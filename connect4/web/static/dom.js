@@ -17,6 +17,7 @@ export function h(selector, attributes = {}, ...children) {
 }
 
 export const range = (count, first = 0) => Array.from({ length: count }, (_, n) => first + n);
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Say something to a screen reader. */

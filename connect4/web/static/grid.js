@@ -1,7 +1,7 @@
 // The frame and its discs. It draws what a record says, and knows no rule.
 
 import { calm, h, range } from "./dom.js";
-import { arrowStep, presses, shortcuts } from "./input.js";
+import { arrowStep, presses } from "./input.js";
 import { colourName } from "./palette.js";
 
 const KEYS = [..."1234567890-="]; // along the top of a keyboard
@@ -55,6 +55,18 @@ export class Grid {
     });
   }
 
+  /** A word above each column that `words` has one for, and a ring in the cells of `keys`. */
+  mark(words, keys = []) {
+    this.cells.forEach((cells, column) => {
+      const { dataset } = this.columns[column].firstChild;
+      if (words[column]) dataset.mark = words[column];
+      else delete dataset.mark;
+      const ringed = (row) => keys.includes(`${row}_${column}`);
+      cells.forEach((cell, row) => cell.classList.toggle("overlooked", ringed(row)));
+      this.#describe(column);
+    });
+  }
+
   /** Arrows move the focus, or bring it to the board. Returns whether the key was used. */
   takeKey(key) {
     const at = this.columns.findIndex((column) => column.tabIndex === 0);
@@ -90,18 +102,15 @@ export class Grid {
       (disc) => (disc.matches(".winning") ? "winning " : "") + colourName(disc.dataset.colour),
     );
     const content = words.length ? `from the bottom: ${words.join(", ")}` : "empty";
-    this.columns[column].ariaLabel = `Column ${column + 1}, ${content}`;
+    const { mark } = this.columns[column].firstChild.dataset;
+    this.columns[column].ariaLabel = `Column ${column + 1}, ${mark ? `${mark}, ` : ""}${content}`;
   }
 }
 
-/** `current` gives the grid that is on show, if any. */
-export const steerWithKeys = (signal, current) =>
-  shortcuts(signal, (key) => current()?.takeKey(key));
-
-export function keysHelp({ cols }) {
+export function keysHelp({ cols }, more = "") {
   const further = KEYS.slice(9, cols).map((key, n) => `${key} for ${n + 10}`);
   const direct = [`1 to ${Math.min(cols, 9)}`, ...further].join(", ");
-  return h("small.keys", {}, `Keys: ${direct}; or \u2190 \u2192 and Space.`);
+  return h("small.keys", {}, `Keys: ${direct}; or \u2190 \u2192 and Space.${more}`);
 }
 
 /** A small picture of a game, for a list. */

@@ -15,6 +15,18 @@ export function home(signal) {
   const panel = ledPanel();
   const [active, past] = [new Resume(), new History()];
   const totals = h("dl.totals");
+  const puzzles = h("small");
+  const training = h(
+    "section.card.row.training",
+    { "aria-label": "Training", hidden: true },
+    h("a.button", { href: "/puzzles" }, "Puzzles"),
+    puzzles,
+    h("a.button", { href: "/analyse" }, "Analyse a position"),
+  );
+  const loadPuzzles = async () => {
+    const { solved, count } = (await call("GET", "/progress")).puzzles;
+    puzzles.textContent = `${solved} of ${count} solved`;
+  };
   const caption = h("small");
   const loadHistory = () => Promise.all([past.load(), loadTotals(totals)]).catch(console.warn);
   const loadAll = () => {
@@ -25,7 +37,9 @@ export function home(signal) {
   past.element.append(totals);
 
   live("watch=games&watch=panel", signal, {
-    ready({ simulated }) {
+    ready({ simulated, version }) {
+      training.hidden = !version;
+      if (version) loadPuzzles().catch(console.warn);
       caption.textContent = simulated ? "A simulated Pico, live" : "Your Pico, live";
       loadAll();
     },
@@ -40,7 +54,8 @@ export function home(signal) {
   const parts = [h("h2", {}, "The board"), caption, panel.element, invitation];
   const teaser = h("a.card.stack.teaser", { href: "/board" }, parts);
   past.element.classList.add("past");
-  return h("div.home", {}, form.element, teaser, phoneCard(), active.element, past.element);
+  const cards = [form.element, teaser, training, phoneCard(), active.element, past.element];
+  return h("div.home", {}, cards);
 }
 
 async function loadTotals(element) {

@@ -1,5 +1,6 @@
 // Picks the view for the address. Links change views without a reload, so the music plays on.
 
+import { analysis } from "./analysis.js";
 import { device } from "./device.js";
 import { home } from "./home.js";
 import { watchInput } from "./input.js";
@@ -7,12 +8,13 @@ import { forgetful } from "./memory.js";
 import { setPalette } from "./palette.js";
 import { go, place } from "./place.js";
 import { play } from "./play.js";
+import { puzzle } from "./puzzle.js";
 import { replay } from "./replay.js";
 import { facts } from "./server.js";
 import { connectSwitches } from "./sound.js";
 import { missing } from "./stage.js";
 
-const VIEWS = { "": home, board: device, play, replay };
+const VIEWS = { "": home, board: device, play, replay, analyse: analysis, puzzles: puzzle };
 const main = document.querySelector("main");
 let leaving;
 

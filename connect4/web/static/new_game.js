@@ -5,7 +5,7 @@ import { activeGames, lastPlayedFirst } from "./lists.js";
 import { inBrowser } from "./memory.js";
 import { colourName } from "./palette.js";
 import { go } from "./place.js";
-import { call, facts, playPath, unchanged } from "./server.js";
+import { board, call, facts, playPath, unchanged } from "./server.js";
 import { avatar } from "./stage.js";
 import { details, titleOf } from "./words.js";
 
@@ -54,6 +54,16 @@ async function chooseOldGames(again) {
   return agreed && oldest.filter((_, n) => boxes[n].checked);
 }
 
+const hasAuto = () => board.version !== null && facts.levels.includes("auto");
+export const defaultLevel = () => (hasAuto() ? "auto" : "easy");
+
+export function sizeField(key, chosen, high = facts.sizes[1]) {
+  const [low] = facts.sizes;
+  const option = (n) => h("option", { selected: n === Number(chosen) }, n);
+  const select = h("select", { name: key }, range(high - low + 1, low).map(option));
+  return h("label.field", {}, { cols: "Columns", rows: "Rows" }[key], select);
+}
+
 export function nameField(attributes) {
   const check = () =>
     input.setCustomValidity(/^\s+$/.test(input.value) ? "A name needs more than spaces." : "");
@@ -63,48 +73,52 @@ export function nameField(attributes) {
 }
 
 export function newGameForm() {
-  const last = { opponent: "computer", level: "easy", ...facts.panel, ...inBrowser.get("newGame") };
+  const usual = { opponent: "computer", level: defaultLevel(), computer: "2", ...facts.panel };
+  const last = { ...usual, ...inBrowser.get("newGame") };
   const pairs = (values) => values.map((value) => [value, sentence(value)]);
-  const name = (player, placeholder) =>
+  const name = (player) =>
     nameField({
       name: `name${player}`,
       "aria-label": `Player ${player}'s name`,
       value: last[`name${player}`],
-      placeholder,
     });
-  const size = (key, label) => {
-    const [low, high] = facts.sizes;
-    const option = (n) => h("option", { selected: n === Number(last[key]) }, n);
-    const select = h("select", { name: key }, range(high - low + 1, low).map(option));
-    return h("label.field", {}, label, select);
-  };
+  const person = h("div.seat", {}, avatar("yellow"), name(1));
   const friend = h("div.seat", {}, avatar("red"), name(2));
   const robot = h("div.seat", {}, avatar("red", true), h("span", {}, "Computer"));
   const levels = chooser("Level", "level", pairs(facts.levels), last.level);
+  const progress = h("p.progress", { hidden: true });
+  const starters = [["2", "You"], ["1", "The computer"]];
+  const starter = chooser("Who starts", "computer", starters, last.computer);
   const start = h("button.primary.big", {}, "Start");
   const form = h(
     "form.card.stack.new",
     { "aria-label": "New game", onchange: update, onsubmit: submit },
     h("h1", {}, "New game"),
-    h(
-      "div.versus",
-      {},
-      h("div.seat", {}, avatar("yellow"), name(1, "Yellow")),
-      h("b", { "aria-hidden": "true" }, "VS"),
-      friend,
-      robot,
-    ),
+    h("div.versus", {}, person, h("b", { "aria-hidden": "true" }, "VS"), friend, robot),
     chooser("Against", "opponent", pairs(["computer", "friend"]), last.opponent),
     levels,
-    h("div.row.sizes", {}, size("cols", "Columns"), size("rows", "Rows"), start),
+    progress,
+    starter,
+    h("div.row.sizes", {}, ["cols", "rows"].map((key) => sizeField(key, last[key])), start),
   );
 
   function update() {
-    const solo = form.elements.opponent.value === "computer";
-    form.elements.name2.placeholder = sentence(colourName("red"));
-    friend.hidden = solo;
-    form.elements.name2.disabled = solo;
+    const { opponent, level, computer, name1, name2 } = form.elements;
+    const solo = opponent.value === "computer";
+    if (board.version === null) {
+      computer.value = "2";
+      if (level.value === "auto") level.value = defaultLevel();
+    }
+    for (const radio of level) radio.parentNode.hidden = radio.value === "auto" && !hasAuto();
+    const colour = solo && computer.value === "1" ? "red" : "yellow";
+    person.firstChild.replaceWith(avatar(colour));
+    name1.placeholder = sentence(colourName(colour));
+    name2.placeholder = sentence(colourName("red"));
+    friend.hidden = name2.disabled = solo;
     robot.hidden = levels.hidden = !solo;
+    starter.hidden = !solo || board.version === null;
+    progress.hidden = !solo || level.value !== "auto";
+    if (!progress.hidden && board.version) showProgress(name1).catch(console.warn);
     for (const key of ["cols", "rows"]) {
       const select = form.elements[key];
       const high = solo ? facts.panel[key] : facts.sizes[1];
@@ -113,19 +127,31 @@ export function newGameForm() {
     }
   }
 
+  async function showProgress(input) {
+    const name = input.value.trim();
+    const query = new URLSearchParams(name ? { name } : {});
+    const { strength, level } = await call("GET", `/progress?${query}`);
+    if (name !== input.value.trim()) return;
+    const meter = h("meter", { max: 100, value: strength, "aria-label": "Strength" });
+    const words = `Strength ${strength} of 100, near ${level}. It rises as you win.`;
+    progress.replaceChildren(meter, h("small", {}, words));
+  }
+
   async function submit(event) {
     event.preventDefault();
     if (start.ariaDisabled) return;
     const given = Object.fromEntries(new FormData(form));
     inBrowser.set("newGame", { ...last, ...given });
     const solo = given.opponent === "computer";
-    const names = [1, 2].map((player) => [player, given[`name${player}`]?.trim()]);
+    const computer = solo ? Number(given.computer) : 0;
+    const names = [[computer === 1 ? 2 : 1, given.name1.trim()], [2, given.name2?.trim()]];
     start.ariaDisabled = true;
     await openNewGame({
       playerNames: Object.fromEntries(names.filter(([, text]) => text)),
       rows: Number(given.rows),
       cols: Number(given.cols),
       level: solo ? given.level : null,
+      computer,
     }).catch((error) => toast(error.message));
     start.ariaDisabled = null;
   }

@@ -1,11 +1,13 @@
 // One game, to play or to watch.
 
+import { coach } from "./coach.js";
 import { ask, button, chooser, h, refill, toast } from "./dom.js";
-import { keysHelp, steerWithKeys } from "./grid.js";
+import { keysHelp } from "./grid.js";
+import { shortcuts } from "./input.js";
 import { nameField, startGame } from "./new_game.js";
 import { go } from "./place.js";
 import { seatAt, seatChoices, seatIn, sit } from "./seats.js";
-import { call, gamePath, live, playPath, unchanged } from "./server.js";
+import { call, coaches, gamePath, live, playPath, unchanged } from "./server.js";
 import { invite } from "./share.js";
 import { sound } from "./sound.js";
 import { Stage, missing } from "./stage.js";
@@ -18,13 +20,15 @@ const WITHDRAWN = "The new game at the knob was withdrawn. The next one will app
 export function play(signal, id, query) {
   const view = h("div.play");
   const controls = h("div.controls");
-  let game, stage, controlsFor, withdrawn;
+  let game, stage, controlsFor, withdrawn, announcedSeat;
   let sending; // the number of a move that is on its way
 
   const mayMove = () =>
     game.activePlayer &&
     !computersTurn(game) &&
     ["both", `${game.activePlayer}`].includes(seatAt(game));
+
+  const help = coach(signal, () => ({ game, stage, mayMove, change, send }));
 
   function take(next) {
     // Once a new game is withdrawn, the knob's id stands for an older game again, or for none.
@@ -35,7 +39,8 @@ export function play(signal, id, query) {
     if (!game) return view.replaceChildren(nothing(next));
     if (!fits) {
       stage = new Stage(game, signal, pick);
-      view.replaceChildren(stage.element, controls, keysHelp(game));
+      const keys = keysHelp(game, coaches(game) ? " H for a hint, U to undo." : "");
+      view.replaceChildren(stage.element, ...help.parts, controls, keys);
     }
     draw(!fits);
   }
@@ -52,6 +57,8 @@ export function play(signal, id, query) {
   function draw(jump = false) {
     stage.show(game, game.moves.length, jump);
     stage.open(Boolean(mayMove()));
+    help.update();
+    if (seatAt(game) !== announcedSeat) send({ seat: (announcedSeat = seatAt(game)) });
     const key = JSON.stringify([game.number, seatAt(game), seatChoices(game)]);
     if (key !== controlsFor) refill(controls, game.isGameOver ? after() : during());
     controlsFor = key;
@@ -87,6 +94,7 @@ export function play(signal, id, query) {
     const share = button("Invite", () => invite(game).then(() => game && draw()));
     const changes = seatAt(game) !== "none" && [button("Rename", rename), button("End game", end)];
     return [
+      help.buttons,
       chooser("Play here as", "seat", seats, seatAt(game), choose),
       h("p.row", {}, share, changes),
     ];
@@ -136,8 +144,14 @@ export function play(signal, id, query) {
   const end = () => confirm("End this game unfinished?", "End it", [], "DELETE");
 
   sit(id, query.get("seat") ?? seatIn(id));
-  steerWithKeys(signal, () => game && stage.grid);
-  live(new URLSearchParams({ game: id, watch: "rematch" }), signal, {
+  shortcuts(signal, (key) => game && (stage.grid.takeKey(key) || help.takeKey(key)));
+  const send = live(new URLSearchParams({ game: id, watch: "rematch" }), signal, {
+    open() {
+      announcedSeat = null;
+      help.hear({});
+    },
+    undo: help.hear,
+    error: ({ detail }) => toast(detail),
     game: (message) => take(message.game),
     rematch: follow,
     recolour: () => game && draw(true),

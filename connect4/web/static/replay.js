@@ -1,11 +1,15 @@
 // A past game, move by move.
 
-import { calm, h, unreachable } from "./dom.js";
+import { button, calm, h, unreachable } from "./dom.js";
 import { arrowStep, presses, shortcuts } from "./input.js";
-import { call, live } from "./server.js";
+import { openNewGame } from "./new_game.js";
+import { go, notePlace, place } from "./place.js";
+import { review } from "./review.js";
+import { analysisPath, board, call, coaches, live } from "./server.js";
 import { Stage, missing, notice } from "./stage.js";
 
 const STEP_MS = 800;
+const MISTAKE_MS = 4000;
 
 export function replay(signal, number) {
   const view = h("div.play");
@@ -16,7 +20,7 @@ export function replay(signal, number) {
       const game = await call("GET", `/history/${encodeURIComponent(number)}`);
       if (signal.aborted || shown) return;
       shown = player(game, signal);
-      view.replaceChildren(...shown.parts);
+      view.replaceChildren(...shown.parts.filter(Boolean));
     } catch (error) {
       if (shown) return;
       const absent = ["UnknownGame", "BadArgument", "NotFound"].includes(error.name);
@@ -32,44 +36,67 @@ export function replay(signal, number) {
 function player(game, signal) {
   const stage = new Stage(game, signal);
   const last = game.moves.length;
-  let at = 0;
+  const notes = coaches(game) && review(game, signal, jumpTo, redraw);
+  let at = place().move ?? 0;
+  let running = !calm() && !at;
   let timer;
 
-  const seek = (count, jump) => {
+  function seek(count, jump) {
     slider.value = at = Math.max(0, Math.min(last, count));
     stage.show(game, at, jump);
-    if (at === last) run(false);
-  };
-  const run = (running) => {
-    clearInterval(timer);
-    timer = running ? setInterval(() => seek(at + 1), STEP_MS) : null;
+    const mistake = notes && notes.show(at, stage.grid);
+    running &&= at < last;
+    clearTimeout(timer);
+    if (running) timer = setTimeout(seek, mistake ? MISTAKE_MS : STEP_MS, at + 1);
     toggle.textContent = running ? "Pause" : "Play";
-    if (running && at === last) seek(0, true);
-  };
-  const step = (by) => {
-    run(false);
-    seek(at + by);
-  };
-  const slider = h("input", { type: "range", max: last, value: 0, "aria-label": "Move" });
-  slider.oninput = () => {
-    run(false);
-    seek(slider.valueAsNumber, true);
-  };
-  const toggle = h("button.primary", { onclick: () => run(!timer) });
+    playOn.disabled = at === last && ["won", "draw"].includes(game.status);
+  }
+  function stopAt(count, jump) {
+    running = false;
+    seek(count, jump);
+  }
+  function jumpTo(count) {
+    stopAt(count, true);
+    stage.grid.element.scrollIntoView({ block: "nearest" });
+  }
+  function run() {
+    running = !running;
+    seek(running && at === last ? 0 : at, true);
+  }
+  function redraw() {
+    if (notes) notes.draw();
+    seek(at, true);
+  }
+  function leave(onward) {
+    const { rows, cols, level, computer, playerNames } = game;
+    notePlace({ move: at });
+    return onward({ rows, cols, level, computer, playerNames, moves: game.moves.slice(0, at) });
+  }
+
+  const slider = h("input", { type: "range", max: last, "aria-label": "Move" });
+  slider.oninput = () => stopAt(slider.valueAsNumber, true);
+  const toggle = h("button.primary", { onclick: run });
   const buttons = [
-    h("button.arrow.back", { "aria-label": "One move back", onclick: () => step(-1) }),
+    h("button.arrow.back", { "aria-label": "One move back", onclick: () => stopAt(at - 1) }),
     toggle,
-    h("button.arrow", { "aria-label": "One move on", onclick: () => step(1) }),
+    h("button.arrow", { "aria-label": "One move on", onclick: () => stopAt(at + 1) }),
   ];
+  const playOn = button("Play on from here", () => leave(openNewGame));
+  const analyse = button("Analyse", () => leave((position) => go(analysisPath(position))));
+  const controls = h(
+    "div.controls",
+    {},
+    h("div.timeline", {}, notes.strip, slider),
+    h("p.row", {}, buttons),
+    board.version && h("p.row", {}, playOn, notes && analyse),
+  );
 
   shortcuts(signal, (key) => {
-    if (arrowStep(key)) step(arrowStep(key));
-    else if (presses(key)) run(!timer);
+    if (arrowStep(key)) stopAt(at + arrowStep(key));
+    else if (presses(key)) run();
     return arrowStep(key) || presses(key);
   });
-  signal.addEventListener("abort", () => run(false));
-  run(!calm());
-  seek(0, true);
-  const controls = h("div.controls", {}, slider, h("p.row", {}, buttons));
-  return { parts: [stage.element, controls], redraw: () => seek(at, true) };
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  seek(at, true);
+  return { parts: [stage.element, notes.advice, controls, notes.card], redraw };
 }

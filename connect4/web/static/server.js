@@ -13,6 +13,12 @@ export const board = {};
 export const facts = await (await fetch("/static/facts.json")).json();
 export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;
 export const playPath = (id) => `/play/${encodeURIComponent(id)}`;
+export const positionQuery = ({ moves, cols, rows }) =>
+  new URLSearchParams({ moves: moves.map((column) => column + 1).join(""), cols, rows });
+export const analysisPath = (position) => `/analyse?${positionQuery(position)}`;
+/** Whether the board has hints, undo and a review for this game. */
+export const coaches = (game) =>
+  Boolean(board.version) && game.cols <= facts.panel.cols && game.rows <= facts.panel.rows;
 
 const requests = new Set();
 let lost = false;
@@ -65,6 +71,7 @@ function showNotice() {
  * Passes each message to the handler named for its type, and reconnects until `signal` aborts.
  * `ready` is called whenever the board is there again, and anything may have changed.
  * `recolour` is called when the board's palette has changed.
+ * The function that it returns sends a message, and says whether it could.
  */
 export function live(query, signal, handlers) {
   const address = new URL(`/live?${query}&watch=beat&watch=settings`, location.origin);
@@ -124,6 +131,9 @@ export function live(query, signal, handlers) {
   connect();
   signal.addEventListener("abort", drop);
   document.addEventListener("visibilitychange", renew, { signal });
-  return (message) =>
-    socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify({ ...message, deadline }));
+  return function send(message) {
+    const open = socket.readyState === WebSocket.OPEN;
+    if (open) socket.send(JSON.stringify({ ...message, deadline }));
+    return open;
+  };
 }

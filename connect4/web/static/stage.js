@@ -109,6 +109,12 @@ export class Stage {
   }
 }
 
+/** A position, with players for a stage to show. */
+export function asGame(position, computer = 0) {
+  const playerNames = { 1: "Yellow", 2: "Red", ...(computer && { [computer]: "Computer" }) };
+  return { ...position, computer, playerNames, playerColours: { 1: "yellow", 2: "red" } };
+}
+
 export function missing(what, ...more) {
   const back = h("a.button.primary", { href: "/" }, "To the games");
   return notice("Nothing here", h("p", {}, what), ...more, back);

@@ -1,0 +1,97 @@
+// A game's hint and undo.
+
+import { announce, button, h, refill, toast } from "./dom.js";
+import { seatAt } from "./seats.js";
+import { call, coaches, gamePath, unchanged } from "./server.js";
+
+const RESULTS = { win: "wins", draw: "holds the draw", loss: "is as good as any" };
+
+/** `table()` gives the view's `game`, `stage`, `mayMove()`, `change()` and `send()`. */
+export function coach(signal, table) {
+  const advice = h("p.advice", { role: "status" });
+  const request = h("p.request.card.row", { hidden: true });
+  const hintButton = button("Hint", hint);
+  const undoButton = button("Undo", undo);
+  const buttons = h("p.row", {}, hintButton, undoButton);
+  let hinting, hinted;
+
+  function hint() {
+    if (!table().mayMove() || hinting) return;
+    const mine = (hinting = new AbortController());
+    const { id, moveString } = table().game;
+    const ask = (query) => call("POST", `${gamePath(id)}/hint${query}`, null, mine.signal);
+    hinted = moveString;
+    advice.textContent = "Looking...";
+    const follow = async () => {
+      const guess = await ask("");
+      advise(guess, " Still checking...");
+      if (!guess.proven) advise(await ask("?prove=true"), " That is not proven.");
+    };
+    follow().catch((error) => {
+      if (mine.signal.aborted) return;
+      forgetHint();
+      toast(error.message);
+    });
+  }
+
+  function advise({ column, proven, result }, doubt) {
+    const sure = `Column ${column + 1} ${RESULTS[result] ?? "is best"}.`;
+    advice.textContent = proven ? sure : `Try column ${column + 1}.${doubt}`;
+    table().stage.grid.mark({ [column]: proven ? "best" : "guess" });
+  }
+
+  function forgetHint() {
+    hinting?.abort();
+    hinting = null;
+    advice.textContent = "";
+    table().stage?.grid.mark({});
+  }
+
+  function mayUndo() {
+    const { game } = table();
+    if (game.computer) return game.moves.length > (game.computer === 1 ? 1 : 0);
+    return game.moves.length && ["both", `${game.lastPlayer}`].includes(seatAt(game));
+  }
+
+  async function undo() {
+    if (!mayUndo()) return toast("you have no move to take back");
+    if (table().game.computer) await table().change("POST", unchanged(table().game, "/undo"));
+    else if (!table().send({ undo: "ask" })) toast("the server cannot be reached");
+  }
+
+  function hear({ state }) {
+    const answer = (label, undo, classes) => button(label, () => table().send({ undo }), classes);
+    const parts = {
+      waiting: ["Waiting for the other player to allow it.", answer("Cancel", "refuse")],
+      asked: [
+        "The other player asks to take back the last move.",
+        answer("Allow", "allow", ".primary"),
+        answer("Refuse", "refuse"),
+      ],
+    }[state];
+    refill(request, parts ?? []);
+    request.hidden = !parts;
+    if (parts) announce(parts[0]);
+    if (state === "refused") toast("the other player wants the move to stand");
+  }
+
+  function update() {
+    const { game } = table();
+    if (game.moveString !== hinted || !table().mayMove()) forgetHint();
+    buttons.hidden = seatAt(game) === "none" || !coaches(game);
+    advice.hidden = !coaches(game);
+    // The person at the knob could not be asked.
+    undoButton.hidden = game.id === "knob" && !game.computer;
+    hintButton.ariaDisabled = !table().mayMove();
+    undoButton.ariaDisabled = !mayUndo();
+  }
+
+  function takeKey(key) {
+    const control = { h: hintButton, u: undoButton }[key.toLowerCase()];
+    if (control?.offsetParent) control.click();
+    return control;
+  }
+
+  signal.addEventListener("abort", forgetHint);
+  return { buttons, parts: [advice, request], update, hear, takeKey };
+}

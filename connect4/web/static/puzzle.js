@@ -1,0 +1,90 @@
+// A puzzle: win with so many discs. The board judges each move, and defends.
+
+import { h, sleep, toast, unreachable } from "./dom.js";
+import { keysHelp } from "./grid.js";
+import { shortcuts } from "./input.js";
+import { go } from "./place.js";
+import { call, live, positionQuery } from "./server.js";
+import { sound } from "./sound.js";
+import { Stage, asGame, missing, notice } from "./stage.js";
+
+const WRONG_MS = 1800;
+
+export function puzzle(signal, number) {
+  const view = h("div.play");
+  let shown;
+  const load = async () => {
+    if (shown) return;
+    try {
+      const { puzzles } = await call("GET", "/progress");
+      if (!number) return signal.aborted || go(`/puzzles/${puzzles.next}`, true);
+      const found = await call("GET", `/puzzle/${encodeURIComponent(number)}`);
+      if (signal.aborted || shown) return;
+      shown = attempt(Number(number), puzzles.count, found, signal);
+      view.replaceChildren(...shown.parts);
+    } catch (error) {
+      const why = {
+        BadArgument: "There is no such puzzle.",
+        OldFirmware: "This board's firmware has no puzzles: update it.",
+      }[error.name];
+      if (!shown) view.replaceChildren(why ? missing(why) : notice("Puzzle", unreachable(load)));
+    }
+  };
+  live("", signal, { ready: load, recolour: () => shown?.redraw() });
+  return view;
+}
+
+function attempt(number, count, { position, discs, solved }, signal) {
+  const defender = 3 - position.activePlayer;
+  const dress = (position) => asGame(position, defender);
+  let game = dress(position);
+  let busy = false;
+  const stage = new Stage(game, signal, pick);
+  const advice = h("p.advice", { role: "status" });
+  const title = h("span");
+  const link = (to, label) => h("a.button", { href: `/puzzles/${to}` }, label);
+  const next = number < count && link(number + 1, "Next");
+  const pager = h("p.row", {}, number > 1 && link(number - 1, "Back"), title, next);
+
+  async function showAfter(moves) {
+    const shown = dress(await call("GET", `/position?${positionQuery({ ...game, moves })}`));
+    await stage.show(shown);
+    return shown;
+  }
+
+  async function judge(column) {
+    const moves = [...game.moves, column];
+    const tried = await showAfter(moves);
+    const played = moves.slice(position.moves.length);
+    const { verdict, reply } = await call("POST", `/puzzle/${number}`, { played });
+    const answered = reply === null ? tried : await showAfter([...moves, reply]);
+    if (verdict !== "wrong") return void (game = answered);
+    advice.textContent = "That does not win in time. Try another column.";
+    sound("refused");
+    await sleep(WRONG_MS);
+  }
+
+  async function pick(column) {
+    if (busy || game.isGameOver) return;
+    busy = true;
+    stage.open(false);
+    await judge(column).catch((error) => toast(error.message));
+    busy = false;
+    redraw();
+  }
+
+  function redraw() {
+    const left = discs - (game.moves.length - position.moves.length) / 2;
+    const task = left === 1 ? "Win with this disc." : `Win with ${left} discs.`;
+    advice.textContent = game.isGameOver ? "Solved!" : task;
+    solved ||= game.isGameOver;
+    title.textContent = `Puzzle ${number} of ${count}${solved ? ", solved" : ""}`;
+    if (next) next.classList.toggle("primary", game.isGameOver);
+    stage.show(game, game.moves.length, true);
+    stage.open(!game.isGameOver);
+  }
+
+  shortcuts(signal, (key) => stage.grid.takeKey(key));
+  redraw();
+  return { parts: [stage.element, advice, h("div.controls", {}, pager), keysHelp(game)], redraw };
+}
