@@ -3,8 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Path, Query, Response
-from pydantic import StrictBool, StrictInt, StringConstraints, ValidationError, WrapValidator
-from pydantic_core import PydanticCustomError
+from pydantic import StrictBool, StrictInt, StringConstraints
 
 from connect4.web.games import Games
 from connect4.web.link import Link
@@ -17,6 +16,7 @@ from connect4.web.models import (
     Record,
     Settings,
     Total,
+    must_be,
 )
 from connect4.web.reports import Reports
 
@@ -32,18 +32,10 @@ Since = Annotated[
     int | None,
     Query(alias="unchangedSince", description="Only if `lastUpdate` is still this (0 for null)"),
 ]
-
-
-def _one_complaint(value: object, check: Any) -> object:
-    """Pydantic would complain once for each type of the union."""
-    try:
-        return check(value)
-    except ValidationError:
-        takes = "must be true, false, a whole number or text of up to 40 characters"
-        raise PydanticCustomError("setting", takes) from None
-
-
-_Value = Annotated[StrictBool | StrictInt | _Word | None, WrapValidator(_one_complaint)]
+_Value = Annotated[
+    StrictBool | StrictInt | _Word | None,
+    must_be("true, false, a whole number or text of up to 40 characters"),
+]
 
 
 def game_routes(link: Link, reports: Reports, games: Games) -> APIRouter:

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
 from pydantic.alias_generators import to_camel
+from pydantic_core import PydanticCustomError
 
 from connect4.web.positions import move_string
 from host_sim.runtime import load_pure
@@ -23,6 +24,18 @@ Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Size = Annotated[int, Field(ge=limits.MIN_SIZE, le=limits.MAX_SIZE)]
 Column = Annotated[int, Field(ge=0, lt=limits.MAX_SIZE)]
 Cell = Annotated[int, Field(ge=0, le=2)]
+
+
+def must_be(takes: str) -> WrapValidator:
+    """For a union, of which pydantic would complain once for each type, and by its name."""
+
+    def validate(value: object, check: Any) -> object:
+        try:
+            return check(value)
+        except ValidationError:
+            raise PydanticCustomError("union", "must be {takes}", {"takes": takes}) from None
+
+    return WrapValidator(validate)
 
 
 class Answer(BaseModel):
