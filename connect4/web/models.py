@@ -156,10 +156,11 @@ class NewGame(Body):
     cols: Size = limits.PANEL_COLS
     level: Level | None = Field(None, description="Seats the computer, up to 7x6")
     computer: int = Field(2, ge=0, le=2, description="The computer's player, given a level")
-    moves: (
+    moves: Annotated[
         Annotated[list[Column], Field(max_length=limits.MAX_SIZE**2)]
-        | Annotated[str, Field(max_length=MAX_MOVE_STRING)]
-    ) = Field([], description="To start from: columns from 0, or a move string")
+        | Annotated[str, Field(max_length=MAX_MOVE_STRING)],
+        must_be("a list of columns, or a move string"),
+    ] = Field([], description="To start from: columns from 0, or a move string")
 
 
 class Change(Body):
