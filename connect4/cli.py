@@ -10,7 +10,6 @@ import firmware
 from connect4.analysis.options import add_commands
 from host_sim import script
 from host_sim.board import Board
-from host_sim.paths import ROOT
 from host_sim.wiring import Wiring
 
 # Commands with options of their own: their module, what its `main` gets first, and their help.
@@ -23,18 +22,6 @@ _HANDED_ON = {
     "doctor": ("connect4.doctor", [], "check a connected Pico, and print a report"),
     "puzzles": ("connect4.puzzles", [], "print the board's puzzles"),
 }
-
-
-def _version() -> str:
-    if version := getattr(firmware, "VERSION", None):
-        return version
-    import tomllib
-    from importlib import metadata
-
-    project = ROOT / "pyproject.toml"
-    if project.is_file():
-        return tomllib.loads(project.read_text("utf-8"))["project"]["version"]
-    return metadata.version("connect4-led")
 
 
 def _wiring(text: str) -> Wiring:
@@ -62,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="connect4", description="Connect Four. Without a command, play in the terminal."
     )
-    parser.add_argument("--version", action="version", version=f"connect4 {_version()}")
+    parser.add_argument("--version", action="version", version=f"connect4 {firmware.VERSION}")
     _add_board_options(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     run = commands.add_parser("run", help="power the board on, and do steps in virtual time")

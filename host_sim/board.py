@@ -189,6 +189,10 @@ class Board:
         """The name of the screen; empty while none is running."""
         return self._ui.name if self._ui else ""
 
+    def screen(self) -> dict[str, Any] | None:
+        """What the firmware's `get_screen` would say, if it is running."""
+        return self._ui and self._ui.describe()
+
     # What the chip's pins lead to.
 
     def receive_usb(self, data: bytes) -> None:
@@ -217,9 +221,12 @@ class Board:
         ui = None if self.chip.at_repl else getattr(self.chip.app, "ui", None)
         return ui if ui and ui.frames else None
 
+    def _owes_an_answer(self) -> bool:
+        return self.has_unsent_output() or bool(self.chip.app.supervisor.jobs)
+
     def _has_answered(self) -> bool:
         chip = self.chip
-        listening = chip.at_repl or (chip.usb.awaited and not self.has_unsent_output())
+        listening = chip.at_repl or (chip.usb.awaited and not self._owes_an_answer())
         return listening and not chip.usb.inbox
 
     def _move_contact(self, pin: int, closed: bool) -> None:

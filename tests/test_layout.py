@@ -35,6 +35,7 @@ def forbidden(path, source):
     outside |= RUNTIME if part not in ("ai", "game", "storage") else set()
     outside |= PINS if part == "hardware" or path == "display/panel.py" else set()
     outside |= {"gc"} if path == "system/loader.py" else set()
+    outside |= {"connect4"} if path == "game/memory.py" else set()  # it never runs on a board
     for name in imports(source):
         first, *rest = name.split(".")
         if rest[0] not in below if first == "firmware" else first not in outside:

@@ -50,10 +50,14 @@ def check_level(level: object) -> None:
         raise ValueError(f"there is no level {level!r}; choose from {', '.join(LEVELS)}")
 
 
-def reply(moves: Moves, cols: int, rows: int, level: str, seed: int | None = None) -> int:
-    """The column that a level plays. With a seed, it is the one that the board would play."""
-    check_level(level)
+def reply(moves: Moves, cols: int, rows: int, level: str | int, seed: int | None = None) -> int:
+    """The column that a level plays, or `auto` at a strength. With a seed, the board's own."""
     seed = random.Random().getrandbits(SEED_BITS) if seed is None else seed % (1 << SEED_BITS)
     engine = shared_engine()
-    engine.start_move(parse_moves(moves, cols, rows), cols, rows, level, seed)
+    job = parse_moves(moves, cols, rows), cols, rows, level, seed
+    if type(level) is int:
+        load("firmware.ai.auto").start_move(engine, *job)
+    else:
+        check_level(level)
+        engine.start_move(*job)
     return finish(engine).column

@@ -30,6 +30,7 @@ _STATUS = {
     "GameOver": 409,
     "TooManyGames": 409,
     "NotSaved": 507,
+    "Busy": 429,
 }
 
 

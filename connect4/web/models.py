@@ -10,7 +10,7 @@ from connect4.web.positions import move_string
 from host_sim.runtime import load_pure
 
 limits = load_pure("firmware.game.record")
-LEVELS: tuple[str, ...] = load_pure("firmware.ai").LEVELS
+LEVELS: tuple[str, ...] = limits.LEVELS
 MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
 KNOB: str = load_pure("firmware.game").KNOB
 MAX_MOVE_STRING = 1000

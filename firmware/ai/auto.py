@@ -35,7 +35,7 @@ def start_move(
     else:
         copies = work.dice.below(_CAREFUL * _CAREFUL) >= strength * strength
         plan = load_position(work, 0), _without_looking_ahead(work, copies)
-    engine._start(moves, cols, rows, seed, plan)
+    engine.start(moves, cols, rows, seed, plan)
 
 
 def _without_looking_ahead(work: "Work", copies: bool) -> "Phase":

@@ -30,13 +30,13 @@ class Engine:
     def start_move(
         self, moves: bytes | bytearray, cols: int, rows: int, level: str, seed: int
     ) -> None:
-        self._start(moves, cols, rows, seed, plans.move(self.work, level))
+        self.start(moves, cols, rows, seed, plans.move(self.work, level))
 
     def start_hint(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int = 1_000_000
     ) -> None:
         """Once `has_guess`, `column` is the best so far. With an `outcome`, it is proven."""
-        self._start(moves, cols, rows, 0, plans.hint(self.work, max_nodes))
+        self.start(moves, cols, rows, 0, plans.hint(self.work, max_nodes))
 
     def start_solve(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int, use_book: bool
@@ -45,13 +45,13 @@ class Engine:
 
         That happens at the book's last disc, where it has the result but not the move.
         """
-        self._start(moves, cols, rows, 0, plans.solve(self.work, max_nodes, use_book))
+        self.start(moves, cols, rows, 0, plans.solve(self.work, max_nodes, use_book))
 
     def start_analysis(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int
     ) -> None:
         """Solve, and fill `columns`: for each 1, 0 or -1, None if unproven, or 2 if it is full."""
-        self._start(moves, cols, rows, 0, plans.analysis(self.work, max_nodes))
+        self.start(moves, cols, rows, 0, plans.analysis(self.work, max_nodes))
 
     @property
     def columns(self) -> "list[int | None]":
@@ -70,7 +70,7 @@ class Engine:
         self.nodes = self.work.search.nodes
         return self._phase == len(self._plan)
 
-    def _start(
+    def start(
         self, moves: bytes | bytearray, cols: int, rows: int, seed: int, plan: "plans.Plan"
     ) -> None:
         # Viper checks no bounds, so what would take it outside its buffers stops here.

@@ -46,7 +46,7 @@ def start_reply(engine: "Engine", moves: bytes, discs_left: int) -> None:
     the defence that lasts longest. It is 1 if the move was wrong, and `column` shows that.
     It is None if the nodes ran out, which no line of a puzzle brings about.
     """
-    engine._start(moves, 7, 6, 0, (_defend(engine.work, discs_left),))
+    engine.start(moves, 7, 6, 0, (_defend(engine.work, discs_left),))
 
 
 def _defend(work: "Work", discs: int) -> "Phase":

@@ -11,7 +11,7 @@ from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Generator
 
     from firmware.ai.engine import Engine
     from firmware.system.log import Log
@@ -20,14 +20,17 @@ if TYPE_CHECKING:
 AT_THE_KNOB = const(0)
 REPLY = const(1)
 ADVICE = const(2)
-BACKGROUND = const(3)
+_LONG_ADVICE = const(3)
+DEMO = const(4)
+
+_LONG_NODES = const(32_000)  # just under a second; from here on, other advice goes first
 
 _BOOK = "/firmware/ai/book.bin"
 # A turn of the loop costs 0.6 ms, so a slice holds as many of the engine's steps as fit in 5 ms.
 _ANOTHER_STEP_US = const(1900)
 # The console goes first, so that no answer waits on the search; but for this many turns at most.
 _MAX_DEFERRED = const(12)
-_POLL_MS = const(10)
+POLL_MS = const(10)
 
 
 class Question:
@@ -42,8 +45,11 @@ class Question:
         self.start = start
         self.done = False
         self.error: Exception | None = None
+        self.has_guess = False  # `column` and `outcome` are the best so far
         self.column = 0
         self.outcome: int | None = None
+        self.columns: list[int | None] = []
+        self.source = ""
         self.summary = ""
 
     def is_answered(self) -> bool:
@@ -51,10 +57,6 @@ class Question:
         if self.error:
             raise self.error
         return self.done
-
-    async def answered(self) -> None:
-        while not self.is_answered():
-            await asyncio.sleep_ms(_POLL_MS)
 
 
 class Coach:
@@ -71,19 +73,38 @@ class Coach:
         self.longest_slice_us = 0
 
     def ask_move(
-        self, owner: object, priority: int, moves: bytes, cols: int, rows: int, level: str
+        self, owner: object, priority: int, moves: bytes, cols: int, rows: int, level: str | int
     ) -> Question:
+        """`level` is a name, or a strength of `auto`."""
         seed = self.dice.below(1 << 14)
-        return self.ask(
-            owner, priority, moves, lambda engine: engine.start_move(moves, cols, rows, level, seed)
-        )
+
+        def start(engine: "Engine") -> None:
+            if isinstance(level, str):
+                engine.start_move(moves, cols, rows, level, seed)
+            else:
+                loader.load("ai.auto", True).start_move(engine, moves, cols, rows, level, seed)
+
+        return self.ask(owner, priority, moves, start)
+
+    def consult(
+        self, owner: object, start: "Callable[[Engine], None]", guess_will_do: bool = False
+    ) -> "Generator[int, None, Question]":
+        """Ask for advice, and yield a number of milliseconds to wait until it is there."""
+        question = self.ask(owner, ADVICE, b"", start)
+        try:
+            while not question.is_answered():
+                if guess_will_do and question.has_guess and question.priority != ADVICE:
+                    break
+                yield POLL_MS
+        finally:
+            self.cancel(owner)
+        return question
 
     def ask(
         self, owner: object, priority: int, moves: bytes, start: "Callable[[Engine], None]"
     ) -> Question:
         question = Question(owner, priority, moves, start)
-        self.cancel(owner)
-        self._open.insert(sum(other.priority <= priority for other in self._open), question)
+        self._queue(question)
         self._wake.set()
         return question
 
@@ -117,6 +138,11 @@ class Coach:
             if question.done:
                 self._open.remove(question)
 
+    def _queue(self, question: Question) -> None:
+        others = [other for other in self._open if other.owner is not question.owner]
+        others.insert(sum(other.priority <= question.priority for other in others), question)
+        self._open = others
+
     async def _work(self, engine: "Engine", question: Question) -> None:
         """Answer the question, unless another comes to be more pressing."""
         began, deferred = ticks_ms(), 0
@@ -133,13 +159,19 @@ class Coach:
             while not finished and ticks_diff(ticks_us(), slice_began) < _ANOTHER_STEP_US:
                 finished = engine.step()
             self.longest_slice_us = max(self.longest_slice_us, ticks_diff(ticks_us(), slice_began))
+            if finished or engine.has_guess:
+                question.column, question.outcome = engine.column, engine.outcome
+                question.has_guess = True
             if finished:
                 self._note_answer(engine, question, ticks_diff(ticks_ms(), began))
+            elif question.priority == ADVICE and engine.nodes > _LONG_NODES:
+                question.priority = _LONG_ADVICE
+                self._queue(question)
 
     def _note_answer(self, engine: "Engine", question: Question, ms: int) -> None:
         if engine.book_fault and not self._told_book_fault:
             self._log.warning(f"the opening book cannot be used: {engine.book_fault}")
             self._told_book_fault = True
-        question.column, question.outcome = engine.column, engine.outcome
+        question.columns, question.source = engine.columns, engine.source
         question.summary = f"{engine.source}, {engine.nodes} nodes, {ms} ms"
         question.done = True

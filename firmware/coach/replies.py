@@ -4,7 +4,7 @@ import asyncio
 
 from micropython import const
 
-from firmware.coach.questions import REPLY, Coach
+from firmware.coach.questions import POLL_MS, REPLY, Coach
 from firmware.game import KNOB, words
 from firmware.game.errors import NotSaved
 
@@ -85,10 +85,11 @@ class Replies:
         level = game.playing_level
         question = self._coach.ask_move(self, REPLY, game.moves, game.cols, game.rows, level)
         try:
-            await question.answered()
+            while not question.is_answered():
+                await asyncio.sleep_ms(POLL_MS)
             now = self._games.in_slot(game.slot)
             if now and now.moves == question.moves and self._is_ours(now):
-                self._log.info(f"{words.name(now)}: computer: {level}, {question.summary}")
+                self._log.info(f"{words.name(now)}: computer: {now.level}, {question.summary}")
                 self._games.play(now, question.column)
         except NotSaved:
             await asyncio.sleep_ms(1000)

@@ -1,15 +1,7 @@
 """The mistakes of a game, for both players, in terms that a player can see on the board.
 
-The review searches nothing itself. Whoever owns the engine drives it:
-
-    while not review.done:
-        question = review.ask()
-        if question:
-            engine.start_solve(question[0], cols, rows, question[1], True)
-            ...
-            review.answer(engine.outcome, engine.column, engine.source)
-
-All that it says on the way is true, and later answers only add to it.
+The review searches nothing itself. Whoever owns the engine calls `ask` and `answer` in turn; on the
+board, `run` does that. All that it says on the way is true, and later answers only add to it.
 """
 
 from micropython import const
@@ -21,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from firmware.coach.questions import Coach
     from firmware.coach.tactics import Position
 
     Question = tuple[bytes, int]
@@ -28,7 +21,7 @@ if TYPE_CHECKING:
 BOARD_NODES = const(1_000_000)  # the board's limit for one position: see docs/analysis.md
 # A first round with this limit shows most notes early, and spares some long proofs.
 _QUICK_NODES = const(20_000)
-_OPENING_MOVES = const(10)
+OPENING = const(10)  # moves
 
 _WHY = ("slip", "missed_win", "missed_block", "played_under_four", "allowed_two_threats")
 _MISSED_WIN = const(1)
@@ -85,6 +78,16 @@ class Review:
             self._learn(count, outcome + _DRAW)
         self._question = None
 
+    def run(self, coach: "Coach", owner: object) -> "Iterator[int]":
+        """Yields the milliseconds to wait before the next step."""
+        while not self.done:
+            if question := self.ask():
+                job = question[0], self.cols, self.rows, question[1], True
+                found = yield from coach.consult(owner, lambda e, job=job: e.start_solve(*job))
+                self.answer(found.outcome, found.column, found.source)
+            else:
+                yield 0
+
     def leader(self, move: int) -> int | None:
         """Who wins with best play after a move (0: before any): 1, 2, 0 for a draw, or None."""
         result = self._results[move]
@@ -111,7 +114,7 @@ class Review:
         explained, slips = [], []
         deciding = self.deciding_move()
         for move in range(len(self.moves), 0, -1):
-            if move == deciding and (move > _OPENING_MOVES or self._why[move - 1]):
+            if move == deciding and (move > OPENING or self._why[move - 1]):
                 explained.insert(0, move)
             elif self._why[move - 1]:
                 explained.append(move)

@@ -17,6 +17,11 @@ _COMMANDS = """
 help|||this list
 board|game|[ID]|the knob's game, or another, as text
 move|game|COLUMN [ID]|drop the next disc; columns count from 1
+moves|game|[ID]|a game as a move string
+undo|game|[ID]|take back the last move, or the person's
+hint|coach|[ID]|the best column
+analyse|coach|[MOVES or ID]|each column's result
+review|coach|[MOVES or ID]|the mistakes of a game
 games|game|[PAGE]|the active games
 history|game|[PAGE]|past games, newest first
 stats|game||totals by mode, level and result
@@ -56,7 +61,7 @@ def answer(service: "Service", line: str) -> "Iterator[str]":
         return
     for row in _COMMANDS.strip().split("\n"):
         name, _, takes, what = row.split("|")
-        yield "{:20}{}".format(name + " " + takes, what)
+        yield "{:24}{}".format(name + " " + takes, what)
     yield "A line that starts with { is JSON-RPC 2.0. Ctrl-C gives the REPL."
 
 

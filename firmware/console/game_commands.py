@@ -1,7 +1,7 @@
 """The typed commands on games."""
 
 from firmware.console.typed import Group, number, split
-from firmware.game import KNOB, errors, words
+from firmware.game import words
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -21,11 +21,20 @@ class Commands(Group):
             yield " ".join(signs[cell] for cell in row)
         yield " ".join(str((n + 1) % 10) for n in range(game.cols))
 
+    def moves(self, id: str) -> "Iterator[str]":
+        game = self._game(id)
+        yield "moves: " + ("," * (game.cols > 9)).join(str(col + 1) for col in game.moves)
+
     def move(self, rest: str) -> "Iterator[str]":
         digits, id = split(rest)
         game = self._game(id)
         column = number(digits, "the column", 1, game.cols) - 1
         self._service.games.drop_token(game.id, game.turn or 1, column)
+        yield "ok: " + words.standing(game)
+
+    def undo(self, id: str) -> "Iterator[str]":
+        game = self._game(id)
+        self._service.games.undo(game.id)
         yield "ok: " + words.standing(game)
 
     def games(self, rest: str, which: str = "active") -> "Iterator[str]":
@@ -56,18 +65,11 @@ class Commands(Group):
             return
         raise ValueError("the history is empty")
 
-    def _game(self, id: str) -> "Game":
-        try:
-            return self._service.games.find(KNOB if id.lower() in ("", KNOB) else id)
-        except errors.UnknownGame:
-            if id:
-                raise
-            raise ValueError("there is no game at the knob yet: press it to start one")
-
 
 def _describe(game: "Game") -> str:
     names = " v ".join(to_json(name) for name in game.names)
     helped = (", with hints" if game.hints else "") + (", with undo" if game.undos else "")
+    helped += f", played on from move {game.given}" if game.given else ""
     return (
         f"id {to_json(game.id)}: {names}, {game.cols}x{game.rows}, {words.mode(game)}, "
         + f"{len(game.moves)} moves, {words.standing(game)}{helped}"

@@ -25,7 +25,7 @@ _INTERNAL_ERROR = const(-32603)
 _METHODS = """
 create_game games 3 id name colour rows cols
 join_game games 3 id name colour level
-start_game games 2 id names rows cols level
+start_game games 2 id names rows cols level computer moves
 drop_token games 3 id player column move_number
 rename_and_drop games 4 id names player column move_number
 get_state games 1 id
@@ -33,8 +33,16 @@ get_game games 1 id
 get_past_game games 1 number
 rename_player games 3 id player name
 stop_game games 1 id moves
+undo games 1 id moves
 list_games - 0 page which
 get_totals games 0
+hint coach 1 id prove
+analyse coach 1 moves rows cols
+review coach 1 moves rows cols
+get_puzzle coach 1 index
+answer_puzzle coach 2 index played
+get_progress coach 0 name
+cancel - 1 id
 get_settings host 0
 set_settings host 1 changes
 watch host 0 frames
@@ -89,25 +97,34 @@ class Rpc:
             await self._carry_out(request, method.strip().lower())
 
     async def _carry_out(self, request: dict, method: str) -> None:
-        id, name = request.get("id"), None
+        async def deliver(result: object) -> None:
+            if "id" in request:
+                await self._port.stream(_reply(request["id"], result))
+
+        def refuse(error: Exception) -> None:
+            name = None
+            if isinstance(error, GameError):
+                code, why, name = error.code, str(error), type(error).__name__
+            elif isinstance(error, _BadRequest):
+                code, why = error.args
+            else:
+                self._faults.record(error, "the call ", method)
+                code, why = _INTERNAL_ERROR, "internal error; the log has the traceback"
+            if "id" in request:
+                self._post_error(request["id"], code, why, name)
+
         try:
             result = self._call(method, request.get("params", []))
-            if "id" in request:
-                await self._port.stream(_reply(id, result))
-            return
+            if hasattr(result, "send"):
+                self._service.coach.start((self, str(request.get("id"))), result, deliver, refuse)
+            else:
+                await deliver(result)
         except MemoryError:
             raise
-        except GameError as error:
-            code, why, name = error.code, str(error), type(error).__name__
-        except _BadRequest as error:
-            code, why = error.args
         except Exception as error:
-            self._faults.record(error, "the call ", method)
-            code, why = _INTERNAL_ERROR, "internal error; the log has the traceback"
-        if "id" in request:
-            self._post_error(id, code, why, name)
+            refuse(error)
 
-    def _call(self, method: str, params: object) -> object:
+    def _call(self, method: str, params: object) -> "Any":
         at = _METHODS.find("\n" + method + " ")
         if at < 0 or len(method.split()) != 1:
             raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")

@@ -12,7 +12,8 @@ from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable
+    from typing import Any
 
     from firmware.console.rpc import Rpc
     from firmware.hardware.serial import Port
@@ -91,23 +92,28 @@ class Session:
         if not self._noisy or commands.is_known(text):
             self._echo(data)
             self._port.echo(b"\r\n")
-            await self._post_all(commands.answer(service, text), text)
+            await self._post_all(commands.answer(service, text))
 
-    async def _post_all(self, answer: "Iterator[str]", command: str) -> None:
+    async def _post_all(self, answer: "Iterable[Any]") -> None:
         port = self._port
         try:
             for line in answer:
-                if line:
+                if not isinstance(line, str):  # long work, whose result is more lines
+                    self._service.coach.start(line, line, self._post_all, self._tell)
+                elif line:
                     port.post(line)
                 await asyncio.sleep_ms(0)
                 await port.room()
         except MemoryError:
             raise
-        except (GameError, ValueError) as error:
-            port.post(f"refused: {error}")
         except Exception as error:
-            self._faults.record(error, "the command ", command.partition(" ")[0].lower())
-            port.post("refused: an internal error; the log has the traceback")
+            self._tell(error)
+
+    def _tell(self, error: Exception) -> None:
+        if isinstance(error, (GameError, ValueError)):
+            return self._port.post(f"refused: {error}")
+        self._faults.record(error, "a command")
+        self._port.post("refused: an internal error; the log has the traceback")
 
     def _refuse(self, why: str, code: int) -> None:
         if not self._lines.is_request:

@@ -1,7 +1,10 @@
 """What the groups of commands share."""
 
+from firmware.game import KNOB, errors
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from firmware.game.record import Game
     from firmware.service.service import Service
 
 
@@ -10,6 +13,14 @@ class Group:
 
     def __init__(self, service: "Service") -> None:
         self._service = service
+
+    def _game(self, id: str) -> "Game":
+        try:
+            return self._service.games.find(KNOB if id.lower() in ("", KNOB) else id)
+        except errors.UnknownGame:
+            if id:
+                raise
+            raise ValueError("there is no game at the knob yet: press it to start one")
 
 
 def split(text: str) -> tuple[str, str]:

@@ -25,6 +25,7 @@ _LEDS = const(64)
 _PALETTES = {
     "classic": (0, 0, 0, 255, 180, 0, 255, 0, 0, 0, 0, 255, 140, 140, 140, 0, 255, 0),
     "colour_blind": (0, 0, 0, 255, 180, 0, 0, 110, 255, 90, 90, 90, 140, 140, 140, 0, 255, 0),
+    "demo": (0, 0, 0, 60, 255, 0, 0, 130, 255, 110, 0, 145, 140, 140, 140, 0, 255, 0),
 }
 # Below this, a disc in play and a dimmed one would round to nearly the same drive.
 _MIN_DRIVE = const(6)

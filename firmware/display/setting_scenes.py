@@ -7,21 +7,31 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SWITCHES = {
-    "starter": ("person", icons.PERSON, icons.ROBOT),
-    "sound": (True, icons.SOUND_ON, icons.SOUND_OFF),
-    "music": (True, icons.MUSIC_ON, icons.MUSIC_OFF),
+# By the entry, or by the entry and its value. An entry with no picture is an error.
+_ICONS = {
+    "back": icons.BACK,
+    "palette": icons.COLOURS,
+    "replay": icons.REWIND,
+    "puzzle": icons.PUZZLE,
+    ("level", "auto"): icons.SCALES,
+    ("starter", "person"): icons.PERSON,
+    ("starter", "computer"): icons.ROBOT,
+    ("starter", "alternate"): icons.TAKE_TURNS,
+    ("sound", True): icons.SOUND_ON,
+    ("sound", False): icons.SOUND_OFF,
+    ("music", True): icons.MUSIC_ON,
+    ("music", False): icons.MUSIC_OFF,
 }
 
 
 def draw(canvas: Canvas, entry: str, values: "dict[str, Any]", index: int, count: int) -> None:
     """The value is the one at `index` of the `count` that the knob offers."""
-    if entry in _SWITCHES:
-        first, icon, other_icon = _SWITCHES[entry]
-        icons.draw(canvas, icon if values[entry] == first else other_icon)
+    icon = _ICONS.get(entry) or _ICONS.get((entry, values.get(entry)))
+    if icon:
+        icons.draw(canvas, icon)
     elif entry == "level":
-        for step in range(count):
-            lit = step <= index
+        for step in range(count - 1):  # the first is `auto`
+            lit = step < index
             canvas.rect(1 + step, 6 - step, 1, step + 2, GREEN if lit else WHITE, _level(lit))
     elif entry == "size":
         _size(canvas, values["cols"], values["rows"])
@@ -36,7 +46,7 @@ def draw(canvas: Canvas, entry: str, values: "dict[str, Any]", index: int, count
             for step in range(SIZE):
                 canvas.dot(step, SIZE - 1 - step, RED)
     else:
-        icons.draw(canvas, icons.COLOURS if entry == "palette" else icons.BACK)
+        raise KeyError(f"the setting {entry} has no picture in setting_scenes.py")
 
 
 def turn_me(canvas: Canvas, ms: int) -> None:

@@ -1,6 +1,7 @@
 """Checks of a caller's arguments. Each raises the error that names the argument."""
 
 from firmware.game import errors
+from firmware.game.rules import Grid
 
 
 def check_text(what: str, text: object, limit: int) -> None:
@@ -20,6 +21,18 @@ def check_number(what: str, number: object, low: int, high: int) -> None:
 def check_choice(what: str, choice: object, choices: tuple[str, ...]) -> None:
     if choice not in choices:
         raise errors.BadArgument(f"{what} must be one of: {', '.join(choices)}")
+
+
+def grid_after(moves: object, cols: int, rows: int) -> Grid:
+    if not isinstance(moves, list):
+        raise errors.BadArgument("moves must be a list of columns")
+    grid = Grid(cols, rows)
+    for column in moves:
+        try:
+            grid.drop(column if type(column) is int else -1)
+        except ValueError as error:
+            raise errors.BadArgument(f"move {len(grid.moves) + 1}: {error}")
+    return grid
 
 
 def is_valid(text: str) -> bool:

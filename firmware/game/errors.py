@@ -57,3 +57,11 @@ class TooLong(GameError):
 
 class NotSaved(GameError):
     code = 13
+
+
+class Busy(GameError):
+    code = 14
+
+
+class Cancelled(GameError):
+    code = 15

@@ -1,10 +1,9 @@
 """The game API. Every change of a game goes through `_change`, and every move through `play`."""
 
-from firmware.ai import LEVELS
 from firmware.game import errors, record
-from firmware.game.checks import check_choice, check_number, check_text
+from firmware.game.checks import check_choice, check_number, check_text, grid_after
 from firmware.game.index import tag_of
-from firmware.game.record import KNOB, MAX_ACTIVE, Game
+from firmware.game.record import KNOB, LEVELS, MAX_ACTIVE, Game
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from firmware.game.index import Index
+    from firmware.game.progress import Progress
 
     class Store(Protocol):
         """`active` and `past` are whole after `open`. An active game's note is 0 at first, or 1
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
         @property
         def totals(self) -> dict[str, dict[str, int]]: ...
+        def progress(self) -> Progress: ...
+        def save_progress(self, progress: Progress) -> None: ...
         def open(self) -> None: ...
         def read(self, slot: int) -> Game | None: ...
         def read_past(self, number: int) -> Game | None: ...
@@ -47,16 +49,17 @@ TIME_OUT_S = 24 * 60 * 60
 
 class Games:
     def __init__(self, store: "Store | None" = None) -> None:
-        if store is None:
-            from firmware.game.memory import MemoryStore
-
-            store = MemoryStore()
-        self._store = store
         self._seconds = 0
         # Each is called with the game and a word for the change, once that is saved.
         self.listeners: list[Callable[[Game, str], None]] = []
         self.on_fault: Callable[[Exception, str], None] | None = None  # in a listener
         self.calendar: Callable[[], int] | None = None
+        if store is None:
+            from firmware.game import memory
+
+            store = memory.MemoryStore()
+            self.listeners.append(lambda game, change: memory.reply(game, self.play))
+        self._store = store
 
     def create_game(self, id: str, name: str, colour: str, rows: int = 6, cols: int = 7) -> dict:
         """Start a game that waits for its second player."""
@@ -73,19 +76,28 @@ class Games:
             raise errors.GameFull("the game already has two players")
         if colour == game.colour:
             raise errors.ColourTaken(f"{colour} is taken: join as {game.colour_of(2)}")
-        names, computer = [game.names[0], name], 2 if _check_level(game, level) else 0
-        self._change(
-            game, "joined", names=names, status=record.PLAYING, level=level, computer=computer
-        )
+        seat = self._seat(game, level, 2)
+        self._change(game, "joined", names=[game.names[0], name], status=record.PLAYING, **seat)
         return game.state()
 
     def start_game(
-        self, id: str, names: list[str], rows: int = 6, cols: int = 7, level: str | None = None
+        self,
+        id: str,
+        names: list[str],
+        rows: int = 6,
+        cols: int = 7,
+        level: str | None = None,
+        computer: int = 2,
+        moves: list[int] | None = None,
     ) -> dict:
-        """Create and join at once. Player 1 is yellow."""
+        """Create and join at once, after any `moves`. Player 1 is yellow."""
         game = self._new_game(id, _two(names), "yellow", rows, cols)
-        game.level, game.computer = level, 2 if _check_level(game, level) else 0
-        self._change(game, "created")
+        check_number("computer", computer, 1, 2)
+        grid = grid_after([] if moves is None else moves, cols, rows)
+        if grid.over:
+            raise errors.BadArgument("after those moves the game is over")
+        game.moves, game.given = grid.moves, len(grid.moves)
+        self._change(game, "created", **self._seat(game, level, computer))
         return game.state()
 
     def drop_token(self, id: str, player: int, column: int, move_number: int | None = None) -> str:
@@ -141,10 +153,19 @@ class Games:
 
     def stop_game(self, id: str, moves: list[int] | None = None) -> dict:
         """Given `moves`, the game is stopped only if it has just those."""
-        game = self._unfinished(id)
-        if moves is not None and moves != list(game.moves):
-            raise errors.OutOfTurn("the game has other moves by now")
+        game = self._unfinished(id, moves)
         self._change(game, "ended", status=record.STOPPED)
+        return game.state()
+
+    def undo(self, id: str, moves: list[int] | None = None) -> dict:
+        """Take back one move, or as far as the person's last turn. `moves` as for `stop_game`."""
+        game = self._unfinished(id, moves)
+        count = self.undoable(game)
+        if not count:
+            raise errors.BadArgument("there is no move to take back")
+        left = game.moves[:-count]
+        given = min(game.given, len(left))
+        self._change(game, "undone", moves=left, given=given, undos=game.undos + 1)
         return game.state()
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
@@ -229,18 +250,22 @@ class Games:
         return status
 
     def undoable(self, game: Game) -> int:
-        """How many moves an undo takes back: one, or as far as the person's last turn."""
+        """How many moves an undo takes back."""
         count = 2 if game.computer and not game.computers_turn else 1
         return count if count <= len(game.moves) and not game.over else 0
-
-    def undo(self, game: Game) -> None:
-        count = self.undoable(game)
-        if count:
-            self._change(game, "undone", moves=game.moves[:-count], undos=game.undos + 1)
 
     def note_hint(self, game: Game) -> None:
         if not game.over:
             self._change(game, "hinted", hints=game.hints + 1)
+
+    def progress(self) -> "Progress":
+        return self._store.progress()
+
+    def note_solved(self, puzzle: int) -> None:
+        progress = self.progress()
+        if not progress.has_solved(puzzle):
+            progress.solved[puzzle >> 3] |= 1 << puzzle % 8
+            self._store.save_progress(progress)
 
     def work(self) -> bool:
         """Do one short piece of what a start or a game's end has put off. False if none is left."""
@@ -275,22 +300,38 @@ class Games:
         store = self._store
         if id == KNOB and store.knob_games:
             return store.knob_games[-1]
-        store.open()
+        found = self._search(id, store.active, store.read)
+        return found or self._search(id, store.past, store.read_past)
+
+    def _search(self, id: str, index: "Index", read: "Callable[[int], Game | None]") -> Game | None:
+        self._store.open()
         try:
             tag = tag_of(id)
         except UnicodeError:  # half a character, which only CPython's text can hold
             return None
-        for index, read in ((store.active, store.read), (store.past, store.read_past)):
-            for key in index.tagged(tag):
-                game = read(key)
-                if game and game.id == id:
-                    return game
+        for key in index.tagged(tag):
+            game = read(key)
+            if game and game.id == id:
+                return game
         return None
 
-    def _unfinished(self, id: str) -> Game:
+    def _seat(self, game: Game, level: str | None, computer: int) -> "dict[str, Any]":
+        """The fields that make that player the computer, if there is a level."""
+        if level is None:
+            return {}
+        check_choice("level", level, LEVELS)
+        if not game.fits_panel:
+            raise errors.BadArgument("the computer plays up to 7 columns by 6 rows")
+        name = None if game.id == KNOB else game.names[2 - computer]
+        strength = self.progress().record(name)[0] if level == record.AUTO else None
+        return {"level": level, "computer": computer, "strength": strength}
+
+    def _unfinished(self, id: str, moves: list[int] | None = None) -> Game:
         game = self.find(id)
         if game.over:
             raise errors.GameOver("the game is over")
+        if moves is not None and moves != list(game.moves):
+            raise errors.OutOfTurn("the game has other moves by now")
         return game
 
     def _change(self, game: Game, change: str, **fields: object) -> None:
@@ -330,11 +371,3 @@ def _two(names: "Any") -> "Any":
     if not isinstance(names, list) or len(names) != 2:
         raise errors.BadArgument("names must be a list of two")
     return names
-
-
-def _check_level(game: Game, level: str | None) -> bool:
-    if level is not None:
-        check_choice("level", level, LEVELS)
-        if not game.fits_panel:
-            raise errors.BadArgument("the computer plays up to 7 columns by 6 rows")
-    return level is not None

@@ -1,7 +1,22 @@
-"""The simplest store: it keeps the games in memory only."""
+"""What `Games()` has in place of a board: a store in memory, and an opponent."""
+
+import sys
 
 from firmware.game.index import Index, tag_of
+from firmware.game.progress import Progress
 from firmware.game.record import ACTIVE_ROWS, HISTORY_LENGTH, KNOB, Game, count_result
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+def reply(game: Game, play: "Callable[[Game, int], str]") -> None:
+    """On CPython the search needs the desktop product, which stands in for viper."""
+    if game.computers_turn and sys.implementation.name == "cpython":
+        from connect4 import analysis  # pyright: ignore[reportMissingImports]
+
+        play(game, analysis.reply(game.moves, game.cols, game.rows, game.playing_level))
 
 
 class MemoryStore:
@@ -12,10 +27,17 @@ class MemoryStore:
         self._active: dict[int, Game] = {}
         self._past: dict[int, Game] = {}
         self._last_slot = 0
+        self._progress = Progress()
 
     @property
     def knob_games(self) -> list[Game]:
         return [game for _, game in sorted(self._active.items()) if game.id == KNOB]
+
+    def progress(self) -> Progress:
+        return self._progress
+
+    def save_progress(self, progress: Progress) -> None:
+        pass
 
     def open(self) -> None:
         pass
@@ -41,3 +63,4 @@ class MemoryStore:
             self.active.remove(game.slot)
             self.past.put(game.number, tag_of(game.id))
             count_result(self.totals, game)
+            self._progress.count(game)

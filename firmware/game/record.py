@@ -1,9 +1,11 @@
 """One game: its size, players and moves. Everything else follows from those."""
 
-from firmware.ai import LEVELS
+from firmware import ai
 from firmware.game.rules import Grid
 
 KNOB = "knob"
+AUTO = "auto"
+LEVELS = (AUTO,) + ai.LEVELS
 COLOURS = ("yellow", "red")
 MIN_SIZE = 4
 MAX_SIZE = 12
@@ -34,6 +36,8 @@ class Game:
         self.status = PLAYING if len(names) == 2 else WAITING
         self.computer = 0  # the player that the computer is, if any
         self.level: str | None = None
+        self.strength: int | None = None  # of the level `auto`, for the whole game
+        self.given = 0  # how many of the moves it was started with
         self.hints = 0
         self.undos = 0
         self.time: int | None = None  # of the last change, where a host has told the time
@@ -58,9 +62,17 @@ class Game:
         return self.computer != 0 and self.turn == self.computer
 
     @property
-    def playing_level(self) -> str:
-        """A game that a later firmware stored may have a level that this one lacks."""
-        return self.level if self.level and self.level in LEVELS else "medium"
+    def playing_level(self) -> str | int:
+        """A name or a strength. A later firmware may have stored a level that this one lacks."""
+        if self.strength is not None:
+            return self.strength
+        return self.level if self.level and self.level in ai.LEVELS else "medium"
+
+    @property
+    def dots(self) -> int:
+        """The level as the panel shows it: 1 to 5, or for a strength 1 to 8."""
+        level = self.playing_level
+        return 1 + (ai.LEVELS.index(level) if isinstance(level, str) else level * 7 // 100)
 
     @property
     def fits_panel(self) -> bool:
@@ -93,6 +105,8 @@ class Game:
             "cols": self.cols,
             "players": players,
             "level": self.level,
+            "strength": self.strength,
+            "given_moves": self.given,
             "move_count": len(self.moves),
             "turn": self.turn,
             "status": self.status,

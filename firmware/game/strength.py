@@ -21,11 +21,6 @@ def after_game(record: tuple[int, int], result: int, helped: bool) -> tuple[int,
     return max(0, min(strength + result * _STEPS[abs(run)], 100)), run
 
 
-def bars(strength: int) -> int:
-    """From 1 to 8. Only `perfect` has 8."""
-    return 1 + strength * 7 // 100
-
-
 def nearest_level(strength: int) -> str:
     gaps = [abs(strength - other) for other in _LEVEL_STRENGTHS]
     return LEVELS[gaps.index(min(gaps))]

@@ -77,14 +77,7 @@ class HostCalls(SettingsCalls):
         return {"colours": hexlify(colours).decode(), "pixels": str(pixels, "utf-8")}
 
     def get_screen(self) -> dict:
-        ui = self._ui
-        game = getattr(ui.state, "game", None)
-        return {
-            "screen": ui.name,
-            "entry": ui.state.entry,
-            "game": game and game.summary(),
-            "kept": ui.games.resumable() is not None,
-        }
+        return self._ui.describe()
 
     def knob(self, action: str) -> None:
         check_choice("action", action, ("left", "right", "down", "held", "up", "cancel"))

@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.coach.replies import Replies
     from firmware.service.board import BoardCalls
+    from firmware.service.coach import CoachCalls
     from firmware.service.host import HostCalls, Subscriber
     from firmware.service.settings import SettingsCalls
     from firmware.states.ui import Ui
@@ -52,6 +53,13 @@ class Service:
         return loader.load("service.board").BoardCalls(self._ui, self._supervisor, self._uptime)
 
     @property
+    def coach(self) -> "CoachCalls":
+        jobs = self._supervisor.jobs
+        for calls in jobs.values():
+            return calls
+        return loader.load("service.coach").CoachCalls(self._ui, jobs)
+
+    @property
     def host(self) -> "HostCalls":
         host = self._host or loader.load("service.host", True).HostCalls(self._ui, self._store)
         if not self._host:
@@ -64,6 +72,10 @@ class Service:
         self._caller = caller
         if self._host:
             self._host.renew(caller)
+
+    def cancel(self, id: object) -> None:
+        """Give up the caller's long call with that id, if it is still running."""
+        self._supervisor.jobs.pop((self._caller, str(id)), None)
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
         """As that of `Games`, but each summary is made only when it is reached."""

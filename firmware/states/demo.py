@@ -1,15 +1,20 @@
-"""The computer plays itself. These games are never saved or counted."""
+"""The computer plays itself. These games are never saved or counted.
+
+They have colours of their own and a border of running lights, so as to look like nobody's game.
+"""
 
 from micropython import const
 
-from firmware.coach.questions import BACKGROUND, Question
-from firmware.display.canvas import FULL, Canvas
+from firmware.coach.questions import DEMO, Question
+from firmware.display import payoff
+from firmware.display.canvas import FULL, WHITE, Canvas
 from firmware.game.record import COLOURS, PANEL_COLS, PANEL_ROWS
 from firmware.states.board_view import BoardView
 from firmware.states.state import State
 
 _PAUSE_MS = const(450)
 _RESULT_MS = const(4000)
+_BEAT_MS = const(300)
 # Equal players give the draws, and unequal ones the quick wins.
 _PAIRINGS = (("medium", "medium"), ("medium", "easy"), ("medium", "medium"), ("easy", "medium"))
 
@@ -18,6 +23,7 @@ class Screen(State):
     gives_way_to_demo = False
     any_input_leaves = True
     silent = True
+    trial = {"palette": "demo"}
 
     def enter(self, reason: str) -> None:
         ui = self.ui
@@ -41,6 +47,7 @@ class Screen(State):
 
     def draw(self, canvas: Canvas) -> None:
         self._view.draw(canvas, FULL)
+        payoff.running_lights(canvas, WHITE, self.age_ms // _BEAT_MS)
 
     def _new_game(self) -> None:
         self._view = BoardView(PANEL_COLS, PANEL_ROWS)
@@ -51,7 +58,7 @@ class Screen(State):
         side = view.grid.turn - 1
         if reply is None:
             self._reply = self.ui.coach.ask_move(
-                self, BACKGROUND, view.grid.moves, PANEL_COLS, PANEL_ROWS, self._levels[side]
+                self, DEMO, view.grid.moves, PANEL_COLS, PANEL_ROWS, self._levels[side]
             )
         elif reply.is_answered() and not view.moving and view.age_ms >= _PAUSE_MS:
             self._reply = None

@@ -1,32 +1,72 @@
-"""The result of the knob's game."""
+"""The result of the knob's game, and behind a turn: again, the replay, a puzzle and the score."""
 
-from firmware.display import scenes
+from firmware.display import payoff, scenes
 from firmware.display.canvas import Canvas
 from firmware.hardware import tunes
 from firmware.states.state import State
+from firmware.system import loader
 
+_ENTRIES = (None, "again", "replay", "puzzle", "score")
 # So that a double press does not skip the result.
 _DEAF_MS = 1000
 
 
 class Screen(State):
+    has_long_press = True
+
     def enter(self, reason: str) -> None:
         ui, game = self.ui, self.game
-        self._grid = game.grid()
-        self.has_long_press = game.computer != 0
+        self._grid, self._icon, self._has_turned = game.grid(), b"", False
+        self.red_starts = game.colour == "red"
         ui.buzzer.hush()
         while ui.games.work():  # now, while nothing moves or sounds
             pass
-        ui.buzzer.play(tunes.VICTORY if game.winner else tunes.DRAW)
+        progress = ui.games.progress()
+        self._streak = progress.streak if game.computer else 0
+        self._is_first = progress.first_win == game.number
+        self._person_won = game.winner not in (0, game.computer)
+        winner = game.winner and game.colour_of(game.winner)
+        yellow, red = ui.games.score
+        ui.games.score = yellow, red = yellow + (winner == "yellow"), red + (winner == "red")
+        self.facts = {"yellow": yellow, "red": red, "streak": self._streak, "first": self._is_first}
+        if self._person_won:
+            ui.buzzer.play(tunes.FANFARE if self._is_first else tunes.VICTORY)
+        else:
+            ui.buzzer.play(tunes.LOSS if winner else tunes.DRAW)
 
     def ready(self) -> bool:
         return self.age_ms >= _DEAF_MS
 
+    def turn(self, step: int) -> None:
+        if self.ready():
+            entry = _ENTRIES[(_ENTRIES.index(self.entry) + step) % len(_ENTRIES)]
+            self._icon = loader.load("display.icons").AFTER_A_GAME.get(entry)
+            self.entry, self._has_turned = entry, True
+            self.red_starts = not entry and self.game.colour == "red"
+            self.ui.log.info(f"game over: {entry or 'the result'}")
+
     def press(self) -> None:
-        self.ui.leave("back")
+        ui, game = self.ui, self.game
+        if self.entry == "again":  # each keeps their colour, and the other side starts
+            score, computer, colour = ui.games.score, 3 - game.computer, game.colour_of(2)
+            game = ui.games.offer(game.cols, game.rows, game.level, computer, colour)
+            ui.games.score = score
+            ui.leave("start", game)
+        elif self.entry == "replay":
+            self.hold()
+        else:
+            ui.leave("puzzle" if self.entry == "puzzle" else "back")
 
     def hold(self) -> None:
-        self.ui.leave("hold", self.game)
+        self.ui.leave("replay", self.game)
 
     def draw(self, canvas: Canvas) -> None:
-        scenes.result(canvas, self._grid, self.age_ms)
+        game = self.game
+        if self._icon:
+            canvas.blit(self._icon, 0, 0, 8)
+        elif self.entry:
+            payoff.score(canvas, self.ui.games.score, game.computer and game.dots, self._streak)
+        else:
+            scenes.result(canvas, self._grid, self.age_ms)
+            if self._person_won and not self._has_turned:
+                payoff.celebration(canvas, game.winner, self._is_first, self.age_ms)

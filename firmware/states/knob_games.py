@@ -10,12 +10,26 @@ from firmware.game.record import Game
 
 class KnobGames(Games):
     _offered: Game | None = None
+    score = (0, 0)  # yellow's and red's wins in the running match
 
-    def offer(self, cols: int, rows: int, level: str | None = None, computer: int = 0) -> Game:
-        names = ["Computer" if computer == n + 1 else ("Yellow", "Red")[n] for n in range(2)]
-        game = self._offered = Game(KNOB, names, "yellow", cols, rows)
-        game.level, game.computer = level, computer
-        self._change(game, "created")
+    def offer(
+        self,
+        cols: int,
+        rows: int,
+        level: str | None = None,
+        computer: int = 0,
+        colour: str = "yellow",
+        moves: bytes = b"",
+    ) -> Game:
+        """The first game of a match. `colour` is player 1's, who starts."""
+        computer = computer if level else 0
+        colours = ("Yellow", "Red") if colour == "yellow" else ("Red", "Yellow")
+        names = ["Computer" if computer == n + 1 else colours[n] for n in range(2)]
+        game = Game(KNOB, names, colour, cols, rows)
+        game.moves, game.given = moves, len(moves)
+        seat = self._seat(game, level, computer)
+        self._offered, self.score = game, (0, 0)
+        self._change(game, "created", **seat)
         return game
 
     def withdraw(self) -> None:
@@ -23,6 +37,10 @@ class KnobGames(Games):
         game, self._offered = self._offered, None
         if game:
             self._tell(game, "withdrawn")
+
+    def last_at_knob(self) -> Game | None:
+        """Of the games that have ended."""
+        return self._search(KNOB, self._store.past, self._store.read_past)
 
     def work(self) -> bool:
         return super().work() or self._retire_replaced()

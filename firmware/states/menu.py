@@ -7,6 +7,9 @@ from firmware.states.state import State
 _ENTRIES = ("play the computer", "two players", "resume the game")
 _COMPUTER, _TWO_PLAYERS, _RESUME = range(3)
 _PULSE_MS = 1600
+# After the demo, it takes so many detents one way, with no longer gap, to leave an unfinished game.
+_FIRM_DETENTS = 3
+_FIRM_GAP_MS = 1500
 
 
 class Screen(State):
@@ -17,21 +20,27 @@ class Screen(State):
         ui.games.withdraw()
         self._unfinished = game = ui.games.resumable()
         self._grid = game.grid() if game else None
+        self._sticks, self._pushed = bool(game) and reason == "wake", 0
         self._select(_RESUME if game else _COMPUTER)
 
     def turn(self, step: int) -> None:
-        self._select((self._at + step) % (3 if self._unfinished else 2))
+        if self._sticks:
+            self._pushed = step + self._pushed * (self.age_ms < _FIRM_GAP_MS)
+            self._sticks, self.age_ms = abs(self._pushed) < _FIRM_DETENTS, 0
+        if not self._sticks:
+            self._select((self._at + step) % (3 if self._unfinished else 2))
 
     def press(self) -> None:
         ui, values = self.ui, self.ui.settings.values
         if self._at == _RESUME:
-            game = self._unfinished
-        elif self._at == _TWO_PLAYERS:
-            game = ui.games.offer(values["cols"], values["rows"])
-        else:
-            computer = 1 if values["starter"] == "computer" else 2
-            game = ui.games.offer(values["cols"], values["rows"], values["level"], computer)
-        ui.leave("start", game)
+            return ui.leave("start", self._unfinished)
+        red_starts = values["starter"] == "alternate" and ui.games.progress().other_starts
+        computer = 1 if red_starts or values["starter"] == "computer" else 2
+        level, colour = (
+            values["level"] if self._at == _COMPUTER else None,
+            "red" if red_starts else "yellow",
+        )
+        ui.leave("start", ui.games.offer(values["cols"], values["rows"], level, computer, colour))
 
     def hold(self) -> None:
         self.ui.leave("hold")
@@ -52,4 +61,6 @@ class Screen(State):
 
     def _select(self, entry: int) -> None:
         self._at, self.entry, self.age_ms = entry, _ENTRIES[entry], 0
+        game = self._unfinished
+        self.red_starts = entry == _RESUME and bool(game and game.colour == "red")
         self.ui.log.info("menu: " + _ENTRIES[entry])

@@ -29,7 +29,7 @@ class Screen(State):
             ui.leave("back")
         else:
             if entry == "undo":
-                ui.games.undo(game)
+                ui.games.undo(game.id)
             ui.leave("hint" if entry == "hint" else "continue", game)
 
     def tick(self, ms: int) -> None:
@@ -54,4 +54,5 @@ class Screen(State):
 
     def _select(self, index: int) -> None:
         self._at, self.entry, self.age_ms = index, _ENTRIES[index], 0
+        self.red_starts = self.entry == "undo" and self.game.colour == "red"
         self.ui.log.info("pause: " + _ENTRIES[index])

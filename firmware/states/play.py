@@ -2,10 +2,9 @@
 
 from micropython import const
 
-from firmware.ai import LEVELS
-from firmware.coach.questions import AT_THE_KNOB, Question
+from firmware.coach.questions import ADVICE, AT_THE_KNOB, Question
 from firmware.display import scenes
-from firmware.display.canvas import FULL, GREEN, WHITE, Canvas
+from firmware.display.canvas import BLUE, FULL, GREEN, WHITE, Canvas
 from firmware.game.record import STOPPED
 from firmware.hardware import tunes
 from firmware.states.board_view import BoardView
@@ -17,7 +16,9 @@ _THINK_PULSE_MS = const(400)
 _BLINK_MS = const(250)
 _FADE_MS = const(10_000)
 _FADED = const(20)
-_VERDICTS: "dict[int | None, str]" = {1: "a proven win", 0: "a proven draw"}
+# By the outcome, from -1 up.
+_VERDICTS = ("a proven loss", "a proven draw", "a proven win")
+_VERDICT_INKS = (BLUE, WHITE, GREEN)
 
 
 class Screen(State):
@@ -31,17 +32,15 @@ class Screen(State):
         self.view = BoardView(
             game.cols, game.rows, moves[:-1] if reason == "remote move" else moves
         )
-        self._dots = LEVELS.index(game.playing_level) + 1 if game.level and not moves else 0
+        self._dots = game.dots if game.level and not moves else 0
+        self.red_starts = game.colour == "red"
         self._refused_at = -1
         self._reply: Question | None = None
         self._hint: Question | None = None
-        self._hint_shown = False
+        self._hinted, self._hint_ink = -1, 0  # as shown
         if reason == "hint":
             self._hint = self.ui.coach.ask(
-                self,
-                AT_THE_KNOB,
-                moves,
-                lambda engine: engine.start_hint(moves, game.cols, game.rows),
+                self, ADVICE, moves, lambda engine: engine.start_hint(moves, game.cols, game.rows)
             )
 
     def ready(self) -> bool:
@@ -83,22 +82,21 @@ class Screen(State):
             return self.ui.leave("over", game)
         # An answer is good only for the position that was asked about.
         if self._hint and self._hint.moves != game.moves:
-            self._hint = None
+            self._hint, self._hinted, self.facts = None, -1, None
             self.ui.coach.cancel(self)
         if game.computers_turn:
             self._let_computer_move()
-        elif self._hint and not self._hint_shown and self._hint.is_answered():
+        elif self._hint and (self._hint.is_answered() or self._hint.has_guess):
             self._show_hint(self._hint)
         self._follow()
 
     def draw(self, canvas: Canvas) -> None:
-        view, grid, hint = self.view, self.view.grid, self._hint
+        view, grid, col = self.view, self.view.grid, self._hinted
         view.draw(canvas, self._hover_level())
         if self._dots and self.age_ms < _DOTS_MS and not grid.moves:
             scenes.level_dots(canvas, grid, self._dots)
-        if hint and self._hint_shown and scenes.blink(view.age_ms, _BLINK_MS):
-            ink = GREEN if hint.outcome == 1 else WHITE if hint.outcome == 0 else grid.turn
-            scenes.cell(canvas, grid, grid.top_row(hint.column) - 1, hint.column, ink)
+        if col >= 0 and not view.moving and scenes.blink(view.age_ms, _BLINK_MS):
+            scenes.cell(canvas, grid, grid.top_row(col) - 1, col, self._hint_ink)
 
     def _behind(self) -> int:
         return len(self.game.moves) - len(self.view.grid.moves)
@@ -131,16 +129,23 @@ class Screen(State):
             ui.games.play(game, reply.column)
 
     def _show_hint(self, hint: Question) -> None:
-        self._hint_shown = True
-        self.view.age_ms = 0
-        if self.ui.held_ms < 0:  # a press acts where the button went down
-            self.view.column, self._refused_at = hint.column, -1
-        verdict = _VERDICTS.get(hint.outcome, "nothing promised")
-        self.ui.log.info(f"hint: column {hint.column + 1}, {verdict} ({hint.summary})")
-        self.ui.games.note_hint(self.game)
+        """The best guess, and each change of it until it is proven."""
+        view, outcome, is_first = self.view, hint.outcome, self._hinted < 0
+        ink = view.grid.turn if outcome is None else _VERDICT_INKS[outcome + 1]
+        if hint.column == self._hinted and ink == self._hint_ink:
+            return
+        # A press acts where the button went down, and a person who has turned away stays there.
+        if self.ui.held_ms < 0 and (is_first or view.column == self._hinted):
+            view.column, self._refused_at = hint.column, -1
+        self._hinted, self._hint_ink, view.age_ms = hint.column, ink, 0
+        verdict = "a guess" if outcome is None else _VERDICTS[outcome + 1]
+        self.facts = {"hint": hint.column, "verdict": verdict}
+        self.ui.log.info(f"hint: column {hint.column + 1}, {verdict}")
+        if is_first:
+            self.ui.games.note_hint(self.game)
 
     def _hover_level(self) -> int:
-        if self.game.computers_turn or (self._hint and not self._hint_shown):
+        if self.game.computers_turn or (self._hint and self._hinted < 0):
             return scenes.pulse(self.view.age_ms, _THINK_PULSE_MS)
         if self._refused_at >= 0 and scenes.blink(self.age_ms - self._refused_at, _BLINK_MS):
             return 0

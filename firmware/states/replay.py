@@ -1,74 +1,139 @@
-"""Plays a game back. Turning steps through it by hand, and a press goes back to the menu."""
+"""The review of a game: its mistakes, the most telling first, and then the whole game.
+
+Turning steps through it by hand. A press goes to the menu, and a long press plays on from here.
+"""
 
 from micropython import const
 
-from firmware.coach.mistakes import Review
+from firmware.coach.review import OPENING, Review
 from firmware.display import scenes
-from firmware.display.canvas import DIM, FULL, GREEN, Canvas
+from firmware.display.canvas import DIM, FULL, GREEN, WHITE, Canvas
+from firmware.game.record import AUTO, LEVELS, STOPPED
+from firmware.hardware import tunes
 from firmware.states.board_view import BoardView
 from firmware.states.state import State
 
+_PATIENCE_MS = const(4000)  # for the proof of which move decided the game
+_STEPS_A_FRAME = const(3)
 _PAUSE_MS = const(350)
-_MARK_MS = const(3000)
+_BEFORE_MS = const(1200)  # to see the position as the player had it
+_MARK_MS = const(3500)
 _BLINK_MS = const(250)
 
 
 class Screen(State):
+    has_long_press = True
+
     def enter(self, reason: str) -> None:
         game = self.game
-        self._review = Review(self.ui.coach, self, game)
-        self._view = BoardView(game.cols, game.rows)
-        self._running = True
+        self.red_starts = game.colour == "red"
+        self._review = review = Review(game.moves, game.cols, game.rows)
+        self._steps = review.run(self.ui.coach, self)
+        self._shown: list[int] = []  # the moves whose notes have had their turn
+        self._played_back = self._playing_back = False
+        self._go_to(len(game.moves))
+        # A game that was replaced by accident waits at its end, to be played on.
+        self._running = self._waiting = game.status != STOPPED
 
     def turn(self, step: int) -> None:
-        game = self.game
-        count = max(0, min(len(game.moves), len(self._view.grid.moves) + step))
-        self._running, self._view = False, BoardView(game.cols, game.rows, game.moves[:count])
-        self._tell(count)
+        self._running = self._waiting = self._playing_back = False
+        self._go_to(max(0, min(len(self.game.moves), len(self._view.grid.moves) + step)))
+        self._arrive()
 
     def press(self) -> None:
         self.ui.leave("back")
 
+    def hold(self) -> None:
+        ui, game, grid = self.ui, self.game, self._view.grid
+        if grid.over:
+            ui.buzzer.play(tunes.REFUSAL)
+            return ui.log.info("refused: turn back to a move before the end")
+        level = game.level if game.level is None or game.level in LEVELS else AUTO
+        ui.leave(
+            "start",
+            ui.games.offer(game.cols, game.rows, level, game.computer, game.colour, grid.moves),
+        )
+
     def tick(self, ms: int) -> None:
         view, review, moves = self._view, self._review, self.game.moves
-        review.work()
+        for _, wait_ms in zip(range(_STEPS_A_FRAME), self._steps):
+            if wait_ms:
+                break
         count = len(view.grid.moves)
-        if view.tick(ms):
-            self._tell(count)
-        if not self._running or view.moving or view.grid.over or count >= len(moves):
+        is_new = count and not (self._running or self._note) and review.note(count)
+        if view.tick(ms) or is_new:
+            self._arrive()
+        if not self._running or view.moving or view.age_ms < self._rest_ms:
             return
-        self.ui.idle_ms = 0  # the demo waits for the end
-        pause_ms = _PAUSE_MS if review.gave_up(count) is None else _MARK_MS
-        if view.age_ms >= pause_ms and review.has_judged(count + 1):
+        if self._waiting:
+            knows = review.done or review.deciding_move() or self.age_ms >= _PATIENCE_MS
+            self._waiting = not (review.scanned and knows)
+        elif self._next or self._playing_back and count < len(moves):
+            self._next, self._note, self.ui.idle_ms = 0, None, 0  # the demo waits for the end
             view.drop(moves[count])
+        else:
+            self._go_on()
 
     def draw(self, canvas: Canvas) -> None:
-        view = self._view
-        count = len(view.grid.moves)
-        if view.moving or self._review.gave_up(count) is None:
-            view.draw(canvas, FULL if self._running and count < len(self.game.moves) else 0)
-        else:
-            self._draw_mistake(canvas, count)
-        if self.game.colour == "red":
-            canvas.swap_players()
-
-    def _draw_mistake(self, canvas: Canvas, move: int) -> None:
-        """The disc blinks among dimmed ones, and green shows where it should have gone."""
-        grid = self._view.grid
-        col, better = grid.moves[-1], self._review.better_column(move)
+        view, grid, note = self._view, self._view.grid, self._note
+        if not note:
+            view.draw(canvas, FULL if self._next or self._playing_back else 0)
+            if self._waiting:
+                canvas.dot(self.age_ms // 100 % 8, 0, WHITE)
+            return
+        # The disc blinks, the overlooked line is bright, and green shows where it should have gone.
         scenes.board(canvas, grid, DIM)
-        level = FULL if scenes.blink(self._view.age_ms, _BLINK_MS) else 0
+        for at in self._line:
+            scenes.cell(canvas, grid, at // grid.cols, at % grid.cols, grid.cells[at] or WHITE)
+        col, better = grid.moves[-1], note["better"]
+        level = FULL if scenes.blink(view.age_ms, _BLINK_MS) else 0
         scenes.cell(canvas, grid, grid.top_row(col), col, 3 - grid.turn, level)
-        if better is not None:
+        if isinstance(better, int):
             scenes.cell(canvas, grid, grid.top_row(better) - 1, better, GREEN)
 
-    def _tell(self, move: int) -> None:
+    def _go_on(self) -> None:
+        """To the next note, or else through the whole game once. Mere slips wait until after it."""
+        review = self._review
+        self._playing_back, self._rest_ms = False, self._view.age_ms + _PAUSE_MS
+        for move in review.teaching_order():
+            note = review.note(move)
+            if note and move not in self._shown and self._is_persons(move):
+                is_telling = (
+                    note["why"] != "slip" or move == review.deciding_move() and move > OPENING
+                )
+                if is_telling or self._played_back and review.done:
+                    self._go_to(move - 1)
+                    self._next, self._rest_ms = move, _BEFORE_MS
+                    return
+        if not self._played_back:
+            self._go_to(0)
+            self._played_back = self._playing_back = True
+        elif review.done:
+            self._go_to(len(self.game.moves))
+            self._running = False
+
+    def _is_persons(self, move: int) -> bool:
+        return self.game.computer != 2 - move % 2 or move == self._review.deciding_move()
+
+    def _go_to(self, count: int) -> None:
+        game = self.game
+        self._view = BoardView(game.cols, game.rows, game.moves[:count])
+        self._note, self._next, self._rest_ms, self.facts = None, 0, 0, {"move": count}
+
+    def _arrive(self) -> None:
+        """Show a move's note, unless the whole game is passing by."""
+        move, review = len(self._view.grid.moves), self._review
+        self._note = note = review.note(move) if move and not self._playing_back else None
+        self._rest_ms, self.facts = _MARK_MS if note else _PAUSE_MS, note or {"move": move}
         if not move:
             return
         text = f"replay: move {move}, column {self.game.moves[move - 1] + 1}"
-        lost = self._review.gave_up(move)
-        if lost is not None:
-            better = self._review.better_column(move)
-            text += ", gave up a " + ("win" if lost else "draw")
-            text += "" if better is None else f" that column {better + 1} kept"
+        if note:
+            self._line = review.line(move)
+            if move not in self._shown:
+                self._shown.append(move)
+            text += ", " + str(note["why"]).replace("_", " ")
+            text += f", gave up a {note['gave_up']}" if note["gave_up"] else ""
+            if isinstance(note["better"], int):
+                text += f"; column {note['better'] + 1} was better"
         self.ui.log.info(text)

@@ -1,14 +1,14 @@
-"""A long press in the menu: the settings that matter to a player.
+"""A long press in the menu: a player's settings, the last game, and the puzzles.
 
-Turning goes through them. A press flips one that has two values; on any other it hands the knob
-to the value, until the next press.
+Turning goes through them. A press steps through one that has few values; on any other it hands
+the knob to the value, until the next press.
 """
 
 from micropython import const
 
-from firmware.ai import LEVELS
 from firmware.display import setting_scenes
 from firmware.display.canvas import Canvas
+from firmware.game.record import LEVELS
 from firmware.hardware import tunes
 from firmware.states.state import State
 from firmware.storage import options
@@ -29,6 +29,8 @@ _ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
     ("sound", (True, False)),
     ("music", (True, False)),
     ("demo_after_s", (30, 60, 120, 300, 600, 1800, _NEVER)),
+    ("replay", ()),
+    ("puzzle", ()),
 )
 _SETUP_HOLD_MS = const(10_000)
 # A value is saved once the knob has rested on it, so that a spin costs one write.
@@ -48,11 +50,12 @@ class Screen(State):
             self._choose(self._index + step)
 
     def press(self) -> None:
-        if self._key == "back":
-            self.ui.leave("back")
-            return
-        if len(_ENTRIES[self._at][1]) == 2:
-            self._choose(1 - self._index)
+        if self._key == "replay":
+            return self._replay()
+        if not self._choices:
+            return self.ui.leave(self._key)
+        if len(_ENTRIES[self._at][1]) <= 3:
+            self._choose((self._index + 1) % len(self._choices))
         else:
             self._editing, self.age_ms = not self._editing, 0
         self._save()
@@ -73,6 +76,12 @@ class Screen(State):
         setting_scenes.draw(canvas, self._key, values, self._index, len(self._choices))
         if self._editing:
             setting_scenes.turn_me(canvas, self.age_ms)
+
+    def _replay(self) -> None:
+        if game := self.ui.games.last_at_knob():
+            return self.ui.leave("replay", game)
+        self.ui.buzzer.play(tunes.REFUSAL)
+        self.ui.log.info("refused: no game has ended at the knob")
 
     def _select(self, at: int) -> None:
         self._at = at
@@ -108,8 +117,8 @@ class Screen(State):
         self._tell()
 
     def _tell(self) -> None:
-        if self._key == "back":
-            self.ui.log.info("settings: back")
+        if not self._choices:
+            self.ui.log.info("settings: " + self._key)
         elif self._key == "size":
             self.ui.log.info("settings: size is {}x{}".format(*self._value()))
         else:

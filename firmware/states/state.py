@@ -43,6 +43,8 @@ class State:
     needs_frames = True
     trial: "dict[str, Any] | None" = None  # settings that the panel takes while this is shown
     entry: str | None = None  # what is selected, where there is a choice
+    facts: dict | None = None  # what else a caption needs; a change makes a new dict
+    red_starts = False  # whatever is drawn for player 1 is then shown in red
     game: "Game"  # on a screen that is given one
 
     def __init__(self, ui: "Surroundings", reason: str, game: "Game | None") -> None:

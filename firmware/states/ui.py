@@ -25,16 +25,18 @@ if TYPE_CHECKING:
 
 # state: {reason to leave: next state}. A state is the class Screen in the module of its name.
 TRANSITIONS = {
-    "menu": {"start": "play", "hold": "settings"},
+    "menu": {"hold": "settings"},
     "play": {"over": "game_over", "hold": "pause"},
-    "game_over": {"hold": "replay"},
     "demo": {"long idle": "dark"},
     "pause": {"continue": "play", "hint": "play"},
     "any": {
         "back": "menu",
+        "wake": "menu",
+        "start": "play",
         "idle": "demo",
         "remote move": "play",
         "replay": "replay",
+        "puzzle": "puzzle",
         "setup": "setup",
         "selftest": "selftest",
     },
@@ -116,6 +118,17 @@ class Ui:
         self.idle_ms = 0
         self.leave(reason, game)
 
+    def describe(self) -> dict:
+        state = self.state
+        game = getattr(state, "game", None)
+        return {
+            "screen": self.name,
+            "entry": state.entry,
+            "facts": state.facts,
+            "game": game and game.summary(),
+            "kept": self.games.resumable() is not None,
+        }
+
     def let_go(self) -> None:
         """The button counts as up, and what it had begun comes to nothing."""
         self.held_ms = -1
@@ -137,7 +150,7 @@ class Ui:
                 state.press()
         elif state.any_input_leaves:
             self._spinning = event != DOWN
-            self.leave("back")
+            self.leave("wake")
         elif event == DOWN:
             self._armed, self._may_hold, self.held_ms = state.ready(), state.has_long_press, 0
             self._spinning = False
@@ -199,6 +212,8 @@ class Ui:
         canvas = self._canvas
         canvas.clear()
         self.state.draw(canvas)
+        if self.state.red_starts:
+            canvas.swap_players()
         if self._may_hold and self.held_ms >= _HOLD_BAR_MS:
             scenes.hold_bar(canvas, self.held_ms - _HOLD_BAR_MS, _HOLD_MS - _HOLD_BAR_MS)
         self.panel.show(canvas, self.state.trial)

@@ -26,24 +26,28 @@ def encode(game: Game) -> list:
         game.undos,
         game.time,
         game.number,
+        game.given,
+        game.strength,
     ]
 
 
 def decode(fields: list) -> Game:
     """Raises ValueError or TypeError for anything but a game."""
     id, names, colour, cols, rows, moves, status, computer, level, hints, undos, time, number = (
-        fields
+        fields[:13]
     )
     game = Game(id, names, colour, cols, rows)
     game.moves, game.status, game.computer, game.level = unhexlify(moves), status, computer, level
     game.hints, game.undos, game.time, game.number = hints, undos, time, number
+    game.given, game.strength = fields[13:] or (0, None)  # version 1 has neither
     if not (_has_right_types(game) and _has_right_values(game)):
         raise ValueError("not a game")
     return game
 
 
 def _has_right_types(game: Game) -> bool:
-    for count in (game.cols, game.rows, game.computer, game.hints, game.undos, game.number):
+    counts = game.cols, game.rows, game.computer, game.hints, game.undos, game.number, game.given
+    for count in counts + (game.strength or 0,):
         if type(count) is not int or count < 0:
             return False
     for text in game.names + [game.id]:
@@ -62,6 +66,7 @@ def _has_right_values(game: Game) -> bool:
         and len(game.names) in _SEATS[record.STATUSES.index(game.status)]
         and game.over == (game.number > 0)
         and game.computer <= 2
+        and (game.strength or 0) <= 100
         and (type(game.level) is str and game.fits_panel if game.computer else game.level is None)
         and _fit(game.moves, game.cols, game.rows)
         # The panel has to be able to carry on with the knob's game.

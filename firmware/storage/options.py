@@ -1,6 +1,6 @@
 """Every setting: its key, its default and the values that it takes."""
 
-from firmware.ai import LEVELS
+from firmware.game.record import AUTO, LEVELS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,7 +10,7 @@ CORNERS = ("top_left", "top_right", "bottom_left", "bottom_right")
 LINES = ("rows", "columns")
 COLOUR_ORDERS = ("grb", "rgb", "brg", "rbg", "gbr", "bgr")
 PALETTES = ("classic", "colour_blind")
-STARTERS = ("person", "computer")
+STARTERS = ("person", "computer", "alternate")
 PINS = ("pin_a", "pin_b", "pin_button", "pin_leds", "pin_buzzer")
 NEED_RESTART = PINS + ("knob_half_step", "knob_invert")
 
@@ -23,7 +23,7 @@ TIMINGS = {"800khz": "350,900,800,450", "400khz": "800,1700,1600,900"}
 # key: (default, kind[, a word that switches it off, and what that stands for])
 # The kind is a range, a tuple of names, or one of the three above.
 OPTIONS: "dict[str, tuple[Any, ...]]" = {
-    "level": ("medium", LEVELS),
+    "level": (AUTO, LEVELS),
     "starter": ("person", STARTERS),
     "cols": (7, range(4, 8)),
     "rows": (6, range(4, 7)),

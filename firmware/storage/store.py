@@ -8,7 +8,7 @@ from micropython import const
 
 from firmware.game import KNOB, errors
 from firmware.game.index import tag_of
-from firmware.game.record import Game
+from firmware.game.record import AUTO, Game
 from firmware.storage import game_file
 from firmware.storage.contents import Contents
 from firmware.storage.files import Files, exists
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+    from firmware.game.progress import Progress
     from firmware.system.log import Log
 
+_PROGRESS = "/saved/progress"
 _ENOSPC = const(28)
 _MAX_WAITING = const(6)  # games that the flash has yet to take
 
@@ -34,7 +36,7 @@ class FlashStore(Contents):
         self._unsaved: list[Game] = []
         self._opening: Iterator[None] | None = None
         self._is_open = self._just_failed = False
-        self._totals_written = 0
+        self._totals_written = self._progress_written = 0
         if exists("/games") or exists("/history"):
             loader.load("storage.upgrade").from_version_1(self)
         for name in self.files.names("/saved"):
@@ -51,6 +53,20 @@ class FlashStore(Contents):
         for game in self.ended:
             self.history.count(game)
         return self.history.totals
+
+    def progress(self) -> "Progress":
+        """Read anew each time, so that it takes no heap in between."""
+        self.open()
+        make = loader.load("game.progress").Progress
+        progress = self.files.read(_PROGRESS, make) or make()
+        if progress.counted > self.last_number:  # the history has been removed
+            progress.counted = progress.first_win = 0
+        for game in self.ended:
+            progress.count(game)
+        return progress
+
+    def save_progress(self, progress: "Progress") -> None:
+        self._attempt(lambda: self._write_progress(progress))
 
     def open(self) -> None:
         while not self._is_open:
@@ -155,6 +171,10 @@ class FlashStore(Contents):
         self.files.write(self._path(game), game_file.encode(game))
         return True
 
+    def _write_progress(self, progress: "Progress") -> bool:
+        self.files.write(_PROGRESS, progress.fields())
+        return True
+
     def _write_next(self) -> bool:
         """Each of these is safe to repeat after a power cut."""
         history = self.history
@@ -169,6 +189,9 @@ class FlashStore(Contents):
             history.count(game)
             history.write_totals()
             self._totals_written = game.number
+        elif game.number != self._progress_written and (game.id == KNOB or game.level == AUTO):
+            self._write_progress(self.progress())
+            self._progress_written = game.number
         else:
             self.files.remove(self._path(game))
             self.ended.pop(0)

@@ -48,11 +48,12 @@ class Supervisor:
         self._quiesce = quiesce
         self.bodies: dict[str, Body] = {}  # one that is added later starts within 250 ms
         self.tasks: dict[str, Any] = {}
+        self.jobs: dict[object, Any] = {}  # of tasks that run once; they end with their loop
 
     async def run(self) -> None:
         # The supervisor is a task like the others, so that its death leaves them running
         # until the hardware watchdog notices.
-        self.tasks = {}
+        self.tasks, self.jobs = {}, {}
         self._start("supervisor", self._watch)
         while True:
             await asyncio.sleep_ms(3_600_000)

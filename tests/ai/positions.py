@@ -3,7 +3,7 @@
 import random
 from functools import cache
 
-from connect4.analyse import finish
+from connect4.analysis.engine import finish
 from tools.native.games import Grid, completing, open_columns
 from tools.native.twin import UNLIMITED
 

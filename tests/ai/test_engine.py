@@ -1,6 +1,6 @@
 import pytest
 
-from connect4.analyse import finish
+from connect4.analysis.engine import finish
 from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.ai.positions import game, move, quiet_position, result, solve

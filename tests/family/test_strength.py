@@ -2,7 +2,8 @@
 
 import itertools
 
-from firmware.game.strength import NEWCOMER, after_game, bars, nearest_level
+from firmware.game.record import Game
+from firmware.game.strength import NEWCOMER, after_game, nearest_level
 
 RECORDS = list(itertools.product(range(101), range(-6, 7)))
 
@@ -42,7 +43,12 @@ def test_a_result_moves_the_strength_its_own_way_and_never_off_the_scale():
         assert (strength - record[0]) * result > 0 or strength == record[0] == 50 + 50 * result
 
 
-def test_only_perfect_has_eight_bars():
+def test_only_perfect_has_eight_dots():
+    def bars(strength):
+        game = Game("id", ["A", "B"], "yellow", 7, 6)
+        game.strength = strength
+        return game.dots
+
     assert [s for s in range(1, 101) if bars(s) != bars(s - 1)] == [15, 29, 43, 58, 72, 86, 100]
     assert (bars(0), bars(100)) == (1, 8)
 

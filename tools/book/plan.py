@@ -67,7 +67,7 @@ class Planner:
         self._centre_first = sorted(range(cols), key=lambda col: abs(2 * col - cols + 1))
 
     def run(self, free_discs: tuple[int, int], report: Report) -> None:
-        """With up to `free_discs` on the board, as yellow and as red, every best move is planned."""
+        """With up to `free_discs` played, as yellow and as red, every best move is planned."""
         start = self._size.position()
         self.follow([start], free_discs[0], report)
         self.follow(list(dict(self._answers(start)).values()), free_discs[1], report)

@@ -1,0 +1,91 @@
+"""What lasts from game to game: each player's strength, the knob's streak, and the puzzles."""
+
+from binascii import crc32, hexlify, unhexlify
+
+from firmware.game import strength
+from firmware.game.record import AUTO, KNOB, LEVELS, Game
+
+MAX_PLAYERS = 24  # besides the knob's; with these the file stays small enough to need no erase
+PUZZLES = 320
+
+_KNOB_KEY = b"knob"
+_RECORD_BYTES = 6  # a key, the strength, and the run + 6
+
+
+class Progress:
+    def __init__(self, fields: list | None = None) -> None:
+        """Takes what `fields` gave. Raises ValueError or TypeError for anything else."""
+        fields = fields or [0, 0, 0, 0, 0, "00" * (PUZZLES // 8), ""]
+        counted, first_win, streak, beaten, other_starts, solved, records = fields
+        self.counted = counted  # the number of the last game that is counted here
+        self.first_win = first_win  # of the last that beat a level for the first time
+        self.streak = streak  # wins in a row against the computer
+        self.other_starts = other_starts  # 1 if it is red's or the computer's turn to start
+        self.solved = bytearray(unhexlify(solved))
+        self._beaten = beaten  # a bit for each level
+        self._records = records = unhexlify(records)  # whoever played last comes first
+        if any(type(number) is not int or number < 0 for number in fields[:5]):
+            raise ValueError("not progress")
+        if len(self.solved) < PUZZLES // 8 or len(records) % _RECORD_BYTES:
+            raise ValueError("not progress")
+
+    def fields(self) -> list:
+        numbers = [self.counted, self.first_win, self.streak, self._beaten, self.other_starts]
+        return numbers + [hexlify(self.solved).decode(), hexlify(self._records).decode()]
+
+    def record(self, name: str | None) -> tuple[int, int]:
+        """The strength and run of a named player, or of the knob's."""
+        for record in self._split():
+            if record[:4] == _key(name):
+                return min(record[4], 100), min(record[5], 12) - 6
+        return strength.NEWCOMER
+
+    def has_solved(self, puzzle: int) -> bool:
+        return bool(self.solved[puzzle >> 3] >> puzzle % 8 & 1)
+
+    def next_puzzle(self, after: int = -1) -> int:
+        """The next that is unsolved, going round; or else simply the next."""
+        for step in range(1, PUZZLES + 1):
+            if not self.has_solved((after + step) % PUZZLES):
+                return (after + step) % PUZZLES
+        return (after + 1) % PUZZLES
+
+    def count(self, game: Game) -> None:
+        """Take account of an ended game, once."""
+        if game.number <= self.counted:
+            return
+        self.counted, at_knob = game.number, game.id == KNOB
+        if at_knob:
+            self.other_starts = int(game.computer == 2 if game.computer else game.colour != "red")
+        if not (game.computer and game.winner) or game.given:
+            return
+        won, helped = game.winner != game.computer, bool(game.hints or game.undos)
+        if game.level == AUTO:
+            name = None if at_knob else game.names[2 - game.computer]
+            self._keep(name, strength.after_game(self.record(name), 1 if won else -1, helped))
+        if at_knob and not won:
+            self.streak = 0
+        elif at_knob and not helped:
+            level = game.playing_level
+            bit = 1 << LEVELS.index(level if type(level) is str else strength.nearest_level(level))
+            self.streak += 1
+            if not self._beaten & bit:
+                self._beaten, self.first_win = self._beaten | bit, game.number
+
+    def _keep(self, name: str | None, record: tuple[int, int]) -> None:
+        key = _key(name)
+        records = [key + bytes((record[0], record[1] + 6))]
+        records += [other for other in self._split() if other[:4] != key]
+        named = [other for other in records if other[:4] != _KNOB_KEY]
+        if len(named) > MAX_PLAYERS:
+            records.remove(named[-1])
+        self._records = b"".join(records)
+
+    def _split(self) -> list[bytes]:
+        records = self._records
+        return [records[at : at + _RECORD_BYTES] for at in range(0, len(records), _RECORD_BYTES)]
+
+
+def _key(name: str | None) -> bytes:
+    """Names that differ only in the case of A to Z, or in spaces around them, are one player."""
+    return _KNOB_KEY if name is None else crc32(name.encode().strip().lower()).to_bytes(4, "big")
