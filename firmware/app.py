@@ -80,12 +80,10 @@ class App:
         loader.keep()
         settings = Settings(log, lambda write: store.with_room(write))
         values = settings.values
-        self._panel = panel = Panel(values)
+        self._panel = panel = Panel(values, log)
         settings.listeners.append(panel.configure)
-        if may_skip and loader.load("hardware.button").held_down(
-            values["pin_button"], _SKIP_HOLD_MS
-        ):
-            return self._show("prompt", "The button was held at power-up, so the game is skipped.")
+        if may_skip and (why := loader.load("hardware.button").why_skip(values, _SKIP_HOLD_MS)):
+            return self._show("prompt", why)
         if may_skip and self.watchdog.restarts >= _MAX_RESTARTS:
             why = "The board keeps resetting, so the game is stopped; /crash.txt says why."
             return self._show("error", why)
@@ -108,7 +106,13 @@ class App:
         games.on_fault = faults.record
         games.listeners.append(lambda game, change: log_change(log, game, change))
         coach = Coach(log, lambda: ports[0].is_busy() or ports[1].is_busy())
-        ui = Ui(games, settings, log, coach, Knob(values), panel, Buzzer(values))
+        if values["input"] == "buttons":
+            knob = loader.load("hardware.buttons").knob(values)
+        elif values["knob_quarter_step"]:
+            knob = loader.load("hardware.quarter_step").knob(values)
+        else:
+            knob = Knob(values)
+        ui = Ui(games, settings, log, coach, knob, panel, Buzzer(values))
         ui.open()  # the menu shows, and the knob's events queue up
 
         from firmware.coach.replies import Replies

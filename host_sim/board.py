@@ -9,13 +9,14 @@ from typing import Any
 
 from host_sim import frames
 from host_sim.chip import LIBRARIES, Chip
-from host_sim.parts import DARK, Encoder, Frame, LedPanel
+from host_sim.parts import Controls, Frame, LedPanel
 from host_sim.shim.flash import Flash
 from host_sim.wiring import Wiring
 
 PRESS_MS = 80
 HOLD_MS = 2500
 _DETENT_MS = 50
+_TAP_MS = 30  # a left or right button is down for this long, and then up
 _REACH_MS = 150
 _LET_GO_MS = 50
 _LIFT_MS = 20  # a release is over when the contact has stopped bouncing
@@ -47,15 +48,15 @@ class Board:
         self.libraries = libraries
         self.on_serial = on_serial
         self.on_uart: Callable[[bytes], None] = lambda data: None
-        self.frame: Frame = DARK
+        self._panel = LedPanel(self.wiring)
+        self.frame: Frame = self._panel.dark
         self.frames: deque[tuple[float, Frame]] = deque(maxlen=_KEPT)  # each with its `now_ms`
         self.tone_hz = 0
         self.tones: deque[tuple[float, int]] = deque(maxlen=_KEPT)
         self.resets = 0
         self.bounces = 0  # how often each contact chatters before it settles
-        self._panel = LedPanel(self.wiring)
-        self._encoder = Encoder(self.wiring)
-        self.grounded = self._encoder.closed
+        self._controls = Controls(self.wiring)
+        self.grounded, self.driven = self._controls.at_rest(), self._controls.driven
         self._start_ms = start_ms
         self._earlier_ms = 0.0  # under earlier power-ups
         self._chip: Chip | None = None
@@ -91,7 +92,8 @@ class Board:
         if self._chip:
             self._chip.clock.cut()
             self._earlier_ms, self._chip = self.now_ms, None
-        self.frame, self.tone_hz = DARK, 0
+        self._panel.switch_off()
+        self.frame, self.tone_hz = self._panel.dark, 0
 
     def cut(self) -> None:
         self.power_off()
@@ -122,18 +124,29 @@ class Board:
             self.wait(_REACH_MS)
         for _ in range(abs(detents)):
             end = self.now_ms + detent_ms
-            for pin, closed in self._encoder.detent(detents > 0):
+            for pin, closed in self._controls.detent(detents > 0):
                 self._move_contact(pin, closed)
-                self.wait(min(detent_ms / 5, 5))
+                self.wait(min(detent_ms / 5, 5) if self._controls.has_encoder else _TAP_MS)
             self.wait(max(0, end - self.now_ms))
         if let_go and detents:
             self.wait(_LET_GO_MS)
 
+    def hold_arrow(self, step: int, ms: float) -> None:
+        """Keep the right button down, or for a negative `step` the left one."""
+        if self._controls.has_encoder:
+            raise ValueError("this board has no such button: wire it with input=buttons")
+        for (pin, closed), wait_ms in zip(
+            self._controls.detent(step > 0), (ms, _TAP_MS), strict=True
+        ):
+            self._move_contact(pin, closed)
+            self.wait(wait_ms)
+
     def set_button(self, down: bool) -> None:
+        closed = self._controls.grounds(down)
         if self._chip:
-            self._move_contact(self.wiring.pin_button, down)
+            self._move_contact(self.wiring.pin_button, closed)
         else:
-            (self.grounded.add if down else self.grounded.discard)(self.wiring.pin_button)
+            (self.grounded.add if closed else self.grounded.discard)(self.wiring.pin_button)
 
     def press(self, ms: float = PRESS_MS) -> None:
         self.set_button(True)
@@ -182,7 +195,7 @@ class Board:
     # What can be seen.
 
     def picture(self) -> str:
-        return frames.letters(self.frame)
+        return frames.letters(self.frame, self.wiring.panel_width)
 
     @property
     def state(self) -> str:

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from host_sim import paths
 from host_sim.runtime import JSON, Runtime
-from host_sim.shim import machine
+from host_sim.shim import machine, rp2
 from host_sim.shim.clock import Clock, PowerCut
 from host_sim.shim.flash import Flash, Mount
 from host_sim.shim.loop import Loop
@@ -33,6 +33,7 @@ class Surroundings(Protocol):
 
     flash: Flash
     grounded: set[int]
+    driven: list[int]
     entropy: random.Random
     libraries: Mapping[str, Path]
 
@@ -47,7 +48,7 @@ class Chip:
     def __init__(self, outside: Surroundings, start_ms: int = 0) -> None:
         self.clock = clock = Clock(start_ms)
         self.watchdog = machine.Watchdog(clock)
-        self.gpio = Gpio(clock, outside.grounded)
+        self.gpio = Gpio(clock, outside.grounded, outside.driven)
         self.usb = UsbLine(clock, outside.receive_usb)
         self.uart = UartLine(clock, outside.receive_uart)
         self.at_repl = False
@@ -173,6 +174,7 @@ class Chip:
             ),
             "os": mount.os_module(),
             "random": SimpleNamespace(getrandbits=outside.entropy.getrandbits),
+            "rp2": rp2.module(clock, self.gpio, outside.receive_bits),
             "select": SELECT,
             "sys": SimpleNamespace(
                 platform="desktop",

@@ -15,16 +15,16 @@ def letter(colour: Colour, brightest: int) -> str:
     return name if name == "W" or max(colour) * 2 >= brightest else name.lower()
 
 
-def letters(frame: Frame) -> str:
-    """Eight lines. Dimmed means under half the drive of the frame's brightest channel."""
+def letters(frame: Frame, width: int = 8) -> str:
+    """A line for each row. Dimmed means under half the drive of the frame's brightest channel."""
     brightest = max(map(max, frame))
     text = "".join(letter(colour, brightest) for colour in frame)
-    return "\n".join(text[at : at + 8] for at in range(0, 64, 8))
+    return "\n".join(text[at : at + width] for at in range(0, len(text), width))
 
 
-def show(frame: Frame) -> str:
+def show(frame: Frame, width: int = 8) -> str:
     """As the `show` step prints it, where all that is lit and no disc is B."""
-    return letters(frame).translate(str.maketrans("bGgW", "BBBB"))
+    return letters(frame, width).translate(str.maketrans("bGgW", "BBBB"))
 
 
 def rgb_line(frame: Frame) -> str:

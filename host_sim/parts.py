@@ -1,10 +1,10 @@
-"""What is wired to the Pico: the LED panel and the encoder."""
+"""What is wired to the Pico: the LED panel, and the encoder or the buttons."""
 
 from host_sim.runtime import load_pure
 from host_sim.wiring import Wiring
 
 Colour = tuple[int, int, int]
-Frame = tuple[Colour, ...]  # 64 colours, row by row from the top left
+Frame = tuple[Colour, ...]  # a colour for each spot of the panel, row by row from the top left
 
 DARK: Frame = ((0, 0, 0),) * 64
 _TOLERANCE_NS = 150  # a WS2812B's, on each high time
@@ -16,6 +16,11 @@ class LedPanel:
         self._wiring = wiring
         self._timing = load_pure("firmware.storage.options").timing_ns(wiring.led_timing)
         self._path = _path(wiring)
+        self.dark: Frame = DARK[:1] * (wiring.panel_width * wiring.panel_height)
+        self._lit = list(self.dark)
+
+    def switch_off(self) -> None:
+        self._lit = list(self.dark)
 
     def decode(self, pin: int, timing: tuple[int, ...], data: bytes) -> Frame | None:
         """What these bytes light, or None if they miss the panel or are no signal to it."""
@@ -24,29 +29,48 @@ class LedPanel:
             return None
         if self._timing[0] <= _LONGEST_0_NS < timing[0]:
             data = b"\xff" * len(data)
-        red, green, blue = (data[self._wiring.colour_order.index(c) :: 3] for c in "rgb")
-        frame = list(DARK)
-        for pixel, colour in zip(self._path, zip(red, green, blue, strict=True), strict=False):
-            frame[pixel] = colour
-        return tuple(frame)
+        order = self._wiring.colour_order
+        # An LED that the bytes do not reach keeps its colour.
+        for spot, at in zip(
+            self._path, range(0, len(data) - len(order) + 1, len(order)), strict=False
+        ):
+            white = data[at + order.index("w")] if "w" in order else 0
+            red, green, blue = (min(255, data[at + order.index(c)] + white) for c in "rgb")
+            if spot is not None:
+                self._lit[spot] = red, green, blue
+        return tuple(self._lit)
 
 
-def _path(wiring: Wiring) -> list[int]:
-    """The pixels in the order in which the chain visits them."""
-    xs = range(7, -1, -1) if "right" in wiring.first_led else range(8)
-    ys = range(7, -1, -1) if "bottom" in wiring.first_led else range(8)
-    if wiring.led_lines == "rows":
-        lines = [[y * 8 + x for x in xs] for y in ys]
-    else:
-        lines = [[y * 8 + x for y in ys] for x in xs]
-    if wiring.snake:
+def _path(wiring: Wiring) -> list[int | None]:
+    """The spots in the order in which the chain visits them; None for an LED that is hidden."""
+    width, height, chain = wiring.panel_width, wiring.panel_height, wiring.panel_chain
+    if wiring.led_map:
+        leds = list(load_pure("firmware.storage.led_map").leds(wiring.led_map))
+        return [leds.index(led) if led in leds else None for led in range(max(leds) + 1)]
+    across, down = (width, height) if chain == "none" else (8, 8)
+    corner = wiring.first_led
+    panels = _walk(width // across, height // down, corner, "columns" in chain, "snake" in chain)
+    inside = _walk(across, down, corner, wiring.led_lines == "columns", wiring.snake)
+    return [(v * down + y) * width + u * across + x for u, v in panels for x, y in inside]
+
+
+def _walk(
+    width: int, height: int, corner: str, by_columns: bool, snake: bool
+) -> list[tuple[int, int]]:
+    xs = range(width)[:: -1 if "right" in corner else 1]
+    ys = range(height)[:: -1 if "bottom" in corner else 1]
+    lines = [[(x, y) for y in ys] for x in xs] if by_columns else [[(x, y) for x in xs] for y in ys]
+    if snake:
         for line in lines[1::2]:
             line.reverse()
-    return [pixel for line in lines for pixel in line]
+    return [place for line in lines for place in line]
 
 
-class Encoder:
-    """Two contacts to ground, which a turn opens and closes a quarter of a cycle apart."""
+class Controls:
+    """The drop button with an encoder, or with two more buttons.
+
+    An encoder is two contacts to ground, which a turn opens and closes a quarter of a cycle apart.
+    """
 
     def __init__(self, wiring: Wiring) -> None:
         self._wiring = wiring
@@ -54,18 +78,33 @@ class Encoder:
         a, b = wiring.pin_a, wiring.pin_b
         self._cycle = [set(), {b}, {a, b}, {a}]
         self._place = 2 if wiring.knob_invert else 0
+        self.has_encoder = wiring.input == "encoder"
+        self._buttons = [wiring.pin_button] + ([] if self.has_encoder else [a, b])
+        # An active-high button is a module, such as a touch pad, which drives its pin both ways.
+        self.driven = self._buttons if wiring.button_type == "active_high" else []
 
-    @property
-    def closed(self) -> set[int]:
-        return set(self._cycle[self._place])
+    def at_rest(self) -> set[int]:
+        """The pins that are grounded while no button is pushed."""
+        closed = {pin for pin in self._buttons if self.grounds(False)}
+        return closed | (self._cycle[self._place] if self.has_encoder else set())
+
+    def grounds(self, pushed: bool) -> bool:
+        return pushed == (self._wiring.button_type == "normally_open")
+
+    def arrow(self, right: bool) -> int:
+        """The pin of that button."""
+        return self._wiring.pin_b if right != self._wiring.knob_reverse else self._wiring.pin_a
 
     def detent(self, clockwise: bool) -> list[tuple[int, bool]]:
-        """The edges of one click: each a pin, and whether its contact closes."""
-        step = 1 if clockwise != self._wiring.knob_reverse else -1
+        """The edges of one click or tap: each a pin, and whether it is grounded from then on."""
+        wiring = self._wiring
+        if not self.has_encoder:
+            return [(self.arrow(clockwise), self.grounds(pushed)) for pushed in (True, False)]
+        step = 1 if clockwise != wiring.knob_reverse else -1
         edges = []
-        for _ in range(2 if self._wiring.knob_half_step else 4):
-            before = self.closed
+        for _ in range(1 if wiring.knob_quarter_step else 2 if wiring.knob_half_step else 4):
+            before = self._cycle[self._place]
             self._place = (self._place + step) % 4
-            (pin,) = before ^ self.closed
-            edges.append((pin, pin in self.closed))
+            (pin,) = before ^ self._cycle[self._place]
+            edges.append((pin, pin not in before))
         return edges

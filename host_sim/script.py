@@ -12,7 +12,7 @@ Step = Callable[[Board], object]
 
 USAGE = (
     "left, right, left:N, right:N, press, hold, hold:MS, wait:MS, play:4453, show, rgb, "
-    "send:TEXT, cut"
+    "send:TEXT, cut, hold_left:MS, hold_right:MS"
 )
 
 
@@ -29,6 +29,8 @@ def parse(text: str) -> Step:
             return lambda board: board.turn(detents)
         case "hold" if not colon or number is not None:
             return lambda board: board.hold(HOLD_MS if number is None else number)
+        case "hold_left" | "hold_right" if number is not None:
+            return lambda board: _hold_arrow(board, name, number)
         case "wait" if number is not None:
             return lambda board: board.wait(number)
         case "play":
@@ -41,7 +43,7 @@ def parse(text: str) -> Step:
         case "cut" if not colon:
             return Board.cut
         case "show" if not colon:
-            return lambda board: _say(frames.show(board.frame))
+            return lambda board: _say(frames.show(board.frame, board.wiring.panel_width))
         case "rgb" if not colon:
             return lambda board: _say(frames.rgb_line(board.frame))
     raise BadStep(f"'{text}' is not a step. The steps are: {USAGE}")
@@ -74,6 +76,13 @@ def _digits(step: str, moves: str) -> str:
     if not columns:
         raise BadStep(f"'{step}': a move string is digits from 1 to 7")
     return "".join(str(column + 1) for column in columns)
+
+
+def _hold_arrow(board: Board, name: str, ms: int) -> None:
+    try:
+        board.hold_arrow(1 if name == "hold_right" else -1, ms)
+    except ValueError as error:
+        raise BadStep(f"'{name}:{ms}': {error}") from None
 
 
 def _play(board: Board, moves: str) -> None:

@@ -23,11 +23,19 @@ class Wiring:
     pin_button: int = 4
     pin_leds: int = 6
     pin_buzzer: int | None = 15
+    panel_width: int = 8
+    panel_height: int = 8
+    panel_chain: str = "none"
+    led_map: str | None = None
+    input: str = "encoder"
+    button_type: str = "normally_open"
+    knob_quarter_step: bool = False
 
     @classmethod
     def parse(cls, text: str) -> "Wiring":
         """From text such as `snake=true colour_order=rgb`. Raises ValueError."""
         options = load_pure("firmware.storage.options")
+        rules = load_pure("firmware.storage.setting_values")
         known = [field.name for field in fields(cls)]
         values: dict[str, Any] = {}
         for item in text.split():
@@ -36,10 +44,12 @@ class Wiring:
             if key not in known:
                 raise ValueError(f"'{key}' is not one of {', '.join(known)}")
             try:
-                values[key] = load_pure("firmware.storage.setting_values").parse(key, value)
+                values[key] = rules.parse(key, value)
             except ValueError as error:
                 raise ValueError(f"{key} {error}") from None
         wiring = cls(**values)
         if shared := options.shared_pin(vars(wiring)):
             raise ValueError(" and ".join(shared) + " are the same pin")
+        if fault := rules.shape_fault(vars(wiring)):
+            raise ValueError(fault[0])
         return wiring

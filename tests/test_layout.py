@@ -33,7 +33,9 @@ def forbidden(path, source):
     below = PARTS[: PARTS.index(part) + 1] + ["VERSION"]
     outside = PURE | (FILES if part not in ("ai", "game") else set())
     outside |= RUNTIME if part not in ("ai", "game", "storage") else set()
-    outside |= PINS if part == "hardware" or path == "display/panel.py" else set()
+    outside |= (
+        PINS if part == "hardware" or path in ("display/panel.py", "display/shapes.py") else set()
+    )
     outside |= {"gc"} if path == "system/loader.py" else set()
     outside |= {"connect4"} if path == "game/memory.py" else set()  # it never runs on a board
     for name in imports(source):

@@ -28,11 +28,14 @@ class Canvas:
 
     def __init__(self) -> None:
         self.cells = array("H", [0] * (SIZE * SIZE))
+        self.has_grid = False  # a frame with fewer LEDs than the picture then shows the grid alone
 
     def clear(self) -> None:
+        self.has_grid = False
         _fill(self.cells, 0, 0, SIZE, SIZE, 0)
 
     def copy(self, other: "Canvas") -> None:
+        self.has_grid = other.has_grid
         copy_words(other.cells, self.cells, SIZE * SIZE // 2)
 
     def dot(self, x: int, y: int, ink: int, level: int = FULL) -> None:

@@ -32,6 +32,7 @@ def left_edge(cols: int) -> int:
 
 
 def border(canvas: Canvas, cols: int, rows: int) -> None:
+    canvas.has_grid = True
     left = left_edge(cols)
     canvas.rect(left - 1, _TOP - 1, cols + 2, rows + 2, BLUE)
     canvas.rect(left, _TOP, cols, rows, OFF, 0)

@@ -40,42 +40,63 @@ class _HardRotary(RotaryIRQ):
         self._enable_clk_irq()
         self._enable_dt_irq()
 
-    def levels(self) -> int:
+    def lines(self) -> int:
         return self._pin_clk.value() << 1 | self._pin_dt.value()
+
+    def has_moved(self) -> int:
+        return self._pin_clk.irq().flags() | self._pin_dt.irq().flags()
+
+
+def switch(values: "dict[str, Any]", key: str) -> Pin:
+    pull = Pin.PULL_DOWN if values["button_type"] == "active_high" else Pin.PULL_UP
+    return Pin(values[key], Pin.IN, pull)
 
 
 class Knob:
-    def __init__(self, values: "dict[str, Any]") -> None:
+    def __init__(self, values: "dict[str, Any]", rotary: "Any" = None) -> None:
+        """`rotary` takes the library's place. It has `arm` and `lines`, and calls `turn`."""
         self._values = values
         self._queue = bytearray(_QUEUE_SIZE)
         self._head = 0  # only interrupts move it
         self._tail = 0  # only `take` moves it
         self._flag = asyncio.ThreadSafeFlag()
-        self._button = Pin(values["pin_button"], Pin.IN, Pin.PULL_UP)
+        self._button = switch(values, "pin_button")
+        self._at_rest = values["button_type"] == "normally_open"  # the button's level
         # The button as its last edge left it, as last queued, and as last reported by `take`.
         self._line = self._queued = self._told = UP
         self._edge_ms = ticks_ms()
         self._counted = 0
-        self._rotary = _HardRotary(
-            values["pin_a"],
-            values["pin_b"],
-            reverse=values["knob_half_step"],  # the library's half-step table counts backwards
-            pull_up=True,
-            half_step=values["knob_half_step"],
-            invert=values["knob_invert"],
-        )
-        self._rotary.add_listener(self._on_detent)
+        self._patience = 0 if rotary else 2
+        if not rotary:
+            rotary = _HardRotary(
+                values["pin_a"],
+                values["pin_b"],
+                reverse=values["knob_half_step"],  # the library's half-step table counts backwards
+                pull_up=True,
+                half_step=values["knob_half_step"],
+                invert=values["knob_invert"],
+            )
+            rotary.add_listener(self._on_detent)
+        self._rotary = rotary
 
     def start(self) -> None:
         """Forget what happened so far. Also revives a handler that a Ctrl-C landed in."""
         self._rotary.arm()
         self._button.irq(self._on_edge, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
-        self._line = self._queued = self._told = UP if self._button.value() else DOWN
+        up = self._button.value() == self._at_rest
+        self._line = self._queued = self._told = UP if up else DOWN
         self._tail = self._head
 
     def levels(self) -> int:
         """The lines A, B and button, as three bits."""
-        return self._rotary.levels() << 1 | self._button.value()
+        return self._rotary.lines() << 1 | self._button.value()
+
+    def moved_without_click(self) -> bool:
+        """Ask once a second. True once, if A or B has changed and no detent has ever come of it."""
+        if self._patience > 0 and self._rotary.has_moved():
+            self._patience -= 1
+            return self._patience == 0
+        return False
 
     async def wait(self) -> None:
         """Return when `take` may have something."""
@@ -109,18 +130,24 @@ class Knob:
         if self._is_still():
             self._put_line()
         self._edge_ms = ticks_ms()
-        self._line = UP if pin.value() else DOWN
+        self._line = UP if pin.value() == self._at_rest else DOWN
         self._flag.set()
 
     def _on_detent(self) -> None:
         count = self._rotary.value()
-        event = RIGHT if count > self._counted else LEFT
+        self.turn(RIGHT if count > self._counted else LEFT)
         self._counted = count
-        if self._line == UP:
-            if self._is_still():
-                self._put_line()
-            self._put(event)
-            self._flag.set()
+        self._patience = 0
+
+    def turn(self, event: int) -> bool:
+        """Queue a detent, from an interrupt. Says whether it counts: not with the button down."""
+        if self._line != UP:
+            return False
+        if self._is_still():
+            self._put_line()
+        self._put(event)
+        self._flag.set()
+        return True
 
     def _put_line(self) -> None:
         if self._line != self._queued:

@@ -73,8 +73,10 @@ class HostCalls(SettingsCalls):
 
     def get_frame(self) -> dict:
         """A frame has few colours, so naming each once takes a quarter of the bytes."""
-        colours, pixels = self._ui.panel.indexed()
-        return {"colours": hexlify(colours).decode(), "pixels": str(pixels, "utf-8")}
+        frame, width = self._indexed(False), self._ui.panel.width
+        if width:
+            frame["panel"] = dict(self._indexed(True), width=width)
+        return frame
 
     def get_screen(self) -> dict:
         return self._ui.describe()
@@ -117,6 +119,10 @@ class HostCalls(SettingsCalls):
                     self._notify("screen", screen)
                 self._notify("frame", self.get_frame())
                 self._shown, self._screen = panel.writes, screen
+
+    def _indexed(self, whole: bool) -> dict:
+        colours, pixels = self._ui.panel.indexed(whole)
+        return {"colours": hexlify(colours).decode(), "pixels": str(pixels, "utf-8")}
 
     def _pass_time(self) -> None:
         now = ticks_ms()

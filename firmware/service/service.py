@@ -106,6 +106,10 @@ class Service:
             await asyncio.sleep_ms(1000)
             if self._ui.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off
                 self._ui.panel.resend()
+            if self._ui.knob.moved_without_click():
+                self._ui.log.info(
+                    "knob: A or B moved, but no click; for buttons: set input buttons"
+                )
             passed, told = uptime.seconds - told, uptime.seconds
             try:
                 self.games.pass_time(passed)

@@ -15,7 +15,7 @@ class SettingsCalls:
     def get_settings(self) -> dict:
         return {
             "values": self._settings.values,
-            "problems": self._settings.problems,
+            "problems": self._settings.problems + self._ui.panel.problems,
             "max_brightness": self._ui.panel.max_brightness,
         }
 

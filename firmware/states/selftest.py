@@ -6,7 +6,7 @@ from firmware.display.canvas import BLUE, GREEN, RED, SIZE, WHITE, Canvas
 from firmware.states.state import State
 
 _LED_MS = const(120)
-_WALK_MS = const(64 * _LED_MS)
+_PIXELS = const(64)
 _FILL_MS = const(800)
 _FILLS = (RED, GREEN, BLUE)
 
@@ -15,11 +15,13 @@ class Screen(State):
     has_long_press = True
     gives_way_to_demo = False
     silent = True
-    trial = {"first_led": "top_left", "led_lines": "rows", "snake": False, "palette": "classic"}
 
     def enter(self, reason: str) -> None:
         ui = self.ui
         self._levels = -1
+        self._leds = ui.panel.leds
+        self._first = -_PIXELS
+        self._follow()
         ui.log.info("selftest: each LED in turn, then all red, green, blue; a long press leaves")
 
     def turn(self, step: int) -> None:
@@ -32,6 +34,7 @@ class Screen(State):
         self.ui.leave("back")
 
     def tick(self, ms: int) -> None:
+        self._follow()
         # With one of A and B loose there are no detents, and only the levels tell which.
         levels = self.ui.knob.levels()
         if levels != self._levels:
@@ -39,9 +42,25 @@ class Screen(State):
             self.ui.log.info(f"selftest: A={levels >> 2} B={levels >> 1 & 1} button={levels & 1}")
 
     def draw(self, canvas: Canvas) -> None:
-        ms = self.age_ms % (_WALK_MS + len(_FILLS) * _FILL_MS)
-        if ms < _WALK_MS:
-            led = ms // _LED_MS
-            canvas.dot(led % SIZE, led // SIZE, WHITE)
+        led, fill = self._lit()
+        if fill:
+            canvas.rect(0, 0, SIZE, SIZE, fill)
         else:
-            canvas.rect(0, 0, SIZE, SIZE, _FILLS[(ms - _WALK_MS) // _FILL_MS])
+            canvas.dot(led % SIZE, led % _PIXELS // SIZE, WHITE)
+
+    def _lit(self) -> tuple[int, int]:
+        """The one LED that is lit now; or else the ink of them all."""
+        walk_ms = self._leds * _LED_MS
+        ms = self.age_ms % (walk_ms + len(_FILLS) * _FILL_MS)
+        return (ms // _LED_MS, 0) if ms < walk_ms else (-1, _FILLS[(ms - walk_ms) // _FILL_MS])
+
+    def _follow(self) -> None:
+        """The picture's 64 pixels go to the LEDs from `first` on; for a fill, to all of them."""
+        led, fill = self._lit()
+        first = -1 if fill else led - led % _PIXELS
+        if first != self._first:
+            sources = bytes(
+                at % _PIXELS if fill or 0 <= at - first < _PIXELS else _PIXELS
+                for at in range(self._leds)
+            )
+            self.trial, self._first = {"sources": sources, "palette": "classic"}, first

@@ -1,13 +1,13 @@
-"""Finds the panel's layout, its colour order and the knob's direction.
+"""Finds the panel's size, layout and colour order, and the knob's direction.
 
-The first two steps work the same whichever way the knob counts: turn until the picture is right,
-then press. Nothing is kept until the end, and a long press leaves without a change.
+All steps but the last work the same whichever way the knob counts: turn until the picture is
+right, then press. Nothing is kept until the end, and a long press leaves without a change.
 """
 
 from micropython import const
 
-from firmware.display import icons
-from firmware.display.canvas import FULL, GREEN, Canvas
+from firmware.display import icons, scenes
+from firmware.display.canvas import BLUE, FULL, GREEN, OFF, SIZE, Canvas
 from firmware.states.state import State
 from firmware.storage import options
 
@@ -15,18 +15,45 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-
-_LAYOUT, _COLOURS, _DIRECTION = range(3)
+# The first step offers the layouts of the panel that is set. Only if none is right come the next
+# three, which find another panel.
+_LAYOUT = const(0)
+_KIND = const(1)
+_COUNT = const(2)
+_SHAPE = const(3)
+_COLOURS = const(4)
+_DIRECTION = const(5)
 _ASKS = (
-    "turn until the F is whole and upright, then press",
-    "turn until the traffic light is red, yellow, green from the top, then press",
-    "turn the knob clockwise, as the dot goes; a press keeps the direction",
+    "turn until the F is whole and upright, then press; if it never is, press where all blinks",
+    "turn until the lit LEDs have one colour, then press",
+    "turn until all LEDs are lit and the last one blinks, then press",
+    "turn until the F is whole, upright and in the middle, then press",
+    "turn until the traffic light is red, yellow, green from the top, and any bar blue; then press",
+    "turn the knob clockwise, as the dot goes, or push right; a press keeps the direction",
 )
-_KEYS = (("first_led", "led_lines", "snake"), ("colour_order",))
-_CANDIDATES = (
-    [(c, n, s) for s in (False, True) for n in options.LINES for c in options.CORNERS],
-    [(order,) for order in options.COLOUR_ORDERS],
+_LAYOUTS = const(16)
+_COUNTS = (64, 256, 128, 49, 42)
+# Width, height and `panel_chain`; the commonest first.
+_SHAPES = (
+    (8, 8, "none"),
+    (7, 6, "none"),
+    (7, 7, "none"),
+    (16, 8, "none"),
+    (16, 8, "rows"),
+    (8, 16, "none"),
+    (8, 16, "rows"),
+    (16, 16, "none"),
+    (32, 8, "none"),
+    (16, 16, "rows"),
+    (16, 16, "snake_rows"),
+    (32, 8, "rows"),
+    (16, 16, "columns"),
+    (16, 16, "snake_columns"),
+    (8, 32, "none"),
+    (8, 32, "rows"),
 )
+_GLOW = const(80)
+_BLINK_MS = const(250)
 # Clockwise from the top, each place as the two digits x and y.
 _RING = (31, 41, 52, 63, 64, 55, 46, 36, 25, 14, 13, 22)
 _DETENTS = const(3)
@@ -40,24 +67,23 @@ class Screen(State):
 
     def enter(self, reason: str) -> None:
         self._found: dict[str, Any] = {}
-        self._turned = 0
+        self._count = SIZE * SIZE
         self._begin(_LAYOUT)
 
     def turn(self, step: int) -> None:
-        if self._step != _DIRECTION:
-            self._try(self._index + step)
-            return
         self._turned += step
-        if abs(self._turned) >= _DETENTS:
+        if self._step != _DIRECTION:
+            self._try()
+        elif abs(self._turned) >= _DETENTS:
             reverse = self.ui.settings.values["knob_reverse"]
             self._found["knob_reverse"] = reverse != (self._turned < 0)
             self._finish()
 
     def press(self) -> None:
         if self._step == _DIRECTION:
-            self._finish()
-        else:
-            self._begin(self._step + 1)
+            return self._finish()
+        self._found.update(self._tried)
+        self._begin(_COLOURS if self._step == _LAYOUT and not self._glows else self._step + 1)
 
     def hold(self) -> None:
         self.ui.leave("back")
@@ -67,28 +93,58 @@ class Screen(State):
             self.ui.leave("selftest")
 
     def draw(self, canvas: Canvas) -> None:
-        if self._step != _DIRECTION:
-            icons.draw(canvas, icons.LETTER_F if self._step == _LAYOUT else icons.TRAFFIC_LIGHT)
-            return
-        head = self.age_ms // 110
-        for behind in range(len(_RING)):
-            place = _RING[(head - behind) % len(_RING)]
-            canvas.dot(place // 10, place % 10, GREEN, max(8, FULL >> behind))
+        step, on = self._step, scenes.blink(self.age_ms, _BLINK_MS)
+        if step == _DIRECTION:
+            head = self.age_ms // 110
+            for behind in range(len(_RING)):
+                place = _RING[(head - behind) % len(_RING)]
+                canvas.dot(place // 10, place % 10, GREEN, max(8, FULL >> behind))
+        elif not self._glows:
+            icons.draw(canvas, icons.TRAFFIC_LIGHT if step == _COLOURS else icons.LETTER_F)
+            if step == _COLOURS and "w" in self._tried["colour_order"]:  # or blue could be white
+                canvas.rect(1, 0, 1, SIZE, BLUE)
+        elif on or step != _LAYOUT:
+            canvas.rect(0, 0, SIZE, SIZE, GREEN, _GLOW)
+            if step == _COUNT:
+                canvas.dot(SIZE - 1, SIZE - 1, GREEN if on else OFF)
 
     def _begin(self, step: int) -> None:
-        self._step = step
+        self._step, self._turned = step, 0
         self.ui.log.info("setup: " + _ASKS[step])
         if step != _DIRECTION:
-            current = tuple(self.ui.settings.values[key] for key in _KEYS[step])
-            self._try(_CANDIDATES[step].index(current))
+            self._try()
 
-    def _try(self, index: int) -> None:
-        candidates = _CANDIDATES[self._step]
-        self._index = index % len(candidates)
-        trial = dict(zip(_KEYS[self._step], candidates[self._index]))
-        self._found.update(trial)
-        self.trial = dict(self._found, palette="classic")  # a traffic light needs its red
-        self.ui.log.info("setup: trying " + _describe(trial))
+    def _try(self) -> None:
+        step, index, values = self._step, abs(self._turned), self.ui.settings.values
+        order = self._found.get("colour_order", values["colour_order"])
+        tried: dict[str, Any] = {}
+        said, self._glows = "", step in (_KIND, _COUNT)
+        if step == _LAYOUT:
+            layouts = 1 if values["led_map"] else _LAYOUTS  # a map leaves no layout to find
+            index %= layouts + 1
+            if index == layouts:
+                said, self._glows = "another size or kind of LED", True
+            else:
+                tried = _layout(_number_of(values) + index)
+        elif step == _KIND:
+            tried = {"colour_order": "grbw" if index % 2 else "grb"}
+        elif step == _COUNT:
+            self._count = _COUNTS[index % len(_COUNTS)]
+            said = f"{self._count} LEDs"
+        elif step == _SHAPE:
+            shapes = [shape for shape in _SHAPES if shape[0] * shape[1] == self._count]
+            width, height, chain = shapes[index // _LAYOUTS % len(shapes)]
+            tried = _layout(index)
+            tried.update(panel_width=width, panel_height=height, panel_chain=chain, led_map=None)
+        else:
+            orders = [each for each in options.COLOUR_ORDERS if len(each) == len(order)]
+            tried = {"colour_order": orders[(orders.index(order) + index) % len(orders)]}
+        trial = dict(self._found, palette="classic")  # a traffic light needs its red
+        trial.update(tried)
+        if self._glows:  # along the chain, whatever its shape; the last LED has the last pixel
+            trial["sources"] = bytes(led % 63 for led in range(self._count - 1)) + bytes((63,))
+        self._tried, self.trial, self.age_ms = tried, trial, 0
+        self.ui.log.info("setup: trying " + (said or _describe(tried)))
 
     def _finish(self) -> None:
         self.ui.settings.change(self._found)
@@ -96,6 +152,19 @@ class Screen(State):
         self.ui.log.info("setup: done, " + _describe(self._found))
         self.ui.leave("back")
         self.ui.ignore_rest_of_spin()
+
+
+def _layout(number: int) -> "dict[str, Any]":
+    return {
+        "first_led": options.CORNERS[number % 4],
+        "led_lines": options.LINES[number // 4 % 2],
+        "snake": number // 8 % 2 == 1,
+    }
+
+
+def _number_of(layout: "dict[str, Any]") -> int:
+    corner, lines = options.CORNERS.index(layout["first_led"]), layout["led_lines"]
+    return corner + 4 * options.LINES.index(lines) + 8 * layout["snake"]
 
 
 def _describe(values: "dict[str, Any]") -> str:

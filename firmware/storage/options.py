@@ -8,20 +8,24 @@ if TYPE_CHECKING:
 
 CORNERS = ("top_left", "top_right", "bottom_left", "bottom_right")
 LINES = ("rows", "columns")
-COLOUR_ORDERS = ("grb", "rgb", "brg", "rbg", "gbr", "bgr")
+COLOUR_ORDERS = (
+    "grb", "rgb", "brg", "rbg", "gbr", "bgr",
+    "grbw", "rgbw", "brgw", "rbgw", "gbrw", "bgrw", "wgrb", "wrgb", "wbrg", "wrbg", "wgbr", "wbgr",
+)  # fmt: skip
 PALETTES = ("classic", "colour_blind")
 STARTERS = ("person", "computer", "alternate")
 PINS = ("pin_a", "pin_b", "pin_button", "pin_leds", "pin_buzzer")
-NEED_RESTART = PINS + ("knob_half_step", "knob_invert")
+NEED_RESTART = PINS + ("input", "button_type", "knob_half_step", "knob_quarter_step", "knob_invert")
 
 SWITCH = "switch"
 PIN = "pin"
 TIMING = "timing"
+MAP = "map"
 # Newer WS2812Bs read a 0 that is high for more than 380 ns as a 1.
 TIMINGS = {"800khz": "350,900,800,450", "400khz": "800,1700,1600,900"}
 
 # key: (default, kind[, a word that switches it off, and what that stands for])
-# The kind is a range, a tuple of names, or one of the three above.
+# The kind is a range, a tuple of names, or one of the four above.
 OPTIONS: "dict[str, tuple[Any, ...]]" = {
     "level": (AUTO, LEVELS),
     "starter": ("person", STARTERS),
@@ -34,13 +38,20 @@ OPTIONS: "dict[str, tuple[Any, ...]]" = {
     "music": (False, SWITCH),
     "demo_after_s": (60, range(15, 3601), "never", 0),
     "dark_after_min": (30, range(1, 1441), "never", 0),
+    "panel_width": (8, range(7, 33)),
+    "panel_height": (8, range(6, 33)),
+    "panel_chain": ("none", ("none", "rows", "columns", "snake_rows", "snake_columns")),
+    "led_map": (None, MAP, "none", None),
     "first_led": ("top_left", CORNERS),
     "led_lines": ("rows", LINES),
     "snake": (False, SWITCH),
     "colour_order": ("grb", COLOUR_ORDERS),
     "led_timing": ("800khz", TIMING),
+    "input": ("encoder", ("encoder", "buttons")),
+    "button_type": ("normally_open", ("normally_open", "normally_closed", "active_high")),
     "knob_reverse": (False, SWITCH),
     "knob_half_step": (False, SWITCH),
+    "knob_quarter_step": (False, SWITCH),
     "knob_invert": (False, SWITCH),
     "pin_a": (2, PIN),
     "pin_b": (3, PIN),

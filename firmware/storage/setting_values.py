@@ -15,6 +15,10 @@ def parse(key: str, raw: object) -> "Any":
     kind = option[1]
     if isinstance(raw, list) and kind is options.TIMING:
         raw = ",".join([_flat(item) for item in raw[:5]])
+    if kind is options.MAP:
+        from firmware.storage import led_map
+
+        return led_map.parse(raw)
     raw = _flat(raw)
     text = options.plain(raw)
     if len(option) > 2 and text in (option[2], "off", "none", "null", "false", str(option[3])):
@@ -49,6 +53,24 @@ def parse(key: str, raw: object) -> "Any":
             return text
         takes = "one of " + ", ".join(kind)
     raise ValueError("must be " + takes + (", or " + option[2] if len(option) > 2 else ""))
+
+
+def shape_fault(values: "dict[str, Any]") -> tuple[str, tuple[str, ...]] | None:
+    """What is wrong with the panel's settings taken together, and the keys to give up for it."""
+    width, height, led_map = values["panel_width"], values["panel_height"], values["led_map"]
+    panel = f"a panel of {width}x{height}"
+    if width * height > 256:
+        return panel + " has more than 256 LEDs", ("panel_width", "panel_height")
+    if values["panel_chain"] != "none" and (width % 8 or height % 8):
+        return panel + " is not made of 8x8 ones, so panel_chain must be none", ("panel_chain",)
+    if led_map:
+        from firmware.storage.led_map import leds
+
+        if (count := len(leds(led_map))) != width * height:
+            return f"{panel} needs a led_map of {width * height}, not {count}, or none", (
+                "led_map",
+            )
+    return None
 
 
 def _flat(raw: object) -> str:

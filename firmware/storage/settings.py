@@ -29,11 +29,11 @@ class Settings:
 
     def change(self, changes: "dict[str, Any]") -> None:
         """Put all of the changes in force, or raise ValueError and none. `save` keeps them."""
-        checked, parse = {}, loader.load("storage.setting_values").parse
+        checked, rules = {}, loader.load("storage.setting_values")
         for key, raw in changes.items():
             key = options.plain(key)
             try:
-                checked[key] = parse(key, raw)
+                checked[key] = rules.parse(key, raw)
             except ValueError as error:
                 raise ValueError(f"{key[:40]} {error}")
         values = self.values.copy()
@@ -41,6 +41,8 @@ class Settings:
         shared = options.shared_pin(values)
         if shared:
             raise ValueError(f"{shared[0]} and {shared[1]} cannot both be GP{values[shared[0]]}")
+        if fault := rules.shape_fault(values):
+            raise ValueError(fault[0])
         self.values.update(checked)
         self._unsaved.update(checked)
         for listener in self.listeners:

@@ -28,6 +28,10 @@ def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]")
         complain(f"{shared[0]} and {shared[1]} are both GP{values[shared[0]]}; using the defaults")
         for key in shared:
             values[key] = options.OPTIONS[key][0]
+    while fault := setting_values.shape_fault(values):
+        complain(f"{fault[0]}; {' and '.join(fault[1])} ignored")
+        for key in fault[1]:
+            values[key] = options.OPTIONS[key][0]
 
 
 def update(path: str, changes: "dict[str, Any]") -> str | None:

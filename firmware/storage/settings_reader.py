@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _OPENERS = (40, 91, 123)
 _CLOSERS = (41, 93, 125)
+_MAX_VALUE = 1600  # bytes, which only a led_map needs
 
 
 class Reader:
@@ -70,26 +71,29 @@ class Reader:
                     if not (has_value and options.plain(key) in options.OPTIONS):
                         yield None, b"", line, 0, 0
                         continue
-                value, start, end = self._value(end)
+                value, start, end = self._value(end, options.plain(key) == "led_map")
                 self.comma_at, self.close_at = self.comma_at and end, 0
                 if end < MAX_LENGTH:  # else it may be cut short
                     yield key, value, line, start, end
 
-    def _value(self, end: int) -> tuple[bytes, int, int]:
+    def _value(self, end: int, long: bool) -> tuple[bytes, int, int]:
         """Its text, start and end. Brackets are only counted, so depth costs no stack."""
         self.comma_at = 1
         if not self._token or self._token[0] not in (WORD, QUOTED) + _OPENERS:
             return b"", end, end
-        kind, value, line, start, end, _ = self._next()
+        kind, text, line, start, end, _ = self._next()
+        most = _MAX_VALUE if long else 80
+        value = bytearray(self._whole(text, start, end, most))
         if kind in _OPENERS:
             depth, has_keys = 1, False
             while depth and self._token:
                 has_keys = has_keys or kind == 123 and self._token[0] == KEY
                 if self._token[0] == KEY and not has_keys:  # a list that was never closed
                     break
-                kind, text, _, _, end, _ = self._next()
+                kind, text, _, at, end, _ = self._next()
                 depth += (kind in _OPENERS) - (kind in _CLOSERS)
-                value = value[:80] + b" " + text.strip(b"\"'")
+                if kind != 44 and len(value) < most:
+                    value.extend(b" " + self._whole(text, at, end, most).strip(b"\"'\1\2\3"))
             self.odd = self.odd or depth > 0
         # Bare words run on, as in `top left`. So do numbers after a comma: 12,5 is not 12.
         while kind == WORD and self._in_line(line, (WORD, 44)):
@@ -99,8 +103,15 @@ class Reader:
                     self.comma_at = 0
                     break
             _, text, _, _, end, _ = self._next()
-            value = value[:80] + b" " + text
-        return value, start, end
+            if len(value) < most:
+                value.extend(b" " + text)
+        return bytes(value) + b"?" * (len(value) >= most), start, end
+
+    def _whole(self, text: bytes, start: int, end: int, most: int) -> bytes:
+        """A token of which `text` is the beginning, as far as `most` bytes."""
+        while len(text) < min(most, end - start):
+            text += self.tokens.text(start + len(text), end)
+        return text
 
     def _in_line(self, line: int, kinds: tuple[int, ...]) -> bool:
         return self._token and self._token[2] == line and self._token[0] in kinds

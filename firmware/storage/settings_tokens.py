@@ -57,7 +57,7 @@ class Tokens:
             else:
                 kind, at = WORD, self._find(at + 1, _WORD_ENDS, 32)
             end = self.end = at
-            text = self._text(start, end)
+            text = self.text(start, end)
             at = self._skip(at)
             if kind <= QUOTED and self._byte(at) in (58, 61):
                 kind = KEY
@@ -128,7 +128,8 @@ class Tokens:
             at = self._start + len(data)
         return at
 
-    def _text(self, start: int, end: int) -> bytes:
+    def text(self, start: int, end: int) -> bytes:
+        """The first 64 bytes of it, at most."""
         end = min(end, start + _MAX_TEXT)
         if start < self._start or end > self._start + len(self._data):
             self._read(start)

@@ -32,10 +32,11 @@ def write(file: "Any", out: "Any", changes: "dict[str, Any]") -> bool:
     width, at = len(unit), 0
     for start, end, text, bracketed in edits:
         copy(file, out, at * width, start * width)
-        data = text.encode()
-        if width > 1:
-            data = b"".join([unit.replace(b"?", bytes((byte,))) for byte in data])
-        out.write(data)
+        if width == 1:
+            out.write(text.encode())
+        else:
+            for byte in text.encode():
+                out.write(unit.replace(b"?", bytes((byte,))))
         if bracketed:
             _copy_comments(file, out, start, end)
         at = end

@@ -84,6 +84,8 @@ def drop() -> None:
             if package.startswith("firmware."):
                 del sys.modules[name]
                 delattr(sys.modules[package], leaf)
+            elif name == "rp2":  # for its assembler
+                del sys.modules[name]
         _loads = 0
 
 

@@ -1,13 +1,13 @@
 """The GPIO bank: levels, pulls and interrupts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
 from host_sim.shim.clock import Clock
 
-IN, OUT = 0, 1
-PULL_UP = 1
+IN, OUT, PIO = 0, 1, 6
+PULL_UP, PULL_DOWN = 1, 2
 IRQ_FALLING, IRQ_RISING = 4, 8
 _PIN_COUNT = 30
 _SCHEDULER_DEPTH = 8
@@ -18,11 +18,19 @@ class _Interrupt:
     call: Callable[[], None]
     trigger: int
     hard: bool
+    edge: int = 0  # the last that raised it
+
+    def flags(self) -> int:
+        return self.edge
 
 
 class Gpio:
-    def __init__(self, clock: Clock, grounded: set[int]) -> None:
-        """`grounded` holds the pins that a closed contact pulls low. It outlives a power cut."""
+    def __init__(self, clock: Clock, grounded: set[int], driven: Collection[int] = ()) -> None:
+        """`grounded` holds the pins that a closed contact pulls low. It outlives a power cut.
+
+        A module drives each pin of `driven` high while it is not grounded.
+        """
+        self._driven = driven
         self.modes: dict[int, int] = {}
         self._clock = clock
         self._grounded = grounded
@@ -33,7 +41,8 @@ class Gpio:
 
     def level(self, number: int) -> int:
         # An open contact reads high only through a pull-up.
-        return int(self._pulls.get(number) == PULL_UP and number not in self._grounded)
+        raised = self._pulls.get(number) == PULL_UP or number in self._driven
+        return int(raised and number not in self._grounded)
 
     def set_contact(self, number: int, closed: bool) -> None:
         before = self.level(number)
@@ -41,6 +50,7 @@ class Gpio:
         interrupt = self._interrupts.get(number)
         edge = IRQ_FALLING if before else IRQ_RISING
         if interrupt and self.level(number) != before and interrupt.trigger & edge:
+            interrupt.edge = edge
             self._latched[number] = interrupt  # however many edges come while interrupts are off
             self._clock.needs_attention = True
             if not self._clock.interrupts_off:
@@ -78,12 +88,12 @@ class Gpio:
                 handler: Callable[[Any], None] | None = None,
                 trigger: int = IRQ_FALLING | IRQ_RISING,
                 hard: bool = False,
-            ) -> None:
-                gpio._interrupts.pop(self.number, None)
+            ) -> _Interrupt:
                 if handler:
                     gpio._interrupts[self.number] = _Interrupt(lambda: handler(self), trigger, hard)
+                return gpio._interrupts[self.number]
 
-        for name in ("IN", "OUT", "PULL_UP", "IRQ_FALLING", "IRQ_RISING"):
+        for name in ("IN", "OUT", "PULL_UP", "PULL_DOWN", "IRQ_FALLING", "IRQ_RISING"):
             setattr(Pin, name, globals()[name])
         return Pin
 

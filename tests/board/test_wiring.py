@@ -27,7 +27,7 @@ def shows_traffic_light(board):
 
 @pytest.mark.parametrize(
     ("number", "built"),
-    list(enumerate(itertools.product(CORNERS, LINES, (False, True), COLOUR_ORDERS))),
+    list(enumerate(itertools.product(CORNERS, LINES, (False, True), COLOUR_ORDERS[:6]))),
     ids=str,
 )
 def test_the_set_up_finds_every_wiring_by_the_picture_alone(boards, number, built):

@@ -11,6 +11,7 @@ _PARTS = {
     "perfect": (),
     "board": ("image", "rotary"),
     "room": ("image", "rotary"),
+    "panels": ("image", "rotary"),
     "perfbench": ("perfbench", "scores", "image"),
     "web": (),
 }

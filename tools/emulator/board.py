@@ -7,7 +7,7 @@ from pathlib import Path
 from connect4.install import image, program, rotary, uf2
 from connect4.install.boards import MODELS
 from connect4.install.image import Image
-from host_sim.parts import DARK, Encoder, Frame, LedPanel
+from host_sim.parts import Controls, Frame, LedPanel
 from host_sim.wiring import Wiring
 from tools.emulator.pico import Contact, Pico
 
@@ -39,33 +39,40 @@ class EmulatedBoard(Pico):
         self, flash: Image, wiring: Wiring | None = None, flash_cache: bool = True
     ) -> None:
         """Wired as given, or as the manual says. Its contacts bounce, the same way in every run."""
-        self._wiring = wiring = wiring or Wiring()
+        self.wiring = wiring = wiring or Wiring()
         self._panel = LedPanel(wiring)
-        self._encoder = Encoder(wiring)
+        self._controls = controls = Controls(wiring)
         self._random = random.Random(1)
         self.frames: list[tuple[float, Frame]] = []
-        self.frame = DARK
-        super().__init__(flash, wiring.pin_leds, wiring.pin_buzzer, flash_cache)
+        self.frame = self._panel.dark
+        super().__init__(flash, wiring.pin_leds, wiring.pin_buzzer, flash_cache, controls.driven)
+        self.schedule(Contact(0, pin, True) for pin in controls.at_rest())
 
     def receive_bits(self, ms: float, timing: tuple[int, ...], data: bytes) -> None:
-        if frame := self._panel.decode(self._wiring.pin_leds, timing, data):
+        if frame := self._panel.decode(self.wiring.pin_leds, timing, data):
             self.frame = frame
             self.frames.append((ms, frame))
 
     def cut(self, image: Image | None = None) -> None:
         super().cut(image)
-        self.frame = DARK
+        self._panel.switch_off()
+        self.frame = self._panel.dark
 
     def turn(self, detents: int, detent_ms: float = 50, let_go: bool = True) -> list[float]:
         """Positive is clockwise. Returns when each detent's last contact began to move."""
-        edges = [edge for _ in range(abs(detents)) for edge in self._encoder.detent(detents > 0)]
-        changes = [Contact(self.now_ms + n * detent_ms / 4, *edge) for n, edge in enumerate(edges)]
+        changes, ends = list[Contact](), list[float]()
+        for number in range(abs(detents)):
+            edges = self._controls.detent(detents > 0)
+            for at, edge in enumerate(edges):
+                changes.append(Contact(self.now_ms + (number + at / len(edges)) * detent_ms, *edge))
+            ends.append(changes[-1].ms)
         self._move(changes, abs(detents) * detent_ms + (_LET_GO_MS if let_go and detents else 0))
-        return [change.ms for change in changes[3::4]]
+        return ends
 
     def press(self, ms: float = 80) -> None:
-        now_ms, pin = self.now_ms, self._wiring.pin_button
-        self._move([Contact(now_ms, pin, True), Contact(now_ms + ms, pin, False)], ms + _LIFT_MS)
+        now_ms, pin, closed = self.now_ms, self.wiring.pin_button, self._controls.grounds(True)
+        changes = [Contact(now_ms, pin, closed), Contact(now_ms + ms, pin, not closed)]
+        self._move(changes, ms + _LIFT_MS)
 
     def _move(self, changes: list[Contact], ms: float) -> None:
         self.schedule(edge for change in changes for edge in self._bounced(change))

@@ -21,7 +21,7 @@ class Owner:
         self._heard = 0
 
     def picture(self) -> list[str]:
-        return frames.letters(self.board.frame).split()
+        return frames.letters(self.board.frame, self.board.wiring.panel_width).split()
 
     def wait_until(self, done: Callable[[], object], what: str, within_ms: float = 10_000) -> None:
         deadline = self.board.now_ms + within_ms

@@ -29,9 +29,15 @@ class LedWrite(NamedTuple):
 
 class Pico:
     def __init__(
-        self, image: Image, led_pin: int, buzzer_pin: int | None, flash_cache: bool = True
+        self,
+        image: Image,
+        led_pin: int,
+        buzzer_pin: int | None,
+        flash_cache: bool = True,
+        driven: Iterable[int] = (),
     ) -> None:
-        """Without `flash_cache`, no read of the flash ever waits."""
+        """Without `flash_cache`, no read of the flash ever waits. A module drives each pin of
+        `driven` high while it is not grounded."""
         self.now_ms = 0.0
         self.usb = bytearray()
         self.uart = bytearray()
@@ -49,6 +55,7 @@ class Pico:
             flash_cache=flash_cache,
             led_pin=led_pin,
             buzzer_pin=buzzer_pin,
+            driven=list(driven),
         )
 
     def __enter__(self) -> Self:

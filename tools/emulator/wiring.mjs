@@ -32,7 +32,7 @@ function report(kind, value, ns = nowNs()) {
 
 // An open contact reads high only through the pull-up that the firmware must turn on.
 function settle(pin) {
-  const level = pin.pullupEnabled && !closed.has(pin.index);
+  const level = (pin.pullupEnabled || config.driven.includes(pin.index)) && !closed.has(pin.index);
   if (level !== pin.rawInputValue) pin.setInputValue(level);
 }
 

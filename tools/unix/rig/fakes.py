@@ -42,8 +42,13 @@ class Pin:
     def value(self) -> int:
         return board.levels[self.number]
 
-    def irq(self, handler: "Callable[[Pin], None]", trigger: int, hard: bool = False) -> None:
-        board.handlers[self.number] = (handler, self)
+    def irq(self, handler: "Any" = None, trigger: int = 0, hard: bool = False) -> "Pin":
+        if handler:
+            board.handlers[self.number] = (handler, self)
+        return self
+
+    def flags(self) -> int:
+        return 0
 
 
 class Line:

@@ -1,0 +1,174 @@
+"""Other panels and inputs on an emulated Pico: each on the LED line, and the figures at 16x16."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import pairwise
+
+from host_sim.board import Board
+from host_sim.wiring import Wiring
+from tools.bench import room
+from tools.bench.host import Host
+from tools.emulator import board as emulated
+from tools.emulator.board import EmulatedBoard
+from tools.emulator.owner import Owner
+from tools.native.report import Figure, report
+from tools.stress import limits
+
+_BUILDS = (
+    "panel_width=16 panel_height=16 snake=true colour_order=grbw knob_quarter_step=true",
+    "panel_width=32 panel_height=8 led_lines=columns snake=true input=buttons",
+    "panel_width=16 panel_height=16 panel_chain=snake_rows button_type=normally_closed",
+    "panel_width=7 panel_height=7 first_led=bottom_left input=buttons button_type=active_high",
+    "panel_width=7 panel_height=6 led_map=0-6,15-9,18-24,33-27,36-42,51-45",
+    "colour_order=wrgb led_timing=400khz",
+)
+_LARGE = "panel_width=16 panel_height=16 snake=true"
+_FREE_KIB = 16
+_SWEEPS = 20
+
+
+class _DoubledHost(Host):
+    def picture(self) -> list[str]:
+        return [row[::2] for row in super().picture()[::2]]
+
+
+def _settings(wiring: Wiring, **more: object) -> bytes:
+    usual = asdict(Wiring())
+    own = {key: value for key, value in asdict(wiring).items() if value != usual[key]}
+    return json.dumps(own | more).encode()
+
+
+def _play(board: Board | EmulatedBoard, said: bytearray) -> None:
+    Owner(board, said).hear("menu: ")
+    board.wait(700)
+    for detents in (1, 2, -3):
+        board.turn(detents)
+        board.press()
+        board.wait(600)
+
+
+def on_the_line(options: argparse.Namespace, build: str) -> Figure:
+    """Two moves, after which every LED must be as the simulator has it."""
+    wiring, said = Wiring.parse(build), bytearray()
+    simulated = Board(wiring=wiring, on_serial=said.extend)
+    (simulated.flash.folder / "settings.json").write_bytes(_settings(wiring))
+    image = emulated.game_image(options, {"/settings.json": _settings(wiring)})
+    with simulated, EmulatedBoard(image, wiring) as board:
+        _play(simulated, said)
+        _play(board, board.usb)
+        Owner(board, board.usb).check_log()
+        same = board.frame == simulated.frame and b"red drops in column 1" in board.usb
+        assert board.led_write
+        value = f"{len(board.led_write.data)} bytes, a 0 high for {board.led_write.timing[0]} ns"
+    return Figure(build + "\n" + " " * 43, value, "as simulated", same)
+
+
+def lost_detents(host: Host) -> Figure:
+    board = host.pico
+    board.turn(-3)
+    said = len(board.usb)
+    for sweep in range(_SWEEPS):
+        board.turn(-6 if sweep % 2 else 6, detent_ms=50, let_go=False)
+    board.wait(300)
+    counted = board.usb.count(b"select: column", said)
+    board.turn(3)
+    value = f"{counted} of {6 * _SWEEPS}"
+    return Figure("detents counted, 20 a second with bounce", value, "all", counted == 6 * _SWEEPS)
+
+
+def frame_rate(host: Host) -> Figure:
+    """While the computer thinks its disc pulses, so every frame reaches the LEDs."""
+    board, gaps = host.pico, list[float]()
+    for column in (3, 2):
+        seen, released_ms = len(board.frames), host.drop(column)
+        (search_ms,) = host.hear(r"computer: .* nodes, (\d+) ms")
+        pulses = [
+            ms
+            for ms, frame in board.frames[seen:]
+            if frame[6][0] and not frame[6][1] and ms < released_ms + int(search_ms)
+        ]
+        gaps += [b - a for a, b in pairwise(pulses) if not host.erasing_ms(a, b)]
+        host.await_reply()
+    if not gaps:
+        host.fail("The computer never thought long enough to count frames.")
+    rate = 1000 * len(gaps) / sum(gaps)
+    value = f"{rate:.1f} over {sum(gaps) / 1000:.1f} s, longest gap {max(gaps):.1f} ms"
+    return Figure("frames a second, perfect thinking", value, "30", rate >= 30)
+
+
+def uart_bytes(host: Host) -> Figure:
+    """In the menu the unfinished game pulses, so the LEDs are written all the time."""
+    board = host.pico
+    board.press(2200)
+    board.turn(-1)
+    board.press()
+    host.hear("menu: resume")
+    board.wait(500)
+    request = b'{"jsonrpc":"2.0","id":"line","method":"get_status"' + b" " * 1000 + b"}\r"
+    seen = len(board.frames)
+    for count in range(1, 9):
+        board.type(request, "uart")
+        host.wait_until(lambda n=count: board.uart.count(b'"line","result"') == n, "the answer")
+    value = f"{board.uart_lost} of {8 * len(request)}, in {len(board.frames) - seen} frames"
+    board.press()
+    host.await_turn()
+    return Figure("UART bytes lost", value, "none", not board.uart_lost)
+
+
+def long_map(host: Host) -> Figure:
+    """The longest map that there is, of LEDs that are never neighbours, and back again."""
+    scattered = ",".join(str(spot * 37 % 256) for spot in range(256))
+    saved = host.call("set_settings", {"led_map": scattered})
+    saved &= host.call("set_settings", {"sound": False})
+    kept = json.loads(host.pico.image().files()["/settings.json"])["led_map"]
+    saved &= host.call("get_settings")["values"]["led_map"] == kept == scattered
+    saved &= host.call("set_settings", {"led_map": None})
+    value = f"{len(scattered)} characters"
+    return Figure("a led_map of 256 set, rewritten and removed", value, "saved", saved)
+
+
+def at_16x16(options: argparse.Namespace) -> Iterator[Figure]:
+    wiring = Wiring.parse(_LARGE)
+    # With five rows there is no book, so perfect thinks for as long as it ever does.
+    settings = _settings(wiring, max_ma=3000, level="perfect", rows=5, music=True)
+    files = room.smallest_heap() | limits.files() | {"/settings.json": settings}
+    with EmulatedBoard(emulated.game_image(options, files), wiring) as board:
+        host = _DoubledHost(board)
+        yield Figure("16x16, smallest heap: power-up to menu", f"{room.menu_ms(host):.0f} ms")
+        host.ask("seed 1")
+        board.press()
+        host.await_turn()
+        yield lost_detents(host)
+        yield frame_rate(host)
+        yield uart_bytes(host)
+        free = [room.free_kib(host)]
+        yield long_map(host)
+        board.wait(200)
+        host.ask("selftest")
+        board.press(2200)
+        host.hear("state: menu")
+        board.press()
+        host.await_turn()
+        free.append(room.free_kib(host))
+        value = f"{min(free):.1f} KiB"
+        yield Figure("heap free in play", value, f"{_FREE_KIB} KiB", min(free) >= _FREE_KIB)
+        host.check_log()
+
+
+def measure(options: argparse.Namespace) -> Iterator[Figure]:
+    for build in _BUILDS:
+        yield on_the_line(options, build)
+    yield from at_16x16(options)
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="make bench ARGS=panels", description=__doc__)
+    emulated.add_options(parser)
+    return report(measure(parser.parse_args(argv)))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
