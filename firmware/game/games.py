@@ -323,8 +323,11 @@ class Games:
         if not game.fits_panel:
             raise errors.BadArgument("the computer plays up to 7 columns by 6 rows")
         name = None if game.id == KNOB else game.names[2 - computer]
-        strength = self.progress().record(name)[0] if level == record.AUTO else None
+        strength = self._strength(name) if level == record.AUTO else None
         return {"level": level, "computer": computer, "strength": strength}
+
+    def _strength(self, name: str | None) -> int:
+        return self.progress().record(name)[0]
 
     def _unfinished(self, id: str, moves: list[int] | None = None) -> Game:
         game = self.find(id)

@@ -10,6 +10,7 @@ from firmware.game.record import Game
 
 class KnobGames(Games):
     _offered: Game | None = None
+    _standing: tuple[int, int] | None = None  # at hand, so that a press need not wait for the flash
     score = (0, 0)  # yellow's and red's wins in the running match
 
     def offer(
@@ -42,8 +43,21 @@ class KnobGames(Games):
         """Of the games that have ended."""
         return self._search(KNOB, self._store.past, self._store.read_past)
 
+    def standing(self) -> tuple[int, int]:
+        """The knob's strength, and 1 if it is red's or the computer's turn to start."""
+        if self._standing:
+            return self._standing
+        progress = self.progress()
+        return progress.record(None)[0], progress.other_starts
+
     def work(self) -> bool:
-        return super().work() or self._retire_replaced()
+        if super().work() or self._retire_replaced():
+            return True
+        self._standing = self.standing()
+        return False
+
+    def _strength(self, name: str | None) -> int:
+        return self.standing()[0] if name is None else super()._strength(name)
 
     def _lookup(self, id: str) -> Game | None:
         return self._offered if id == KNOB and self._offered else super()._lookup(id)
@@ -58,6 +72,8 @@ class KnobGames(Games):
             self._offered = None
 
     def _tell(self, game: Game, change: str) -> None:
+        if game.over and game.id == KNOB:
+            self._standing = None
         super()._tell(game, change)
         try:
             self._retire_replaced()

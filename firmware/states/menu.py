@@ -34,12 +34,10 @@ class Screen(State):
         ui, values = self.ui, self.ui.settings.values
         if self._at == _RESUME:
             return ui.leave("start", self._unfinished)
-        red_starts = values["starter"] == "alternate" and ui.games.progress().other_starts
+        red_starts = values["starter"] == "alternate" and ui.games.standing()[1]
         computer = 1 if red_starts or values["starter"] == "computer" else 2
-        level, colour = (
-            values["level"] if self._at == _COMPUTER else None,
-            "red" if red_starts else "yellow",
-        )
+        level = values["level"] if self._at == _COMPUTER else None
+        colour = "red" if red_starts else "yellow"
         ui.leave("start", ui.games.offer(values["cols"], values["rows"], level, computer, colour))
 
     def hold(self) -> None:

@@ -55,11 +55,11 @@ class FlashStore(Contents):
         return self.history.totals
 
     def progress(self) -> "Progress":
-        """Read anew each time, so that it takes no heap in between."""
-        self.open()
+        """Read anew each time, so that it takes no heap in between. Before `open`, it may lack
+        a game whose end a power cut interrupted."""
         make = loader.load("game.progress").Progress
         progress = self.files.read(_PROGRESS, make) or make()
-        if progress.counted > self.last_number:  # the history has been removed
+        if self._is_open and progress.counted > self.last_number:  # the history was removed
             progress.counted = progress.first_win = 0
         for game in self.ended:
             progress.count(game)
