@@ -75,6 +75,7 @@ class App:
             faults.record("it hung, and the watchdog reset the board", "the loop")
 
         from firmware.display.panel import Panel
+        from firmware.game.words import log_change
         from firmware.storage.settings import Settings
 
         loader.keep()
@@ -91,7 +92,6 @@ class App:
         loader.drop()
 
         from firmware.coach.questions import Coach
-        from firmware.game.words import log_change
         from firmware.hardware.buzzer import Buzzer
         from firmware.hardware.knob import Knob
         from firmware.states import menu  # noqa: F401

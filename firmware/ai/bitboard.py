@@ -51,20 +51,3 @@ def even_threats(odd: int, even: int) -> int:
     apart = odd & (odd >> 6 | odd << 6)
     found |= (apart & even << 7 | (apart & even << 1) >> 6) >> 1
     return found & _CELLS
-
-
-@micropython.viper
-def has_four(odd: int, even: int) -> bool:
-    """Whether these discs hold a line of four."""
-    pairs = odd & odd >> 1
-    if pairs & pairs >> 2:
-        return True
-    pairs = even & even >> 1
-    if pairs & pairs >> 2:
-        return True
-    # Any other line has two even cells, an odd one between them, and one more at either end.
-    if even & even >> 10 & odd >> 9 & (odd << 1 | odd >> 19):
-        return True
-    if even & even >> 6 & odd >> 7 & (odd >> 1 | odd >> 13):
-        return True
-    return bool(even & even >> 8 & odd >> 8 & (odd | odd >> 16))

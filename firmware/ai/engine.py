@@ -5,6 +5,8 @@ from firmware.ai.work import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from firmware.ai.search import Search
 
 
@@ -36,7 +38,7 @@ class Engine:
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int = 1_000_000
     ) -> None:
         """Once `has_guess`, `column` is the best so far. With an `outcome`, it is proven."""
-        self.start(moves, cols, rows, 0, plans.hint(self.work, max_nodes))
+        self.start(moves, cols, rows, 0, _advice().hint(self.work, max_nodes))
 
     def start_solve(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int, use_book: bool
@@ -45,13 +47,13 @@ class Engine:
 
         That happens at the book's last disc, where it has the result but not the move.
         """
-        self.start(moves, cols, rows, 0, plans.solve(self.work, max_nodes, use_book))
+        self.start(moves, cols, rows, 0, _advice().solve(self.work, max_nodes, use_book))
 
     def start_analysis(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int
     ) -> None:
         """Solve, and fill `columns`: for each 1, 0 or -1, None if unproven, or 2 if it is full."""
-        self.start(moves, cols, rows, 0, plans.analysis(self.work, max_nodes))
+        self.start(moves, cols, rows, 0, _advice().analysis(self.work, max_nodes))
 
     @property
     def columns(self) -> "list[int | None]":
@@ -110,3 +112,9 @@ class Engine:
         self.has_guess = work.has_guess or work.outcome is not None
         self.nodes = work.search.nodes
         self.book_fault = work.book.fault
+
+
+def _advice() -> "Any":
+    from firmware.ai import advice
+
+    return advice

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     Phase = Iterator[Search | None]
 
 SEEDS = const(0x3FFFFFFF)
-_FIRST_SHARES = const(64)
 _QUICK_WIN_DEPTH = const(5)
 _QUICK_WIN_NODES = const(1500)
 
@@ -118,26 +117,3 @@ def look_ahead(work: Work, depths: tuple[int, ...], nodes: int, source: str) -> 
         if not LOSS < search.score < WIN:  # proven, though a deeper look may find a better way
             work.outcome = 1 if search.score >= WIN else -1
             work.source = "search"
-
-
-def prove_each_column(work: Work, nodes: int) -> "Phase":
-    """Fill in `columns`: the cheap proofs first, then the rest share what is left of `nodes`."""
-    search = work.search
-    for patient in (False, True):
-        for col in range(search.cols):
-            if work.columns[col] is not None:
-                continue
-            shares = size_of(work.columns_with(None) >> col) if patient else _FIRST_SHARES
-            limit = search.nodes + (nodes - search.nodes) // shares
-            for outcome in (1, 0):
-                if work.known is not None and outcome > work.known:
-                    continue
-                goal = DRAW + outcome
-                yield search.ask(goal - 1, goal, TO_THE_END, 1 << col, limit)
-                if not search.answered:
-                    break
-                if search.score >= goal:
-                    work.columns[col] = outcome
-                    break
-            else:
-                work.columns[col] = -1

@@ -15,7 +15,7 @@ thing for the other side. 192 is a win at some time, and 193 + n a win that leav
 import micropython
 from micropython import const
 
-from firmware.ai.bitboard import even_threats, has_four, odd_threats
+from firmware.ai.bitboard import even_threats, odd_threats
 
 _MINE_ODD = const(0)
 _MINE_EVEN = const(1)
@@ -193,3 +193,20 @@ def _follow_up(frame: uint, free_odd: int, free_even: int, odd_threat: int, even
     odd ^= f[_MINE_ODD] | f[_THEIRS_ODD] | f[_FREE_ODD]
     even ^= f[_MINE_EVEN] | f[_THEIRS_EVEN] | f[_FREE_EVEN]
     return _WIN if has_four(odd, even) else _DRAW
+
+
+@micropython.viper
+def has_four(odd: int, even: int) -> bool:
+    """Whether these discs hold a line of four."""
+    pairs = odd & odd >> 1
+    if pairs & pairs >> 2:
+        return True
+    pairs = even & even >> 1
+    if pairs & pairs >> 2:
+        return True
+    # Any other line has two even cells, an odd one between them, and one more at either end.
+    if even & even >> 10 & odd >> 9 & (odd << 1 | odd >> 19):
+        return True
+    if even & even >> 6 & odd >> 7 & (odd >> 1 | odd >> 13):
+        return True
+    return bool(even & even >> 8 & odd >> 8 & (odd | odd >> 16))

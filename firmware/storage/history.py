@@ -5,51 +5,19 @@ game that they count, so none is counted twice; they alternate between two files
 plus the history gives the other.
 """
 
-import json
-from binascii import crc32, hexlify
-
 from micropython import const
 
-from firmware.game.index import Index, tag_of
+from firmware.game.index import Index
 from firmware.game.record import HISTORY_LENGTH, Game, count_result
-from firmware.storage import game_file
-from firmware.storage.files import VERSION, Files
-from firmware.system.json_out import to_json
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+from firmware.storage.files import Files
+from firmware.system import loader
 
 FOLDER = "/saved/history"
 GAMES_A_FILE = const(6)
-_FIRST_LINE_BYTES = const(10)
-_HEAD_BYTES = const(26)
-_MAX_BODY_BYTES = const(1500)
 
 
 def path_of(file_number: int) -> str:
     return "%s/%07d" % (FOLDER, file_number)
-
-
-def heads(file: "Any") -> "Iterator[tuple[int, int, int, bytes]]":
-    """Each line's number, tag, length and checksum. The file is then at the line's JSON."""
-    at = _FIRST_LINE_BYTES
-    while True:
-        file.seek(at)
-        head = file.read(_HEAD_BYTES)
-        if len(head) < _HEAD_BYTES:
-            return
-        try:
-            number, tag, size = int(head[1:9], 16), int(head[9:13], 16), int(head[13:17], 16)
-            if head[0] != 10 or min(number, tag, size) < 0 or size > _MAX_BODY_BYTES:
-                raise ValueError
-        except ValueError:  # damaged: go on at the next line
-            found = head.find(b"\n", 1)
-            at += found if found > 0 else _HEAD_BYTES
-            continue
-        yield number, tag, size, head[17:25]
-        at += _HEAD_BYTES + size
 
 
 class History:
@@ -66,18 +34,9 @@ class History:
     def read(self, number: int) -> Game | None:
         if self.index.row(number) < 0:
             return None
-        path, why = path_of(number // GAMES_A_FILE), "it is missing"
+        path = path_of(number // GAMES_A_FILE)
         try:
-            with open(path, "rb") as file:
-                for found, _, size, checksum in heads(file):
-                    if found == number:
-                        body, why = file.read(size), "wrong checksum"
-                        if f"{crc32(body):08x}".encode() == checksum:
-                            fields = json.loads(body)
-                            fields[5] = "".join("0" + digit for digit in fields[5])
-                            game, why = game_file.decode(fields), "not that game"
-                            if game.number == number:
-                                return game
+            return loader.load("storage.history_file").read(path, number)
         except (OSError, ValueError, TypeError, LookupError) as error:
             why = str(error)
         self.index.remove(number)
@@ -86,14 +45,8 @@ class History:
 
     def write(self, game: Game) -> None:
         """Games must come in the order of their numbers. Raises OSError."""
-        fields = game_file.encode(game)
-        fields[5] = hexlify(game.moves, ":").replace(b":0", b"")[1:].decode()
-        body = to_json(fields).encode()
-        head = f"\n{game.number:08x}{tag_of(game.id):04x}{len(body):04x}{crc32(body):08x} "
-        with self._files.open_to_change(path_of(game.number // GAMES_A_FILE)) as file:
-            if not file.seek(0, 2):
-                head = f"connect4 {VERSION}{head}"
-            file.write(head.encode() + body)
+        path = path_of(game.number // GAMES_A_FILE)
+        loader.load("storage.history_file").append(self._files, path, game)
         self.written = game.number
 
     def count(self, game: Game) -> None:

@@ -5,7 +5,7 @@ Each generator reads about one file a step, so that the panel and the knob go on
 
 from firmware.game import KNOB
 from firmware.game.index import tag_of
-from firmware.storage import game_file, history
+from firmware.storage import game_file, history, history_file
 from firmware.storage.files import VERSION, version_of
 from firmware.storage.history import GAMES_A_FILE
 
@@ -58,7 +58,7 @@ def _past_games(store: "Contents") -> "Iterator[None]":
             with open(path, "rb") as file:
                 if version_of(file.read(16)) > VERSION:
                     raise OSError("it is from a newer firmware")
-                for number, tag, _, _ in history.heads(file):
+                for number, tag, _, _ in history_file.heads(file):
                     if first <= number < first + GAMES_A_FILE:
                         past.index.put(number, tag)
                         past.written = max(past.written, number)

@@ -7,6 +7,24 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+def checked(changes: "dict[str, Any]", values: "dict[str, Any]") -> "dict[str, Any]":
+    """The changes as the settings hold them. ValueError says why they cannot join `values`."""
+    found = {}
+    for key, raw in changes.items():
+        key = options.plain(key)
+        try:
+            found[key] = parse(key, raw)
+        except ValueError as error:
+            raise ValueError(f"{key[:40]} {error}")
+    values = values.copy()
+    values.update(found)
+    if shared := options.shared_pin(values):
+        raise ValueError(f"{shared[0]} and {shared[1]} cannot both be GP{values[shared[0]]}")
+    if fault := shape_fault(values):
+        raise ValueError(fault[0])
+    return found
+
+
 def parse(key: str, raw: object) -> "Any":
     """The value that `raw` stands for. ValueError says what the key takes."""
     if key not in options.OPTIONS:

@@ -1,6 +1,6 @@
 """The settings in force."""
 
-from firmware.storage import files, options
+from firmware.storage import files
 from firmware.system import loader
 
 TYPE_CHECKING = False
@@ -18,7 +18,8 @@ class Settings:
         """`with_room` calls a function that writes, and makes room on the flash if need be."""
         self._log = log
         self._with_room = with_room
-        self.values: dict[str, Any] = {key: option[0] for key, option in options.OPTIONS.items()}
+        options = loader.load("storage.options").OPTIONS
+        self.values: dict[str, Any] = {key: option[0] for key, option in options.items()}
         self.problems: list[str] = []  # with the file
         self.trouble: str | None = None  # why changes are not reaching it
         self.listeners: list[Callable[[], None]] = []
@@ -29,20 +30,7 @@ class Settings:
 
     def change(self, changes: "dict[str, Any]") -> None:
         """Put all of the changes in force, or raise ValueError and none. `save` keeps them."""
-        checked, rules = {}, loader.load("storage.setting_values")
-        for key, raw in changes.items():
-            key = options.plain(key)
-            try:
-                checked[key] = rules.parse(key, raw)
-            except ValueError as error:
-                raise ValueError(f"{key[:40]} {error}")
-        values = self.values.copy()
-        values.update(checked)
-        shared = options.shared_pin(values)
-        if shared:
-            raise ValueError(f"{shared[0]} and {shared[1]} cannot both be GP{values[shared[0]]}")
-        if fault := rules.shape_fault(values):
-            raise ValueError(fault[0])
+        checked = loader.load("storage.setting_values").checked(changes, self.values)
         self.values.update(checked)
         self._unsaved.update(checked)
         for listener in self.listeners:

@@ -78,7 +78,7 @@ def load(name: str, for_good: bool = False) -> "Any":
 def drop() -> None:
     """Forget the code that was loaded on demand. What is still in use lives until it is not."""
     global _loads
-    if _loads and _kept:
+    if _kept and len(sys.modules) > len(_kept):
         for name in [name for name in sys.modules if name not in _kept]:
             package, _, leaf = name.rpartition(".")
             if package.startswith("firmware."):
@@ -86,7 +86,7 @@ def drop() -> None:
                 delattr(sys.modules[package], leaf)
             elif name == "rp2":  # for its assembler
                 del sys.modules[name]
-        _loads = 0
+    _loads = 0
 
 
 def lull() -> None:

@@ -11,6 +11,7 @@ from tools.native.games import Grid, completing, open_columns
 from tools.native.twin import UNLIMITED
 
 bitboard = load_pure("firmware.ai.bitboard")
+has_four = load_pure("firmware.ai.position").has_four
 searching = load_pure("firmware.ai.search")
 
 CELLS = [(col, row) for col in range(7) for row in range(6)]
@@ -42,13 +43,13 @@ def test_every_line_is_a_four_and_none_wraps_round_an_edge():
     assert len(LINES) == 69
     for run in RUNS:
         wrapped = {(col % 7, row % 6) for col, row in run}
-        assert bitboard.has_four(*words(wrapped)) == (run in LINES)
+        assert has_four(*words(wrapped)) == (run in LINES)
 
 
 @given(st.lists(st.booleans(), min_size=42, max_size=42))
 def test_fours_and_threats_are_those_of_the_lines(taken):
     discs = {cell for cell, mine in zip(CELLS, taken, strict=True) if mine}
-    assert bitboard.has_four(*words(discs)) == any(line <= discs for line in LINES)
+    assert has_four(*words(discs)) == any(line <= discs for line in LINES)
     threats = {
         cell
         for line in LINES

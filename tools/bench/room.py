@@ -16,9 +16,13 @@ from tools.stress import limits
 from tools.stress.limits import NAME, longest_id
 
 HEAP_BYTES = 190_000
-_FREE_KIB = 24
+_FREE_KIB = 16
 _BALLAST = b"import gc; ballast = bytearray(gc.mem_free() + gc.mem_alloc() - %d)\n" % HEAP_BYTES
-_COMMANDS = "help,games,games 4,history,history 20,stats,board,settings,set music on,crash,timing"
+_COMMANDS = (
+    "help,games,games 4,history,history 20,stats,board,moves,hint,analyse 4455,review 44556,"
+    "settings,set music on,crash,timing,version"
+)
+_MIDDLE_GAME = [int(digit) - 1 for digit in "146341757764742526565314"]
 
 
 def smallest_heap() -> dict[str, bytes]:
@@ -42,6 +46,7 @@ def visit_every_screen(host: Host) -> None:
 
     press("state: settings", 2200)
     press("settings: starter is computer", detents=2)
+    press("settings: starter is alternate")
     press("settings: starter is person")
     press("state: menu", detents=-2)
     press("state: play")
@@ -55,7 +60,14 @@ def visit_every_screen(host: Host) -> None:
         host.hear(r"game: result|game: move \d+, red")
     host.hear("state: game_over")
     board.wait(1100)
-    press("state: replay", 2200)
+    board.turn(-1)
+    host.hear("game over: score")
+    press("state: puzzle", detents=-1)
+    host.hear("your move")
+    press(r"puzzle 1: (wrong|solved)")
+    press("state: menu", 2200)
+    press("state: settings", 2200)
+    press("state: replay", detents=-2)
     board.wait(1500)
     press("state: menu")
     for command in ("setup", "selftest"):
@@ -97,6 +109,16 @@ def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
         ("get_settings",),
         ("set_settings", {"brightness": 21}),
         ("get_frame",),
+        ("get_screen",),
+        ("start_game", "coached", [NAME, NAME], 6, 7, "auto", 2, _MIDDLE_GAME),
+        ("hint", "coached"),
+        ("undo", "coached"),
+        ("stop_game", "coached"),
+        ("analyse", _MIDDLE_GAME),
+        ("review", _MIDDLE_GAME[:9]),
+        ("get_puzzle", 0),
+        ("answer_puzzle", 0, [0]),
+        ("get_progress", NAME),
     ):
         yield method, partial(host.call, method, *params, escape=True)
     yield "deep JSON", partial(host.exchange, '{"id":1,"params":' + "[" * 700 + "]" * 700 + "}")

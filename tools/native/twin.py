@@ -40,7 +40,7 @@ def capped_engine(cap_nodes: int, table_bytes: int, tie_breaks: bool, book: Path
     search.SLICE_NODES = search._LOOK_AHEAD_SLICE_NODES = 1 << 24
     plans = runtime.load("firmware.ai.plans")
     plans.CAP_NODES = cap_nodes
-    plans._GUESS_DEPTHS = ()
+    plans.GUESS_DEPTHS = ()
     if not tie_breaks:
         plans.prefer_best_looking = plans.delay_loss = plans.set_trap = lambda *_: ()
     return runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
