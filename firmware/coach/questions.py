@@ -111,7 +111,7 @@ class Coach:
     def cancel(self, owner: object) -> None:
         for question in self._open:
             if question.owner is owner:
-                return self._open.remove(question)
+                return self._close(question)
 
     def load_search(self) -> "Engine":
         """Call this early: the table needs a large gap in the heap."""
@@ -136,7 +136,12 @@ class Coach:
             except Exception as error:
                 question.error, question.done = error, True
             if question.done:
-                self._open.remove(question)
+                self._close(question)
+
+    def _close(self, question: Question) -> None:
+        """This task may go on pointing at the question, which must not hold its owner's code."""
+        self._open.remove(question)
+        question.owner = question.start = None  # pyright: ignore[reportAttributeAccessIssue]
 
     def _queue(self, question: Question) -> None:
         others = [other for other in self._open if other.owner is not question.owner]

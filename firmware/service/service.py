@@ -98,8 +98,7 @@ class Service:
         while True:
             if told % _RETRY_S == 0:
                 self._store.retry()
-                if self._ui.settings.trouble:
-                    self._ui.settings.save()
+                self._ui.settings.save()
             if self._ui.state.ready():  # else a disc may be falling, which an erase would stall
                 await self.settle()
             self._replies.wake()

@@ -72,7 +72,8 @@ class Ui:
         self.panel = panel
         self.buzzer = buzzer
         self.name = ""
-        self.state = State(self, "", None)
+        self.state = self._blank = State(self, "", None)
+        self._next: tuple[str, str, Game | None] | None = None
         self.idle_ms = 0
         self.held_ms = -1  # how long the button has been down
         self.frames = 0
@@ -87,7 +88,7 @@ class Ui:
 
     def open(self) -> None:
         self.resume()
-        self.leave("back")
+        self.call_up("back")
         self._draw()
 
     def resume(self) -> None:
@@ -98,25 +99,16 @@ class Ui:
         self._last_ms = ticks_ms()
 
     def leave(self, reason: str, game: "Game | None" = None) -> None:
-        """Go to the next screen; or raise, and stay on this one."""
-        old = self.state
+        """Name the next screen. It comes when this one has returned, and so can leave the heap."""
+        self.state.exit()
         name = TRANSITIONS.get(self.name, {}).get(reason) or TRANSITIONS["any"][reason]
-        old.exit()
-        screen = loader.load("states." + name).Screen
-        self.log.info(f"state: {name}" + (f" (from {self.name}: {reason})" if self.name else ""))
-        self.state, self.name = screen(self, reason, game), name
-        self.coach.cancel(old)
-        if not old.needs_frames:
-            self._last_ms = ticks_ms()
-        self._armed = self._may_hold = False
-        if self.state.silent:
-            self.buzzer.hush()
-        self._entered.set()
+        self._next = name, reason, game
 
     def call_up(self, reason: str, game: "Game | None" = None) -> None:
-        """Change the screen for someone at the console, which counts as input."""
+        """Change the screen from outside, which counts as input."""
         self.idle_ms = 0
         self.leave(reason, game)
+        self._arrive()
 
     def describe(self) -> dict:
         state = self.state
@@ -141,6 +133,10 @@ class Ui:
     def handle(self, event: int) -> None:
         """Act on one of the knob's events."""
         self._pass_time()
+        self._act(event)
+        self._arrive()
+
+    def _act(self, event: int) -> None:
         state, same_spin = self.state, self.idle_ms < _SPIN_GAP_MS
         self.idle_ms = 0
         if event == UP:
@@ -190,7 +186,29 @@ class Ui:
                 due = now
             await asyncio.sleep_ms(ticks_diff(due, now))
 
+    def _arrive(self) -> None:
+        """If the heap runs out, the next frame tries again. Any other fault leads to the menu."""
+        if not self._next:
+            return
+        name, reason, game = self._next
+        self.coach.cancel(self.state)
+        if not self.state.needs_frames:
+            self._last_ms = ticks_ms()
+        self.state, self._armed, self._may_hold = self._blank, False, False
+        self._entered.set()
+        try:
+            screen = loader.load_screen("states." + name).Screen
+            self.log.info(f"state: {name}" + f" (from {self.name}: {reason})" * bool(self.name))
+            self.state, self.name, self._next = screen(self, reason, game), name, None
+        except Exception as error:
+            if not isinstance(error, MemoryError):
+                self._next = "menu", "back", None
+            raise
+        if self.state.silent:
+            self.buzzer.hush()
+
     def _pass_time(self) -> None:
+        self._arrive()
         now = ticks_ms()
         ms = max(0, ticks_diff(now, self._last_ms)) if self.state.needs_frames else 0
         self._last_ms = now
@@ -203,9 +221,11 @@ class Ui:
         demo_after_s = self.settings.values["demo_after_s"]
         if self.state.gives_way_to_demo and demo_after_s and self.idle_ms >= demo_after_s * 1000:
             self.leave("idle")
+        self._arrive()
         step_ms = min(ms, _MAX_STEP_MS)
         self.state.age_ms += step_ms
         self.state.tick(step_ms)
+        self._arrive()
         self.buzzer.tick(step_ms, not self.state.silent)
 
     def _draw(self) -> None:
@@ -227,7 +247,7 @@ class Ui:
         if by_person:
             self.idle_ms = 0
             if self.name != "play" and (state.gives_way_to_demo or state.any_input_leaves):
-                self.leave("remote move", game)
+                self.call_up("remote move", game)
         if self.name == "play":
             loader.drop()
             loader.lull()  # while the disc is still at rest

@@ -17,12 +17,14 @@ _START_GARBAGE_BYTES = const(32_000)
 _MAX_GARBAGE_BYTES = const(3000)
 # What the search's table must leave free: for a host's calls, the names in code that is yet to be
 # loaded (MicroPython keeps those for good), and 24 KiB to work in.
-_HEADROOM_BYTES = const(50_000)
-_RESERVE_BYTES = const(768)
+_HEADROOM_BYTES = const(60_000)
+_RESERVE_BYTES = const(1152)  # what an open file takes
 
 _kept: "tuple[str, ...]" = ()  # the modules that are never dropped
+_held: "tuple[str, ...]" = ()  # nor are these, while the screen that uses them is shown
 _loads = 0  # since the last drop
-_max_loads = 12
+_is_small = False  # the heap
+_size = 0  # of the heap
 _used = 0  # after the last collection
 _reserve = None  # given up when the heap runs out, so that the caller can be told
 
@@ -32,25 +34,25 @@ def begin_start() -> None:
 
 
 def end_start() -> None:
-    """From here on, garbage is collected at chosen moments."""
-    gc.threshold(-1)
+    """From here on, garbage is collected at chosen moments, or else before it fills the heap."""
     _collect()
 
 
 def keep() -> None:
     """The modules that are loaded now stay for good."""
     global _kept, _loads
-    _kept, _loads = tuple(sys.modules), 0
+    _kept, _loads = tuple(name for name in sys.modules if name in _kept or name not in _held), 0
 
 
 def buffer_bytes(most: int, least: int) -> int:
     """The size for the one large buffer: `most`, halved until this board's heap can spare it."""
-    global _max_loads
+    global _is_small, _size
     gc.collect()
     free = gc.mem_free()  # 0 in the simulator, which has no heap
+    _size = free + gc.mem_alloc()
     while free and most > least and free - most < _HEADROOM_BYTES:
         most //= 2
-        _max_loads = 2
+        _is_small = True
     return most
 
 
@@ -61,8 +63,9 @@ def load(name: str, for_good: bool = False) -> "Any":
     if name not in sys.modules:
         if for_good:
             drop()
-            if _reserve:  # at the start, the next collection is never far off
-                gc.collect()
+        # At the start there is no reserve yet, and the next collection is never far off.
+        if _reserve and (for_good or _is_small and _garbage() > _MAX_GARBAGE_BYTES):
+            _collect()
         _loads += 1
         try:
             __import__(name)
@@ -75,11 +78,25 @@ def load(name: str, for_good: bool = False) -> "Any":
     return sys.modules[name]
 
 
+def load_screen(name: str) -> "Any":
+    """As `load`. On a small heap all other code makes way, and the screen's then stays: were it
+    dropped while in use, the next import would make a second copy."""
+    global _held
+    _held = ()
+    is_rare = _is_small and "firmware." + name not in _kept
+    if is_rare:
+        drop()
+        _collect()
+    module = load(name)
+    _held = tuple(sys.modules) if is_rare else ()
+    return module
+
+
 def drop() -> None:
     """Forget the code that was loaded on demand. What is still in use lives until it is not."""
     global _loads
     if _kept and len(sys.modules) > len(_kept):
-        for name in [name for name in sys.modules if name not in _kept]:
+        for name in [name for name in sys.modules if name not in _kept and name not in _held]:
             package, _, leaf = name.rpartition(".")
             if package.startswith("firmware."):
                 del sys.modules[name]
@@ -91,9 +108,9 @@ def drop() -> None:
 
 def lull() -> None:
     """Call this at a moment when a stall of 30 ms will go unnoticed."""
-    if _loads > _max_loads:
+    if _loads > (2 if _is_small else 12):
         drop()
-    elif _reserve and gc.mem_alloc() - _used <= _MAX_GARBAGE_BYTES:
+    elif _reserve and _garbage() <= _MAX_GARBAGE_BYTES:
         return
     _collect()
 
@@ -116,6 +133,10 @@ def measure() -> tuple[int, int]:
     return gc.mem_free(), _used
 
 
+def _garbage() -> int:
+    return gc.mem_alloc() - _used
+
+
 def _collect() -> None:
     global _reserve, _used
     gc.collect()
@@ -125,3 +146,5 @@ def _collect() -> None:
         except MemoryError:
             pass
     _used = gc.mem_alloc()
+    if _size:  # else what is made among the garbage would be strewn over the last large gap
+        gc.threshold((_size - _used) * 2 // 5)

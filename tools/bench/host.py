@@ -32,7 +32,11 @@ class Host(Owner):
             start = pico.usb.find(b'{"jsonrpc":"2.0","id":', said)
             if start >= 0 and (end := pico.usb.find(b"\n", start)) >= 0:
                 self.took_ms = pico.now_ms - began_ms
-                return json.loads(pico.usb[start:end])
+                try:
+                    return json.loads(pico.usb[start:end])
+                except ValueError:
+                    pico.wait(400)
+                    self.fail(f"The answer to {line[:80]} was cut short.")
             if pico.now_ms - began_ms > _PATIENCE_MS:
                 self.fail(f"No answer came to {line[:80]}")
             pico.wait(1)
