@@ -1,9 +1,11 @@
 """JSON-RPC 2.0 over the console: one request a line, one answer a line."""
 
+import asyncio
+
 from micropython import const
 
 from firmware.game import GameError
-from firmware.system import json_in
+from firmware.system import json_in, loader
 from firmware.system.json_out import pieces, to_json
 
 TYPE_CHECKING = False
@@ -20,6 +22,7 @@ _INVALID_REQUEST = const(-32600)
 _NO_SUCH_METHOD = const(-32601)
 _INVALID_PARAMS = const(-32602)
 _INTERNAL_ERROR = const(-32603)
+_LONG_BYTES = const(200)
 
 # Each method: its group in the service (- for none), how many params it requires, and their names.
 _METHODS = """
@@ -84,6 +87,9 @@ class Rpc:
             return self.refuse(line, _INVALID_REQUEST, str(error))
         except ValueError as error:
             return None if noisy else self._post_error(None, _PARSE_ERROR, str(error))
+        if len(line) > _LONG_BYTES:  # the panel has waited long enough
+            loader.tidy()
+            await asyncio.sleep_ms(1)
         if isinstance(request, list):
             return self.refuse(line, _INVALID_REQUEST, "there are no batches: send one a line")
         id, method = request.get("id"), request.get("method")
@@ -160,7 +166,7 @@ def _reply(id: object, result: object) -> "Iterator[str]":
     """Each piece is held back until the next is known, so that a short reply is one piece."""
     line = '{"jsonrpc":"2.0","id":%s,"result":' % to_json(id)
     for piece in pieces(result):
-        if len(line) > 200:
+        if len(line) > _LONG_BYTES:
             yield line
             line = ""
         line += piece

@@ -79,8 +79,7 @@ class Session:
         if lines.is_request and not self._rpc:
             self._rpc = loader.load("console.rpc", True).Rpc(service, self._port, self._faults)
             await asyncio.sleep_ms(0)
-        text = None if lines.fault else _decoded(data)
-        if text is None:
+        if lines.fault or not _is_text(data):
             if not self._noisy:
                 self._refuse(lines.fault or "that is not UTF-8", _PARSE_ERROR)
             self._noisy = True
@@ -88,7 +87,7 @@ class Session:
         await service.begin_call()
         if lines.is_request and self._rpc:
             return await self._rpc.answer(data, self._noisy)
-        commands = loader.load("console.commands")
+        commands, text = loader.load("console.commands"), data.decode()
         if not self._noisy or commands.is_known(text):
             self._echo(data)
             self._port.echo(b"\r\n")
@@ -162,9 +161,8 @@ def _is_own(line: bytes) -> bool:
     return bool(point and seconds.isdigit()) or line[:1] == b">" or line.startswith(b"refused: ")
 
 
-def _decoded(data: bytes) -> str | None:
+def _is_text(data: bytes) -> bool:
     try:
-        text = data.decode()
+        return max(data) < 0x80 or is_valid(data.decode())
     except UnicodeError:
-        return None
-    return text if is_valid(text) else None
+        return False

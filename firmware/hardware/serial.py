@@ -7,6 +7,7 @@ import sys
 from machine import UART, Pin
 from micropython import const
 
+from firmware.system import loader
 from firmware.system.json_out import visible
 
 TYPE_CHECKING = False
@@ -47,7 +48,12 @@ class Port:
         if self.backlog > _MAX_BACKLOG:
             self._lost += 1
         else:
-            self._queue(b"\r\n" * self.mid_line + visible(line) + b"\r\n")
+            data = visible(line)  # in pieces, since a copy of a long line might not fit the heap
+            if self.mid_line:
+                self._queue(b"\r\n")
+            self.mid_line = True
+            self._queue(data)
+            self._queue(b"\r\n")
             self.mid_line = False
 
     async def stream(self, pieces: "Iterable[str]") -> None:
@@ -71,8 +77,11 @@ class Port:
                 self.backlog += len(data)
                 self._posted.set()
                 await asyncio.sleep_ms(0)
-                while outbox[0] is not None and len(data) > _UART_BURST and not self._is_stalled():
-                    await asyncio.sleep_ms(1)
+                if len(data) > _UART_BURST:
+                    while outbox[0] is not None and not self._is_stalled():
+                        await asyncio.sleep_ms(1)
+                    loader.tidy()
+                    await asyncio.sleep_ms(0)
                 if self._is_stalled() and self.backlog > _MAX_BACKLOG:
                     self._lost += 1
                     break

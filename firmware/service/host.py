@@ -14,6 +14,7 @@ from firmware.game import KNOB, errors
 from firmware.game.checks import check_choice
 from firmware.hardware.knob import DOWN, LEFT, RIGHT, UP
 from firmware.service.settings import SettingsCalls
+from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -119,6 +120,7 @@ class HostCalls(SettingsCalls):
                     self._notify("screen", screen)
                 self._notify("frame", self.get_frame())
                 self._shown, self._screen = panel.writes, screen
+                loader.tidy()
 
     def _indexed(self, whole: bool) -> dict:
         colours, pixels = self._ui.panel.indexed(whole)

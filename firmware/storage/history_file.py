@@ -50,7 +50,7 @@ def read(path: str, number: int) -> Game:
                 body, why = file.read(size), "wrong checksum"
                 if f"{crc32(body):08x}".encode() == checksum:
                     fields = json.loads(body)
-                    fields[5] = "".join("0" + digit for digit in fields[5])
+                    fields[5] = fields[5] and "0" + "0".join(fields[5])
                     game, why = game_file.decode(fields), "not that game"
                     if game.number == number:
                         return game

@@ -34,7 +34,8 @@ def begin_start() -> None:
 
 
 def end_start() -> None:
-    """From here on, garbage is collected at chosen moments, or else before it fills the heap."""
+    """From here on, garbage is collected at chosen moments."""
+    gc.threshold(-1)
     _collect()
 
 
@@ -115,6 +116,13 @@ def lull() -> None:
     _collect()
 
 
+def tidy() -> None:
+    """Call this in a loop that makes garbage. If that fills a small heap, whatever is made
+    meanwhile is strewn over the last large gap."""
+    if _is_small and _garbage() > (_size - _used) // 3:
+        _collect()
+
+
 def recover() -> None:
     """Call this after a MemoryError. It never raises one."""
     global _reserve
@@ -146,5 +154,3 @@ def _collect() -> None:
         except MemoryError:
             pass
     _used = gc.mem_alloc()
-    if _size:  # else what is made among the garbage would be strewn over the last large gap
-        gc.threshold((_size - _used) * 2 // 5)

@@ -9,53 +9,35 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from connect4.install.errors import InstallError
-from host_sim.board import Board
-from host_sim.frames import letters
+from firmware.ai import LEVELS
+from tools.bench.host import Host
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
+from tools.native.games import Computer, everyone, match
 from tools.native.report import Figure, report
+from tools.native.twin import native_engine
+from tools.stress import limits
 
-_ACTIVE, _PAST = 32, 200
-_NEARLY_FULL = "14634175776474252656531457253246172213316"
-_QUICK_WIN = "1122334"
 _DETENTS = 120
 _SWEEPS = 100
-
-
-def _call(owner: Owner, method: str, *params: object) -> None:
-    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
-    if owner.ask(request, r'"id":1,"(result|error)".*\n') != ("result",):
-        owner.fail(f"{method} was refused.")
-
-
-def well_used_flash() -> dict[str, bytes]:
-    """The files of a board with all the active games and history that it keeps."""
-    said = bytearray()
-    with Board(on_serial=said.extend) as board:
-        owner = Owner(board, said)
-        for number, moves in enumerate([_QUICK_WIN] * _PAST + [_NEARLY_FULL] * _ACTIVE):
-            _call(owner, "create_game", f"game-{number}", "Yolanda", "yellow")
-            _call(owner, "join_game", f"game-{number}", "Roderick", "red")
-            for ply, digit in enumerate(moves):
-                _call(owner, "drop_token", f"game-{number}", ply % 2 + 1, int(digit) - 1)
-        root = board.flash.folder
-        files = sorted(path for path in root.rglob("*") if path.is_file())
-        return {"/" + path.relative_to(root).as_posix(): path.read_bytes() for path in files}
+_GAMES_AGAINST_EACH = 40
+_HARD_TO_PROVE = [0, 6, 6, 0, 0, 6, 6, 0, 1, 5]
 
 
 def _erasing(board: EmulatedBoard, from_ms: float, to_ms: float) -> bool:
     return any(began < to_ms and ended > from_ms for began, ended in board.erases)
 
 
-def boot(owner: Owner, board: EmulatedBoard, holding: str) -> Figure:
+def boot(owner: Owner, board: EmulatedBoard, holding: str) -> Iterator[Figure]:
     owner.await_menu()
     ms = board.frames[-1][0]
+    yield Figure(f"power-up to menu, {holding}", f"{ms:.0f} ms", "750", ms <= 750)
     board.turn(1, let_go=False)
     owner.wait_until(lambda: "R" in owner.picture()[7], "the menu's second entry")
-    value = f"{ms:.0f} ms; follows the knob from {board.frames[-1][0]:.0f}"
+    ms = board.frames[-1][0]
+    yield Figure("  until the knob is followed", f"{ms:.0f} ms", "1000", ms <= 1000)
     board.turn(-1)
-    return Figure(f"power-up to menu, {holding}", value, "under 1000", ms < 1000)
 
 
 def latency(owner: Owner, board: EmulatedBoard) -> Figure:
@@ -71,7 +53,7 @@ def latency(owner: Owner, board: EmulatedBoard) -> Figure:
             waits.append(shown_ms - turned_ms)
         board.wait(pauses.uniform(0, 40))
     value = f"median {statistics.median(waits):.1f} ms, longest {max(waits):.1f} of {len(waits)}"
-    return Figure("detent to LEDs, with music", value, "under 20", max(waits) < 20)
+    return Figure("detent to LEDs, with music", value, "15", max(waits) <= 15)
 
 
 def lost_detents(owner: Owner, board: EmulatedBoard) -> Figure:
@@ -87,54 +69,69 @@ def lost_detents(owner: Owner, board: EmulatedBoard) -> Figure:
     return Figure("detents counted, 40 a second with bounce", value, "all", counted == 6 * _SWEEPS)
 
 
-def thinking(owner: Owner, board: EmulatedBoard) -> Iterator[Figure]:
-    """While the computer thinks its disc pulses, so every frame reaches the LEDs."""
-    gaps, searches = list[float](), list[tuple[int, int]]()
-    for column in (3, 2, 4):
-        seen = len(board.frames)
-        released_ms = owner.drop(column)  # the search begins no earlier
-        nodes, search_ms = map(int, owner.hear(r"computer: .* (\d+) nodes, (\d+) ms"))
-        searches.append((search_ms, nodes))
-        pulses = [
-            ms
-            for ms, frame in board.frames[seen:]
-            if letters(frame)[:8].upper() == "...R...." and ms < released_ms + search_ms
-        ]
-        gaps += [b - a for a, b in pairwise(pulses) if not _erasing(board, a, b)]
-        owner.await_reply()
-    if not gaps:
-        raise InstallError(f"The computer never thought long enough to count frames: {searches}")
+def frame_rate(host: Host, target: int) -> Figure:
+    """Every frame must differ from the one before, as they do in `leave_to_the_menu`."""
+    board, request = host.pico, {"jsonrpc": "2.0", "id": "long", "method": "analyse"}
+    board.type(json.dumps(request | {"params": [_HARD_TO_PROVE]}).encode() + b"\r")
+    board.wait(500)
+    seen = len(board.frames)
+    board.wait(2000)
+    gaps = [b - a for a, b in pairwise(ms for ms, _ in board.frames[seen:])]
+    if b'"long"' in board.usb:
+        host.fail("The search ended too soon to count frames.")
+    host.ask('{"jsonrpc":"2.0","method":"cancel","params":["long"]}', "Cancelled.*\n")
     rate = 1000 * len(gaps) / sum(gaps)
-    value = f"{rate:.1f} over {sum(gaps) / 1000:.1f} s, longest gap {max(gaps):.1f} ms"
-    yield Figure("frames a second, perfect thinking, music", value, "50", rate >= 50)
-    value = "{} ms for {} nodes".format(*max(searches))
-    yield Figure("perfect's longest answer, 7x5", value, "under 1000", max(searches)[0] < 1000)
+    value = f"{rate:.1f}, longest gap {max(gaps):.1f} ms"
+    return Figure("frames a second while it searches", value, str(target), rate >= target)
 
 
-def _start_game(owner: Owner, board: EmulatedBoard, *settings: str) -> None:
-    owner.ask("games", f"{_ACTIVE} active games")
-    owner.ask("history", f"{_PAST} past games")
-    for setting in ("level perfect", "music on", *settings):
-        owner.ask("set " + setting)
-    owner.ask("seed 1")
-    board.press()
-    owner.await_turn()
+def _hardest(level: str) -> list[bytes]:
+    """The positions that cost a level most in its own games, found on this computer."""
+    engine = native_engine()
+    computer = Computer(engine, level, 1)
+    for other in everyone(engine, 2):
+        match(computer, other, _GAMES_AGAINST_EACH)
+    costs = {reply.moves: reply.effort.board_ms for reply in computer.replies}
+    return sorted(costs, key=lambda moves: -costs[moves])[:4]
+
+
+def longest_reply(host: Host, level: str) -> Figure:
+    times = []
+    for number, moves in enumerate(_hardest(level)):
+        id, computer = f"{level}-{number}", len(moves) % 2 + 1
+        host.ask("seed 1")
+        host.call("start_game", id, ["A", "B"], 6, 7, level, computer, list(moves))
+        nodes, ms = map(int, host.hear(r"computer: .* (\d+) nodes, (\d+) ms"))
+        times.append((ms, nodes))
+        host.pico.wait(200)
+    value = "{} ms for {:,} nodes".format(*max(times))
+    return Figure(f"longest reply of {level}, 7x6", value, "500", max(times)[0] <= 500)
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
     with EmulatedBoard(emulated.game_image(options)) as board:
-        yield boot(Owner(board, board.usb), board, "empty flash")
-    saved = well_used_flash()
-    with EmulatedBoard(emulated.game_image(options, saved)) as board:
-        owner = Owner(board, board.usb)
-        yield boot(owner, board, f"{_ACTIVE} games, {_PAST} in history")
-        # With five rows there is no book, so perfect thinks for as long as it ever does.
-        _start_game(owner, board, "rows 5")
-        yield latency(owner, board)
-        yield lost_detents(owner, board)
-        yield from thinking(owner, board)
-        owner.check_log()
-        if len(board.tones) < 100:
+        host = Host(board)
+        yield from boot(host, board, "empty flash")
+        host.call("set_settings", {"brightness": 100, "max_ma": 5000, "demo_after_s": 0})
+        board.press()
+        host.await_turn()
+        host.drop(3)
+        host.await_reply()
+        host.leave_to_the_menu()
+        yield frame_rate(host, 50)
+        for level in LEVELS[1:]:
+            yield longest_reply(host, level)
+        host.check_log()
+    with EmulatedBoard(emulated.game_image(options, limits.files())) as board:
+        host = Host(board)
+        yield from boot(host, board, "all limits reached")
+        host.ask("set music on")
+        board.press()
+        host.await_turn()
+        yield latency(host, board)
+        yield lost_detents(host, board)
+        host.check_log()
+        if len(board.tones) < 50:
             raise InstallError("The music did not play.")
 
 

@@ -44,3 +44,10 @@ class Host(Owner):
     def erasing_ms(self, from_ms: float, to_ms: float) -> float:
         """How much of that time the flash spent erasing."""
         return sum(max(0, min(b, to_ms) - max(a, from_ms)) for a, b in self.pico.erases)
+
+    def leave_to_the_menu(self) -> None:
+        """From play. The unfinished game then pulses, so every frame reaches the LEDs."""
+        self.pico.press(2200)
+        self.pico.turn(-1)
+        self.pico.press()
+        self.hear("menu: resume")

@@ -5,11 +5,11 @@ import json
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import pairwise
 
 from host_sim.board import Board
 from host_sim.wiring import Wiring
 from tools.bench import room
+from tools.bench.board import frame_rate
 from tools.bench.host import Host
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
@@ -79,34 +79,8 @@ def lost_detents(host: Host) -> Figure:
     return Figure("detents counted, 20 a second with bounce", value, "all", counted == 6 * _SWEEPS)
 
 
-def frame_rate(host: Host) -> Figure:
-    """While the computer thinks its disc pulses, so every frame reaches the LEDs."""
-    board, gaps = host.pico, list[float]()
-    for column in (3, 2):
-        seen, released_ms = len(board.frames), host.drop(column)
-        (search_ms,) = host.hear(r"computer: .* nodes, (\d+) ms")
-        pulses = [
-            ms
-            for ms, frame in board.frames[seen:]
-            if frame[6][0] and not frame[6][1] and ms < released_ms + int(search_ms)
-        ]
-        gaps += [b - a for a, b in pairwise(pulses) if not host.erasing_ms(a, b)]
-        host.await_reply()
-    if not gaps:
-        host.fail("The computer never thought long enough to count frames.")
-    rate = 1000 * len(gaps) / sum(gaps)
-    value = f"{rate:.1f} over {sum(gaps) / 1000:.1f} s, longest gap {max(gaps):.1f} ms"
-    return Figure("frames a second, perfect thinking", value, "30", rate >= 30)
-
-
 def uart_bytes(host: Host) -> Figure:
-    """In the menu the unfinished game pulses, so the LEDs are written all the time."""
     board = host.pico
-    board.press(2200)
-    board.turn(-1)
-    board.press()
-    host.hear("menu: resume")
-    board.wait(500)
     request = b'{"jsonrpc":"2.0","id":"line","method":"get_status"' + b" " * 1000 + b"}\r"
     seen = len(board.frames)
     for count in range(1, 9):
@@ -132,8 +106,7 @@ def long_map(host: Host) -> Figure:
 
 def at_16x16(options: argparse.Namespace) -> Iterator[Figure]:
     wiring = Wiring.parse(_LARGE)
-    # With five rows there is no book, so perfect thinks for as long as it ever does.
-    settings = _settings(wiring, max_ma=3000, level="perfect", rows=5, music=True)
+    settings = _settings(wiring, max_ma=5000, brightness=100, level="perfect", music=True)
     files = room.smallest_heap() | limits.files() | {"/settings.json": settings}
     with EmulatedBoard(emulated.game_image(options, files), wiring) as board:
         host = _DoubledHost(board)
@@ -142,7 +115,10 @@ def at_16x16(options: argparse.Namespace) -> Iterator[Figure]:
         board.press()
         host.await_turn()
         yield lost_detents(host)
-        yield frame_rate(host)
+        host.drop(3)
+        host.await_reply()
+        host.leave_to_the_menu()
+        yield frame_rate(host, 30)
         yield uart_bytes(host)
         free = [room.free_kib(host)]
         yield long_map(host)

@@ -17,6 +17,7 @@ from tools.stress.limits import NAME, longest_id
 
 HEAP_BYTES = 190_000
 _FREE_KIB = 16
+_WATCH_LAPSES_MS = 10_500
 _BALLAST = b"import gc; ballast = bytearray(gc.mem_free() + gc.mem_alloc() - %d)\n" % HEAP_BYTES
 _COMMANDS = (
     "help,games,games 4,history,history 20,stats,board,moves,hint,analyse 4455,review 44556,"
@@ -115,7 +116,7 @@ def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
         ("undo", "coached"),
         ("stop_game", "coached"),
         ("analyse", _MIDDLE_GAME),
-        ("review", _MIDDLE_GAME[:9]),
+        ("review", [3, 3, 4, 4, 5]),
         ("get_puzzle", 0),
         ("answer_puzzle", 0, [0]),
         ("get_progress", NAME),
@@ -127,12 +128,8 @@ def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
 
 
 def hold_ups(host: Host) -> Figure:
-    """In the menu the unfinished game pulses, so every frame reaches the LEDs."""
     board, longest = host.pico, list[tuple[float, str]]()
-    board.press(2200)
-    board.turn(-1)
-    board.press()
-    host.hear("menu: resume")
+    host.leave_to_the_menu()
     for name, call in every_call(host):
         host.call("watch", True)
         seen = len(board.frames) - 1
@@ -141,20 +138,22 @@ def hold_ups(host: Host) -> Figure:
         gaps = pairwise(ms for ms, _ in board.frames[seen:])
         longest.append((max(b - a - host.erasing_ms(a, b) for a, b in gaps), name))
     longest.sort(reverse=True)
-    value = ", ".join(f"{ms:.0f} ms ({name})" for ms, name in longest[:4])
+    value = f"median {statistics.median(ms for ms, _ in longest):.0f} ms of {len(longest)} calls; "
+    value += ", ".join(f"{ms:.0f} ms ({name})" for ms, name in longest[:3])
     return Figure("longest between two frames in a call", value, "100", longest[0][0] <= 100)
 
 
-def moves(host: Host) -> Figure:
+def moves(host: Host, id: str) -> Figure:
     board, times = host.pico, list[float]()
-    host.call("start_game", "timed", ["Ada", "Bo"])
+    host.call("start_game", id, ["Ada", "Bo"])
     for number, digit in enumerate("14634175776474252656531457253246172213316"):
         board.wait(100 + number)
         began_ms = board.now_ms
-        host.call("drop_token", "timed", number % 2 + 1, int(digit) - 1)
+        host.call("drop_token", id, number % 2 + 1, int(digit) - 1)
         times.append(host.took_ms - host.erasing_ms(began_ms, board.now_ms))
     value = f"median {statistics.median(times):.0f} ms, longest {max(times):.0f} of {len(times)}"
-    return Figure("a move over JSON-RPC, 7x6", value, "60", max(times) <= 60)
+    host.call("stop_game", id)
+    return Figure(f"a move over JSON-RPC, 7x6, {id}", value, "60", max(times) <= 60)
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
@@ -170,7 +169,9 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         yield hold_ups(host)
         board.press()
         host.await_turn()
-        yield moves(host)
+        yield moves(host, "watched")
+        board.wait(_WATCH_LAPSES_MS)
+        yield moves(host, "unwatched")
         free.append(free_kib(host))
         value = f"{min(free):.1f} KiB"
         yield Figure("heap free in play", value, f"{_FREE_KIB} KiB", min(free) >= _FREE_KIB)
