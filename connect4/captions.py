@@ -18,26 +18,49 @@ _SETTINGS = {
     "starter": "who starts",
     "palette": "colours",
     "demo_after_s": "seconds until the demo",
+    "replay": "replay the last game",
+    "puzzle": "puzzles",
 }
+_AFTER_A_GAME = {"again": "Play again", "replay": "Replay this game", "puzzle": "Try a puzzle"}
 _ENDINGS = {"draw": "It's a draw", "stopped": "Ended unfinished", "timed_out": "Timed out"}
+_MISTAKES = {
+    "missed_win": "could have won here",
+    "missed_block": "did not block",
+    "played_under_four": "played under the other side's four",
+    "allowed_two_threats": "allowed two threats at once",
+}
+_PUZZLE = {
+    "wrong": "that move does not win in time, and is taken back",
+    "solved": "solved",
+    "damaged": "it cannot be read",
+}
 
 
 def caption(screen: dict[str, Any], palette: str) -> str:
     """For a result of the firmware's `get_screen`, and the setting `palette`."""
     name, entry, game = screen["screen"], screen["entry"], screen["game"]
+    facts = screen.get("facts") or {}
     match name:
         case "menu":
             return f"Menu: {_MENU.get(entry, entry)}. Turn to choose, press to start."
         case "play" if game:
-            return f"{_standing(game, palette)}."
+            hint = f" Hint: column {facts['hint'] + 1}, {facts['verdict']}." if facts else ""
+            return f"{_standing(game, palette)}.{hint}"
+        case "game_over" if entry in _AFTER_A_GAME:
+            return f"{_AFTER_A_GAME[entry]}? Press to choose it, or turn on."
         case "game_over" if game:
-            return f"{_standing(game, palette)}. Press for the menu."
+            said = _score(game, facts, palette) if entry else _standing(game, palette)
+            return f"{said}. Press for the menu, or turn for more."
         case "pause":
             return f"Paused: {_PAUSE.get(entry, entry)}. Turn to choose, then press."
         case "settings":
             return f"Settings: {_SETTINGS.get(entry, entry)}. Turn to choose, then press."
         case "replay":
-            return "Replay: turn to step through the game, press to leave."
+            return f"Replay{_move(game, facts, palette)}. Turn to step, hold to play on from here."
+        case "puzzle" if facts:
+            discs = "this disc" if facts["discs"] <= 1 else f"{facts['discs']} discs"
+            said = _PUZZLE.get(entry, f"you are yellow; win with {discs}")
+            return f"Puzzle {facts['number']}: {said}. A long press leaves."
         case "demo":
             kept = "; your game is kept" if screen["kept"] else ": the computer plays itself"
             return f"This is the demo{kept}. Turn or press to leave it."
@@ -45,13 +68,41 @@ def caption(screen: dict[str, Any], palette: str) -> str:
     return _PLAIN.get(name) or (f"{words}: {entry}." if entry else f"{words}.")
 
 
+def _colour(colour: str, palette: str) -> str:
+    return "blue" if (colour, palette) == ("red", "colour_blind") else colour
+
+
+def _who(game: dict[str, Any], number: int, palette: str) -> str:
+    player = game["players"][number - 1]
+    colour = _colour(player["colour"], palette)
+    named = player["name"].lower() != player["colour"]
+    return f"{player['name']} ({colour})" if named else colour.capitalize()
+
+
 def _standing(game: dict[str, Any], palette: str) -> str:
     if game["status"] in _ENDINGS:
         return _ENDINGS[game["status"]]
-    player = game["players"][(game["winner"] or game["turn"]) - 1]
-    colour = "blue" if (player["colour"], palette) == ("red", "colour_blind") else player["colour"]
-    named = player["name"].lower() != player["colour"]
-    who = f"{player['name']} ({colour})" if named else colour.capitalize()
+    number = game["winner"] or game["turn"]
+    who = _who(game, number, palette)
     if game["winner"]:
         return f"{who} wins"
-    return f"{who} is thinking" if player["computer"] else f"{who} to move"
+    return f"{who} is thinking" if game["players"][number - 1]["computer"] else f"{who} to move"
+
+
+def _score(game: dict[str, Any], facts: dict[str, Any], palette: str) -> str:
+    said = f"Score: yellow {facts['yellow']}, {_colour('red', palette)} {facts['red']}"
+    if not game["level"]:
+        return said
+    strength = "" if game["strength"] is None else f" at {game['strength']} of 100"
+    return f"{said}. Level {game['level']}{strength}; wins in a row: {facts['streak']}"
+
+
+def _move(game: dict[str, Any], facts: dict[str, Any], palette: str) -> str:
+    if not facts.get("move"):
+        return ""
+    said = f", move {facts['move']}"
+    if "why" in facts:
+        mistake = _MISTAKES.get(facts["why"], f"gave up a {facts['gave_up']}")
+        said += f": {_who(game, 2 - facts['move'] % 2, palette)} {mistake}"
+        said += "" if facts["better"] is None else f"; column {facts['better'] + 1} was better"
+    return said

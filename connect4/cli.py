@@ -51,6 +51,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"connect4 {firmware.VERSION}")
     _add_board_options(parser)
+    parser.add_argument(
+        "--clean", action="store_true", help="play on an empty flash, and keep nothing of it"
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     run = commands.add_parser("run", help="power the board on, and do steps in virtual time")
     _add_board_options(run)
@@ -79,19 +82,22 @@ def _dispatch(argv: list[str]) -> int:
         parser.error(f"the options of {command} go after it")
     if "function" in given:
         return options.function(options)
+    flash, wiring = given.get("flash"), given.get("wiring")
+    if options.clean and flash:
+        parser.error("--clean and --flash rule each other out")
+    if command is None:
+        from connect4.play import play
+
+        # Settings that suit another wiring would scramble the usual board's picture.
+        return play(flash, options.clean or bool(wiring and not flash), seed, wiring)
     try:
-        steps = [script.parse(step) for step in given.get("steps", [])]
-        board = Board(given.get("flash"), seed, given.get("wiring"))
-        if command == "run":
-            script.run(board, steps)
-            return 0
+        steps = [script.parse(step) for step in options.steps]
+        script.run(Board(flash, seed, wiring), steps)
     except script.BadStep as error:
         parser.exit(2, f"connect4: {error}\n")
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         parser.exit(2, f"connect4: --flash needs a folder that can be written: {error}\n")
-    from host_sim.terminal.app import play
-
-    return play(board)
+    return 0
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -206,6 +206,10 @@ class Board:
         """What the firmware's `get_screen` would say, if it is running."""
         return self._ui and self._ui.describe()
 
+    @property
+    def palette(self) -> str:
+        return self._ui.settings.values["palette"]
+
     # What the chip's pins lead to.
 
     def receive_usb(self, data: bytes) -> None:

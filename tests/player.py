@@ -9,6 +9,8 @@ from host_sim.board import Board
 
 DATA = Path(__file__).parent / "data"
 YELLOW_WINS = "1212121"
+HARD_TO_PROVE = "1771177126"
+CELEBRATION_MS = 2400
 
 
 def table(name):

@@ -15,14 +15,12 @@ VENV = ROOT / ".venv"
 OLDEST_PYTHON = (3, 11)
 
 # Names from pyproject.toml, which has the versions.
-PLAY = ("textual",)
+PLAY = ("filelock", "platformdirs", "textual")
 FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial", "truststore")
 UF2 = FLASH + ("littlefs-python",)
 WEB = (
     "fastapi",
-    "filelock",
     "ifaddr",
-    "platformdirs",
     "pyserial",
     "segno",
     "uvicorn",

@@ -19,6 +19,12 @@ class LineReader:
     def typed(self) -> bytes:
         return bytes(memoryview(self._buffer)[: self.length])
 
+    def take(self) -> bytes:
+        """The whole line. Its copy takes the place of a borrowed buffer until `clear`."""
+        line = self.typed()
+        self._buffer = line  # pyright: ignore[reportAttributeAccessIssue]
+        return line
+
     def clear(self) -> None:
         self._buffer, self.length, self.fault = self._usual, 0, None
 

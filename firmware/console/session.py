@@ -72,7 +72,7 @@ class Session:
 
     async def _answer(self) -> None:
         lines, service = self._lines, self._service
-        data = lines.typed()
+        data = lines.take()
         if _is_own(data):
             self._noisy = True  # so is what comes with it
             return

@@ -72,7 +72,8 @@ class Ui:
         self.panel = panel
         self.buzzer = buzzer
         self.name = ""
-        self.state = self._blank = State(self, "", None)
+        self.state = self._blank = State(self, "", None)  # between two screens
+        self._blank.ready = lambda: False
         self._next: tuple[str, str, Game | None] | None = None
         self.idle_ms = 0
         self.held_ms = -1  # how long the button has been down
@@ -157,7 +158,6 @@ class Ui:
     async def run_knob(self) -> None:
         count = 0
         while True:
-            await self.knob.wait()
             event = self.knob.take()
             if event:
                 while event:
@@ -166,7 +166,8 @@ class Ui:
                 self._draw()  # at once, rather than with the next frame
                 count += 1
                 if count % _EVENTS_PER_LULL == 0:
-                    loader.lull()
+                    loader.brief_lull()
+            await self.knob.wait()
 
     async def run_frames(self) -> None:
         self._entered = asyncio.Event()

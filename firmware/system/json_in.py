@@ -121,7 +121,7 @@ def _loads(data: bytes, text: bytes) -> "Any":
                     whole.append(0x80 | code >> shift & 0x3F)
                 copied = at + 12
         at = text.find(b"\\", max(at + 1, copied))
-    return json.loads(bytes(whole) + data[copied:])
+    return json.loads(bytes(whole) + data[copied:] if copied else data)
 
 
 def _code_unit(text: bytes, at: int) -> int:

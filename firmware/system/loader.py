@@ -35,8 +35,9 @@ def begin_start() -> None:
 
 def end_start() -> None:
     """From here on, garbage is collected at chosen moments."""
+    global _reserve
     gc.threshold(-1)
-    _collect()
+    _reserve = bytearray(_RESERVE_BYTES)
 
 
 def keep() -> None:
@@ -108,12 +109,17 @@ def drop() -> None:
 
 
 def lull() -> None:
-    """Call this at a moment when a stall of 30 ms will go unnoticed."""
+    """Call this at a moment when a stall of 45 ms will go unnoticed."""
     if _loads > (2 if _is_small else 12):
         drop()
     elif _reserve and _garbage() <= _MAX_GARBAGE_BYTES:
         return
     _collect()
+
+
+def brief_lull() -> None:
+    """Where every millisecond counts. Measuring the garbage would take half as long again."""
+    gc.collect()
 
 
 def tidy() -> None:

@@ -1,9 +1,10 @@
 """The panel, the knob's keys and the serial log, in real time."""
 
 import codecs
-import sys
 import time
 from collections import deque
+from collections.abc import Callable
+from typing import Any
 
 from rich.text import Text
 from textual.app import App, ComposeResult
@@ -19,18 +20,39 @@ _TICK_S = 1 / 40
 _MAX_TICK_MS = 60  # when the search is slower here than on a Pico, time waits for it
 _DETENT_MS = 12
 _UNLIT = "rgb(38,38,44)"
+# An LED's two lines. Without colour, the shape alone tells what it shows.
+_SOLID = ("▄▄▄ ", "███ ")
+_SHAPES = {
+    ".": ("    ", " ·  "),
+    "R": ("┏━┓ ", "┗━┛ "),
+    "B": ("░░░ ", "░░░ "),
+    "G": ("╲ ╱ ", "╱ ╲ "),
+    "W": (" ╻  ", "╺╋╸ "),
+}
+_SMALL_SHAPES = {".": "· ", "R": "◯ ", "B": "░░", "G": "╳ ", "W": "╋ "}
+_LEGEND = "\nSolid is yellow, a ring is red."
 
 
-def draw(frame: Frame) -> Text:
-    """Each LED is four characters wide and two high, with a gap on two sides."""
-    text = Text(no_wrap=True)
-    for y in range(8):
-        for shape in ("▄▄▄ ", "███ "):
-            for colour in frame[y * 8 : y * 8 + 8]:
-                seen = "rgb({},{},{})".format(*frames.as_seen(colour))
-                text.append(shape, seen if any(colour) else _UNLIT)
+def _is_large(frame: Frame, width: int) -> bool:
+    return width > 8 or len(frame) // width > 8
+
+
+def draw(frame: Frame, width: int = 8, in_colour: bool = True) -> Text:
+    """Each LED is four characters wide and two high; on a large panel, two and one."""
+    text, large, brightest = Text(no_wrap=True), _is_large(frame, width), max(map(max, frame))
+    for start in range(0, len(frame), width):
+        for line in range(1 if large else 2):
+            for colour in frame[start : start + width]:
+                letter = frames.letter(colour, brightest)
+                if in_colour:
+                    seen = "rgb({},{},{})".format(*frames.as_seen(colour))
+                    kind, style = "", seen if any(colour) else _UNLIT
+                else:
+                    kind, style = letter.upper(), "dim" if letter.islower() else ""
+                shape = _SMALL_SHAPES.get(kind, "■ ") if large else _SHAPES.get(kind, _SOLID)[line]
+                text.append(shape, style)
             text.append("\n")
-    text.rstrip()
+    text.right_crop(1)
     return text
 
 
@@ -39,9 +61,8 @@ class Terminal(App[None]):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
     CSS = """
-    #left { width: 36; }
-    #panel { height: 19; padding: 0 0 0 1; background: black; border: round $primary; }
-    #help { padding: 0 1; color: $text-muted; }
+    #panel { height: auto; padding: 0 0 0 1; background: black; border: round $primary; }
+    #caption { padding: 0 1; }
     RichLog { border: round $primary; scrollbar-size-vertical: 1; overflow-x: hidden; }
     """
     BINDINGS = [
@@ -57,8 +78,10 @@ class Terminal(App[None]):
         Binding("ctrl+c", "quit", show=False, priority=True),
     ]
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, caption: Callable[[dict[str, Any], str], str]) -> None:
+        """`caption` has the words for a screen and a palette."""
         super().__init__()
+        self._caption, self._said = caption, ""
         self._board = board
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._serial = ""
@@ -71,9 +94,12 @@ class Terminal(App[None]):
 
     def compose(self) -> ComposeResult:
         with Horizontal():
-            with Vertical(id="left"):
+            with Vertical() as left:
+                width = self._board.wiring.panel_width
+                cell = 2 if _is_large(self._board.frame, width) else 4
+                left.styles.width = max(36, 4 + width * cell)
                 yield Static(id="panel")
-                yield Static("One bar: play the computer.\nTwo bars: two players.", id="help")
+                yield Static(id="caption", markup=False)
             with Vertical():
                 log = RichLog(max_lines=2000, wrap=True, min_width=20)
                 log.can_focus, log.border_title = False, "serial log"
@@ -114,7 +140,13 @@ class Terminal(App[None]):
         board.wait(max(0, end_ms - board.now_ms))
         if board.frame != self._shown:
             self._shown = board.frame
-            self.query_one("#panel", Static).update(draw(board.frame), layout=False)
+            picture = draw(board.frame, board.wiring.panel_width, not self.no_color)
+            self.query_one("#panel", Static).update(picture, layout=not self._said)
+        screen = board.screen()
+        said = self._caption(screen, board.palette) if screen else "The game is not running."
+        if said != self._said:
+            self._said = said
+            self.query_one("#caption", Static).update(said + _LEGEND * self.no_color)
         *lines, self._serial = self._serial.split("\n")
         for line in lines:
             self.query_one(RichLog).write(Text(line.rstrip("\r")))
@@ -133,13 +165,3 @@ class Terminal(App[None]):
             else:
                 board.set_button(True)
                 self._release_ms = board.now_ms + amount
-
-
-def play(board: Board) -> int:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        print("connect4: playing needs a terminal; for a script, use `run`", file=sys.stderr)
-        return 2
-    terminal = Terminal(board)
-    with board:
-        terminal.run()
-    return terminal.return_code or 0

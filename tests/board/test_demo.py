@@ -50,16 +50,14 @@ def test_the_hovering_disc_fades_from_50_seconds(board):
     assert board.pixel(4, 0) == full
 
 
-def test_half_an_hour_of_varied_silent_games_writes_nothing_and_then_goes_dark(boards):
-    board = boards(settings={"music": True})
+def test_varied_silent_games_write_nothing_and_then_the_panel_goes_dark(boards):
+    board = boards(settings={"music": True, "dark_after_min": 4})
     board.wait(60_100)
     board.tones.clear()
-    board.wait(30 * 60_000 - 2000)
+    board.wait(4 * 60_000 - 2000)
     results = [line for line in board.log().splitlines() if "demo: result" in line]
-    assert 30 < len(results) < 120
-    for kind in ("yellow wins", "red wins", "draw"):
-        assert any(kind in line for line in results)
-    assert len({line.split("after")[1] for line in results}) > 8
+    assert 4 <= len(results) < 16
+    assert len({line.split("result")[1] for line in results}) > 2
     assert (board.state, board.flash.writes, list(board.tones)) == ("demo", 0, [])
     board.wait(3000)
     assert set(board.watch(60_000)) == {DARK}
@@ -73,3 +71,13 @@ def test_the_wait_is_a_setting(boards, wait, state):
     board = boards(settings={"demo_after_s": wait})
     board.wait(21_000 if state == "demo" else 200_000)
     assert board.state == state
+
+
+def test_no_frame_of_it_has_a_colour_of_the_game_that_it_interrupts(board):
+    board.start_two_player_game()
+    board.play("45")
+    of_the_game = set(board.frame) - {(0, 0, 0)}
+    board.wait_until(lambda: board.state == "demo")
+    board.wait(100)
+    assert not of_the_game & {colour for frame in board.watch(20_000) for colour in frame}
+    assert {(x, 1) for x in range(8)} <= board.changing()

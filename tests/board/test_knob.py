@@ -1,6 +1,7 @@
 import pytest
 
 from host_sim.wiring import Wiring
+from tests.player import HARD_TO_PROVE
 
 
 @pytest.mark.parametrize("bounces", [1, 10, 100])
@@ -38,16 +39,15 @@ def test_a_press_acts_on_release_where_the_button_went_down(board):
     assert board.moves() == "5"
 
 
-def test_a_fast_bouncing_spin_loses_no_detent_while_the_search_runs(boards):
-    board = boards(settings={"rows": 5})  # no book, so a hint takes its whole budget
+def test_a_fast_bouncing_spin_loses_no_detent_while_the_search_runs(board):
     board.start_two_player_game()
-    board.hold()
-    board.choose("pause: hint")
+    board.type(f"analyse {HARD_TO_PROVE}\r".encode())
+    board.wait(100)
     board.serial.clear()
     board.bounces = 2
     for detents in (-3, +6, -6, +6, -6):
         board.turn(detents, detent_ms=10, let_go=False)
-    assert "hint: column" not in board.log()
+    assert "analysis" not in board.log()
     assert board.log().count("select: column") == 27
 
 

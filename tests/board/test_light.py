@@ -1,7 +1,7 @@
 import pytest
 
 from host_sim.frames import milliamps
-from tests.player import table
+from tests.player import CELEBRATION_MS, table
 
 FULL_BOARD_WIN = next(game["moves"] for game in table("games.tsv") if "move 42" in game["case"])
 
@@ -28,8 +28,9 @@ def fill_the_board(board):
 def test_no_frame_passes_the_limit_and_steady_discs_do_not_flicker(boards, settings):
     board = boards(settings=settings)
     fill_the_board(board)
+    assert len({frame[8] for _, frame in board.frames if not frame[8][0]}) == 1
+    board.wait(CELEBRATION_MS)
     assert board.changing() == board.blinking() == {(x, 2) for x in range(2, 6)}
-    assert len({frame[8] for _, frame in board.frames}) == 1
     board.press()
     board.hold()
     board.turn(+9)
@@ -48,18 +49,18 @@ def test_the_limit_keeps_the_hue(boards):
 
 @pytest.mark.parametrize("palette", ["classic", "colour_blind"])
 def test_at_every_brightness_both_players_and_their_dimmed_forms_differ(boards, palette):
-    board = boards(settings={"palette": palette, "max_ma": 5000})
+    board = boards(settings={"palette": palette, "max_ma": 5000, "demo_after_s": 0})
     board.start_two_player_game()
     board.play("12")
 
     def at_each_brightness(x_yellow, x_red):
         for percent in range(1, 101):
             board.send(f"set brightness {percent}")
-            board.turn(+1, detent_ms=10, let_go=False)
             yield board.pixel(x_yellow, 7), board.pixel(x_red, 7), board.pixel(7, 7)
 
     bright = list(at_each_brightness(0, 1))
     board.play("7676767")
+    board.wait(CELEBRATION_MS)
     for in_play, dimmed in zip(bright, at_each_brightness(0, 1), strict=True):
         assert len({*in_play, *dimmed, (0, 0, 0)}) == 6
         lit = [tuple(map(bool, colour)) for colour in in_play]

@@ -38,7 +38,7 @@ def test_an_interrupted_game_is_a_third_entry_that_pulses_and_resumes(board):
     assert board.picture() == position
     assert board.changing() == {(3, 6), (2, 7), (3, 7)}
     assert board.blinking() == set()
-    board.turn(+1)
+    board.turn(+3)
     assert board.picture() == ONE_BAR
     board.turn(-1)
     board.press()
@@ -66,3 +66,13 @@ def test_the_computers_opening_move_replaces_nothing(boards):
     board.wait(61_000)
     board.press()
     assert board.moves() == "443"
+
+
+def test_stray_clicks_after_the_demo_do_not_lead_away_from_the_game(board):
+    interrupt_a_game(board)
+    for detents in (+1, -2, +2):
+        board.turn(detents)
+        board.wait(2000)
+    board.press()
+    board.play("5")
+    assert board.moves() == "4435"

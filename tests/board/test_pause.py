@@ -1,6 +1,9 @@
 import pytest
 
+from connect4.captions import caption
 from tests.player import YELLOW_WINS
+
+SLOW_TO_PROVE = "464724733235"
 
 
 def pause(board, entry):
@@ -71,10 +74,10 @@ def test_with_nothing_to_undo_it_is_refused(board):
     [
         ("121212", "1", "G"),  # a win on the spot
         ("14634175776474252656531457253246172213316", "3", "W"),  # a draw is all there is
-        ("44556", "37", "R"),  # lost: the mover's own colour promises nothing
+        ("44556", "37", "B"),  # lost, whatever it plays
     ],
 )
-def test_a_hint_is_marked_as_a_win_or_a_draw_only_where_proven(board, moves, columns, mark):
+def test_a_hint_has_the_colour_of_its_proven_result(board, moves, columns, mark):
     board.start_two_player_game()
     board.play(moves)
     pause(board, "hint")
@@ -107,43 +110,13 @@ def test_history_records_hints_and_undo(board):
     assert "with hints, with undo" in board.ask("history")
 
 
-def test_a_long_press_replays_the_game_and_marks_what_was_given_up(board):
-    board.type(b"\x03")
-    board.wait(100)
-    board.send("game = app.games.offer(4, 4, 'medium', 2)")
-    board.send("[app.games.play(game, column) for column in (0, 1, 0, 1, 0, 1)]")
-    board.send("app.run()")
-    board.play("3")  # where column 1 wins
-    assert board.moves() == "12121232"
-    board.hold()
-    board.wait_until(lambda: b"replay: move 7" in board.serial, 30_000)
-    assert board.log().endswith("move 7, column 3, gave up a win that column 1 kept\n")
-    assert (
-        board.picture()
-        == """
-        ........
-        .BBBBBB.
-        .BG...B.
-        .Byr..B.
-        .Byr..B.
-        .ByrY.B.
-        .BBBBBB.
-        ........
-    """
-    )
-    assert board.blinking(1200) == {(4, 5)}
-    board.wait(5000)
-    assert board.log().count("gave up") == 1
-    assert board.blinking() == {(3, y) for y in range(2, 6)}
-    board.press()
-    assert board.state == "menu"
-
-
-def test_turning_steps_through_a_replay(board):
+def test_a_hint_guesses_within_a_second_and_changes_colour_when_it_knows(board):
     board.start_two_player_game()
-    board.play(YELLOW_WINS)
-    board.send("replay")
-    board.turn(-3)
-    board.turn(+3)
-    board.wait(3000)
-    assert board.picture().split()[-2:] == ["Y......B", "YR.....B"]
+    board.play(SLOW_TO_PROVE)
+    pause(board, "hint")
+    board.wait(500)
+    assert board.log().endswith("a guess\n")
+    assert "Hint: column" in caption(board.screen(), "classic")
+    assert not set("GW") & set("".join(board.pictures(300)))
+    board.wait_until(lambda: b"a proven" in board.serial)
+    assert set("GW") & set("".join(board.pictures(600)))

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from host_sim import frames
-from tests.player import YELLOW_WINS, table
+from tests.player import CELEBRATION_MS, YELLOW_WINS, table
 
 
 def test_the_movers_disc_appears_above_the_centre_and_stops_at_the_edges(board):
@@ -62,7 +62,7 @@ def test_the_computer_is_seen_to_think_then_slides_and_falls(board):
     hovered = [frames.letters(frame)[:8].upper().find("R") for frame in seen]
     step = 1 if column >= 3 else -1
     assert list(dict.fromkeys(x for x in hovered if x >= 0)) == list(range(3, column + step, step))
-    assert re.search(r"computer: medium, \w+, \d+ nodes, \d+ ms", board.log())
+    assert re.search(r"computer: auto, \w+, \d+ nodes, \d+ ms", board.log())
 
 
 def test_a_seed_repeats_a_game_and_another_varies_it(boards):
@@ -85,6 +85,7 @@ def test_every_winning_disc_blinks_and_no_other(board, game):
     board.start_two_player_game()
     board.play(game["moves"])
     cells = [cell.split(",") for cell in game["winning cells"].split()]
+    board.wait(CELEBRATION_MS)
     expected = {(int(col), int(row) + 2) for row, col in cells}
     assert board.blinking() == board.changing() == expected
     assert f"result, {game['result']} wins" in board.log()

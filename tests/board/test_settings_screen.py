@@ -16,7 +16,7 @@ def test_it_opens_on_back_with_the_level_next_and_every_picture_differs(board):
     board.hold()
     assert board.log().endswith("settings: back\n")
     pictures = []
-    for _ in range(9):
+    for _ in range(11):
         board.turn(+1)
         pictures.append(board.picture())
     assert (
@@ -24,15 +24,15 @@ def test_it_opens_on_back_with_the_level_next_and_every_picture_differs(board):
         == """
         ........
         ........
-        .....W..
-        ....WW..
-        ...GWW..
-        ..GGWW..
-        .GGGWW..
-        .GGGWW..
+        GGGGGGG.
+        .W.G.W..
+        .W.G.W..
+        YYYGRRR.
+        ...G....
+        ..GGG...
     """
     )
-    assert len(set(pictures)) == 9
+    assert len(set(pictures)) == 11
     board.press()
     assert (board.state, board.flash.writes) == ("menu", 0)
 
@@ -60,7 +60,7 @@ def test_a_change_survives_a_power_cut(board, entry, detents, key, value):
 def test_a_value_that_the_knob_rests_on_is_saved_without_a_press(board):
     board.hold()
     board.choose("settings: level")
-    board.turn(+1)
+    board.turn(+4)
     board.wait(1000)
     board.cut()
     assert board.setting("level") == "hard"
@@ -83,7 +83,7 @@ def test_level_and_size_wait_for_the_next_game_and_brightness_does_not(board):
     for line in ("set level hard", "set cols 5", "set brightness 10"):
         board.send(line)
     state = board.call("get_state", "knob")
-    assert (state["level"], state["cols"]) == ("medium", 7)
+    assert (state["level"], state["cols"]) == ("auto", 7)
     assert board.pixel(0, 1)[2] == before[2] // 2
 
 

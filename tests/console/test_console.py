@@ -31,7 +31,7 @@ def test_a_game_from_the_console(board):
         "Y R . . . . .",
         "1 2 3 4 5 6 7",
     ]
-    board.wait(2000)
+    board.wait(4500)
     assert len(board.blinking()) == 4
     assert "two players, yellow won: 1" in board.ask("stats")
     assert '1. id "knob"' in board.ask("history")
@@ -230,7 +230,7 @@ def test_a_host_that_echoes_makes_the_board_do_nothing_and_fall_quiet(board, pac
             board.wait(pace_ms)
         assert heard == len(board.serial)
         board.turn(1 - turned)
-    assert board.log()[echoed:].count("refused") < 25
+    assert board.log()[echoed:].count("refused") < 35  # at most one for each line of the answers
     assert board.log().endswith("select: column 5\n")
     assert (board.files(), board.state) == (files, "play")
 

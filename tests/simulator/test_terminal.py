@@ -1,13 +1,16 @@
 import asyncio
 
+import pytest
 from textual.widgets import RichLog, Static
 
+from connect4 import cli, home, play
+from connect4.captions import caption
 from host_sim.terminal.app import Terminal, draw
 
 
 def test_keys_play_and_the_panel_and_log_follow(board):
     async def session():
-        terminal = Terminal(board)
+        terminal = Terminal(board, caption)
         async with terminal.run_test(size=(100, 24)) as pilot:
 
             async def until(condition):
@@ -22,8 +25,55 @@ def test_keys_play_and_the_panel_and_log_follow(board):
             await pilot.press("right", "space", "left", "left", "space")
             await until(lambda: board.picture().split()[::7] == ["...R....", ".Y.....B"])
             assert terminal.query_one("#panel", Static).content == draw(board.frame)
+            await until(lambda: terminal.query_one("#caption", Static).content == "Red to move.")
             await pilot.press("c", *"stats", "enter")
             await until(lambda: "0 games in all" in log())
             assert "yellow drops in column 2" in log()
 
     asyncio.run(session())
+
+
+def test_without_colour_each_kind_of_light_has_its_own_shape(board):
+    board.start_two_player_game()
+    board.play("12")
+    lines = draw(board.frame, in_colour=False).plain.splitlines()
+    assert len({lines[-1][at : at + 4] for at in (0, 4, 8, 28)}) == 4
+
+
+def test_a_large_panel_is_drawn_in_its_own_shape():
+    lines = draw(((0, 0, 0),) * 256, 32).plain.splitlines()
+    assert [len(line) for line in lines] == [64] * 8
+
+
+@pytest.fixture
+def visit(monkeypatch, tmp_path):
+    """Runs the command, with a line at the console in place of the terminal."""
+
+    def visit(line, *arguments):
+        said = bytearray()
+
+        def run(terminal):
+            terminal._board.on_serial = said.extend
+            terminal._board.send(line)
+
+        monkeypatch.setattr(home, "data_folder", lambda: tmp_path)
+        monkeypatch.setattr(Terminal, "run", run)
+        for stream in (play.sys.stdin, play.sys.stdout):
+            monkeypatch.setattr(stream, "isatty", lambda: True)
+        return cli.main(list(arguments)), said.decode()
+
+    return visit
+
+
+def test_settings_last_from_run_to_run_and_a_clean_run_leaves_them_alone(visit):
+    visit("set level hard")
+    assert "level is auto" in visit("get level", "--clean")[1]
+    visit("set level easy", "--clean")
+    assert "level is hard" in visit("get level")[1]
+
+
+def test_two_runs_do_not_share_a_flash(visit, tmp_path, capsys):
+    lock = home.claim(tmp_path / "flash")
+    assert visit("set level hard") == (2, "")
+    assert "another game is using" in capsys.readouterr().err
+    lock.release()

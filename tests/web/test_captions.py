@@ -36,7 +36,9 @@ def test_every_screen_has_words_of_its_own():
     names = [file.stem for file in files if "class Screen(" in file.read_text("utf-8")]
     player = {"name": "Yellow", "colour": "yellow", "computer": False}
     game = {"status": "playing", "turn": 1, "winner": 0, "players": [player]}
+    facts = {"puzzle": {"number": 1, "discs": 2}}
     for name in names:
-        said = caption({"screen": name, "entry": None, "game": game, "kept": False}, "classic")
+        screen = {"screen": name, "entry": None, "game": game, "kept": False}
+        said = caption(screen | {"facts": facts.get(name)}, "classic")
         assert len(said.split()) > 2, name
     assert "menu" in names

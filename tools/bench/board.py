@@ -96,14 +96,16 @@ def _hardest(level: str) -> list[bytes]:
 
 
 def longest_reply(host: Host, level: str) -> Figure:
+    """Each position is put on the panel at the REPL, as a game that is played on."""
     times = []
-    for number, moves in enumerate(_hardest(level)):
-        id, computer = f"{level}-{number}", len(moves) % 2 + 1
-        host.ask("seed 1")
-        host.call("start_game", id, ["A", "B"], 6, 7, level, computer, list(moves))
+    for moves in _hardest(level):
+        host.pico.type(b"\x03")
+        host.hear(">>> ")
+        game = f"app.games.offer(7, 6, {level!r}, {len(moves) % 2 + 1}, 'yellow', {moves!r})"
+        host.ask(f"app.ui.call_up('start', {game}); app.run()", "started")
         nodes, ms = map(int, host.hear(r"computer: .* (\d+) nodes, (\d+) ms"))
         times.append((ms, nodes))
-        host.pico.wait(200)
+        host.pico.wait(50)
     value = "{} ms for {:,} nodes".format(*max(times))
     return Figure(f"longest reply of {level}, 7x6", value, "500", max(times)[0] <= 500)
 

@@ -12,12 +12,15 @@ _ENDURANCE = 100_000
 
 def calls(games: Any, name: str, chance: random.Random) -> Iterator[Callable[[], object]]:
     """One game, call by call: through the API or at the knob, and now and then abandoned."""
+    level = chance.choice((None, "auto"))
+    if chance.random() < 0.2:
+        yield partial(games.note_solved, chance.randrange(300))
     if chance.random() < 0.5:
         yield partial(games.create_game, name, "Ada", "red")
-        yield partial(games.join_game, name, "Bo", "yellow")
+        yield partial(games.join_game, name, "Bo", "yellow", level)
         game = games.find(name)
     else:
-        game = games.offer(7, 6)
+        game = games.offer(7, 6, level, 2)
     while not game.over:
         grid = game.grid()
         yield partial(games.play, game, chance.choice([c for c in range(7) if grid.has_room(c)]))
@@ -33,7 +36,7 @@ def snapshot(games: Any) -> object:
     past = games.list_games(0, "past")
     newest = [games.get_past_game(game["number"]) for game in past["games"][:2]]
     active = [game.state() for game in games.page(0, "active")["games"]]
-    return active, past, newest, games.get_totals()
+    return active, past, newest, games.get_totals(), games.progress().fields()[1:]
 
 
 def fill_history(games: Any, count: int) -> None:

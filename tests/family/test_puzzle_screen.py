@@ -1,0 +1,64 @@
+import pytest
+
+from connect4.captions import caption
+from firmware.game.rules import Grid
+from tools.native.games import completing
+
+
+def open_puzzles(board):
+    board.hold()
+    board.choose("settings: puzzle")
+    board.wait_until_ready()
+
+
+def drop(board, column):
+    board.turn(-7)
+    board.turn(column)
+    board.press()
+    board.wait_until_ready()
+
+
+@pytest.fixture
+def winning_column(board):
+    grid = Grid(7, 6, bytes(board.call("get_puzzle", 0)["moves"]))
+    (column,) = completing(grid, grid.turn)
+    return column
+
+
+def test_a_wrong_move_is_shown_to_be_wrong_and_taken_back(board, winning_column):
+    open_puzzles(board)
+    before = board.picture()
+    assert before.split()[-1][-1] == "Y"  # the one disc that is allowed
+    assert caption(board.screen(), "classic").startswith("Puzzle 1: you are yellow; win with this")
+    drop(board, (winning_column + 1) % 7)
+    assert "puzzle 1: wrong" in board.log()
+    assert board.picture() == before
+
+
+def test_a_solved_puzzle_stays_solved_and_is_no_game(board, winning_column):
+    open_puzzles(board)
+    drop(board, winning_column)
+    assert board.log().endswith("puzzle 2: your move, 1 discs left\n")
+    board.cut()
+    open_puzzles(board)
+    assert board.screen()["facts"]["number"] == 2
+    assert board.call("get_progress")["puzzles"] == {"solved": 1, "count": 320, "next": 1}
+    assert board.call("list_games")["total"] == 0 and board.call("get_totals") == []
+    board.hold()
+    assert board.state == "menu"
+
+
+def test_the_service_defends_a_longer_puzzle_to_its_end(board):
+    index, played = 100, []
+    discs = board.call("get_puzzle", index)["discs"]
+    assert discs > 1
+    for left in range(discs, 0, -1):
+        answers = {}
+        for col in range(7):
+            if (board.call("get_puzzle", index)["moves"] + played).count(col) < 6:
+                answers[col] = board.call("answer_puzzle", index, played + [col])
+        good = [col for col in answers if answers[col]["verdict"] != "wrong"]
+        assert len(good) == 1 or played
+        assert answers[good[0]]["verdict"] == ("solved" if left == 1 else "right")
+        played += [good[0], answers[good[0]]["reply"]]
+    assert board.call("get_puzzle", index)["solved"]
