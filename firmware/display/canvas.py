@@ -28,7 +28,7 @@ class Canvas:
 
     def __init__(self) -> None:
         self.cells = array("H", [0] * (SIZE * SIZE))
-        self.has_grid = False  # a frame with fewer LEDs than the picture then shows the grid alone
+        self.has_grid = False  # a frame of 7x6 or 7x7 LEDs then shows just the grid's part
 
     def clear(self) -> None:
         self.has_grid = False

@@ -23,6 +23,8 @@ _ROW_BYTES = const(24)
 class Chain:
     """To the panel it is a strip of 64 LEDs in the picture's order: `buf`, and `write`."""
 
+    overlay: "Any" = None  # fills the row OVERLAID, where a frame shows that
+
     def __init__(
         self,
         strip: "Any",
@@ -46,7 +48,8 @@ class Chain:
 
     def write(self) -> None:
         copy_words(self.buf, self.shown, SIZE * _ROW_BYTES // 4)
-        _overlay(self.shown)
+        if self.overlay:
+            self.overlay(self.shown)
         self.sources = sources = self._grid if self._panel.has_grid else self._icon
         self.settle()
         _spread(self.shown, sources, self._leds, self._strip.buf, self._size, self._skip)
@@ -56,29 +59,6 @@ class Chain:
         """Wait until the last frame has reached the LEDs."""
         if hasattr(self._strip, "settle"):
             self._strip.settle()
-
-
-@micropython.viper
-def _overlay(picture: object):
-    """With no row above the grid, the aimed disc shows faintly in its column's top cell.
-
-    Where that cell is taken, it turns white.
-    """
-    shown = ptr8(picture)
-    for column in range(SIZE):
-        aim = column * 3
-        top = aim + 2 * _ROW_BYTES
-        peak = 0
-        taken = 0
-        for channel in range(3):
-            taken |= shown[top + channel]
-            if shown[aim + channel] > peak:
-                peak = shown[aim + channel]
-        for channel in range(3):
-            value = shown[top + channel]
-            if peak:
-                value = (peak + 1) >> 1 if taken else (shown[aim + channel] + 3) >> 2
-            shown[OVERLAID * _ROW_BYTES + aim + channel] = value
 
 
 @micropython.viper

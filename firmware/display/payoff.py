@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from firmware.display.canvas import BLUE, FULL, GREEN, RED, SIZE, WHITE, YELLOW, Canvas
+from firmware.display.canvas import BLUE, FULL, GREEN, OFF, RED, SIZE, WHITE, YELLOW, Canvas
 
 CELEBRATION_MS = const(2400)
 _BEAT_MS = const(120)
@@ -26,7 +26,7 @@ def celebration(canvas: Canvas, ink: int, is_grand: bool, ms: int) -> None:
         return
     beat = ms // _BEAT_MS
     if ms >= CELEBRATION_MS:
-        canvas.clear()
+        canvas.rect(0, 0, SIZE, SIZE, OFF, 0)
         for at in range(6 * 7):
             if _CUP[at // 7] >> at % 7 & 1:
                 canvas.dot(at % 7, 2 + at // 7, ink)

@@ -60,12 +60,16 @@ def _build(pin: Pin, values: "dict[str, Any]", panel: "Any") -> Chain:
             _lay_out(leds, width, height, values)
         count = max(leds) + 1
     if count * len(order) > _MAX_NEOPIXEL_BYTES:
-        pio = loader.load("hardware.pio_strip")
-        strip = pio.PioStrip(pin, count * len(order), timing_ns(values["led_timing"]))
+        strip = loader.load("hardware.pio_program").strip(
+            pin, count * len(order), timing_ns(values["led_timing"])
+        )
     else:
         timing: Any = plan.neopixel_timing(values)
         strip = NeoPixel(pin, count, len(order), timing)
-    return Chain(strip, order, leds, grid, icon, panel, count, copies)
+    chain = Chain(strip, order, leds, grid, icon, panel, count, copies)
+    if OVERLAID in _GRID_ROWS.get(height, ()):
+        chain.overlay = loader.load("display.overlay").overlay
+    return chain
 
 
 def _sources(width: int, height: int, scale: int, columns: dict, rows: dict) -> bytearray:

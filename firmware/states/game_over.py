@@ -61,7 +61,7 @@ class Screen(State):
         self.ui.leave("replay", self.game)
 
     def draw(self, canvas: Canvas) -> None:
-        game = self.game
+        game, canvas.has_grid = self.game, True
         if self._icon:
             canvas.blit(self._icon, 0, 0, 8)
         elif self.entry:

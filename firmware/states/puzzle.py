@@ -56,6 +56,7 @@ class Screen(State):
 
     def draw(self, canvas: Canvas) -> None:
         view, grid, ink = self.view, self.view.grid, 1 + self.red_starts
+        canvas.has_grid = True
         if self.entry == "damaged":
             return scenes.border(canvas, grid.cols, grid.rows)
         if self.entry == "new":

@@ -64,6 +64,7 @@ class Settings:
             self._complain(f"cannot be read ({error})")
 
     def _write(self) -> str | None:
+        loader.lull()
         return loader.load("storage.settings_file").update(PATH, self._unsaved)
 
     def _complain(self, problem: str) -> None:

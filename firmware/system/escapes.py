@@ -1,4 +1,4 @@
-"""Finds the characters that must not go out raw. Loaded only for text that is not ASCII."""
+"""JSON's escapes, on the way in and out. Text in plain ASCII never loads this."""
 
 # Viper has casts of its own, which take any buffer.
 # ruff: noqa: F821
@@ -17,7 +17,38 @@ _HIDDEN = array("H", (
 ))  # fmt: skip
 
 
+def joined(data: bytes, text: bytes) -> bytes:
+    """Check the escapes, and put each pair of halves together as UTF-8.
+
+    `text` is `data` with its escaped quotes and backslashes blanked out.
+    """
+    whole, copied, at = bytearray(), 0, text.find(b"\\")
+    while at >= 0:
+        if text[at + 1] not in (47, 98, 102, 110, 114, 116):  # / b f n r t
+            code = _code_unit(text, at)
+            if 0xD800 <= code < 0xE000:
+                low = _code_unit(text, at + 6) - 0xDC00
+                if code >= 0xDC00 or not 0 <= low < 0x400:
+                    raise ValueError
+                code = (code - 0xD7C0) << 10 | low
+                whole += data[copied:at]
+                whole.append(0xF0 | code >> 18)
+                for shift in (12, 6, 0):
+                    whole.append(0x80 | code >> shift & 0x3F)
+                copied = at + 12
+        at = text.find(b"\\", max(at + 1, copied))
+    return bytes(whole) + data[copied:] if copied else data
+
+
+def _code_unit(text: bytes, at: int) -> int:
+    digits = text[at + 2 : at + 6]
+    if text[at : at + 2] != b"\\u" or len(digits) < 4 or digits.strip(b"0123456789abcdefABCDEF"):
+        raise ValueError
+    return int(digits, 16)
+
+
 def escaped(data: bytes) -> bytes:
+    """With an escape for each character that must not go out raw."""
     at = 0
     while found := _find_hidden(data, at, len(data)):
         at, size = found >> 3, found & 7

@@ -8,6 +8,8 @@ import json
 
 from micropython import const
 
+from firmware.system import loader
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -105,27 +107,4 @@ def _is_word(word: bytes) -> bool:
 
 
 def _loads(data: bytes, text: bytes) -> "Any":
-    """Check the escapes, and put each pair of halves together as UTF-8."""
-    whole, copied, at = bytearray(), 0, text.find(b"\\")
-    while at >= 0:
-        if text[at + 1] not in (47, 98, 102, 110, 114, 116):  # / b f n r t
-            code = _code_unit(text, at)
-            if 0xD800 <= code < 0xE000:
-                low = _code_unit(text, at + 6) - 0xDC00
-                if code >= 0xDC00 or not 0 <= low < 0x400:
-                    raise ValueError
-                code = (code - 0xD7C0) << 10 | low
-                whole += data[copied:at]
-                whole.append(0xF0 | code >> 18)
-                for shift in (12, 6, 0):
-                    whole.append(0x80 | code >> shift & 0x3F)
-                copied = at + 12
-        at = text.find(b"\\", max(at + 1, copied))
-    return json.loads(bytes(whole) + data[copied:] if copied else data)
-
-
-def _code_unit(text: bytes, at: int) -> int:
-    digits = text[at + 2 : at + 6]
-    if text[at : at + 2] != b"\\u" or len(digits) < 4 or digits.strip(b"0123456789abcdefABCDEF"):
-        raise ValueError
-    return int(digits, 16)
+    return json.loads(loader.load("system.escapes").joined(data, text) if b"\\" in text else data)

@@ -118,6 +118,19 @@ def test_on_a_frame_every_entry_of_the_menu_and_the_pause_has_its_own_picture(bu
         assert all(picture.strip(".\n") for picture in seen.values())
 
 
+def test_on_a_frame_the_choices_after_a_game_and_a_puzzle_are_whole(built):
+    board = built(size(7, 6))
+    board.start_two_player_game()
+    board.play("1212121")
+    board.turn_to("game over: puzzle")
+    assert board.picture() == "..YYY.. .Y...Y. ....Y.. ...Y... ....... ...Y..."
+    board.press()
+    board.wait(300)
+    assert board.picture() == "...W... ..WW... ...W... ...W... ..WWW.. ......."
+    board.wait_until_ready()
+    assert board.picture().split()[::5] == ["...y...", "..YYYR."]
+
+
 @pytest.mark.parametrize(
     ("parts", "max_ma"),
     [(size(16, 16), 400), (size(16, 16), 270), (size(32, 8), 900), (size(7, 6), 100)],

@@ -92,16 +92,19 @@ def uart_bytes(host: Host) -> Figure:
     return Figure("UART bytes lost", value, "none", not board.uart_lost)
 
 
-def long_map(host: Host) -> Figure:
-    """The longest map that there is, of LEDs that are never neighbours, and back again."""
-    scattered = ",".join(str(spot * 37 % 256) for spot in range(256))
-    saved = host.call("set_settings", {"led_map": scattered})
-    saved &= host.call("set_settings", {"sound": False})
-    kept = json.loads(host.pico.image().files()["/settings.json"])["led_map"]
-    saved &= host.call("get_settings")["values"]["led_map"] == kept == scattered
-    saved &= host.call("set_settings", {"led_map": None})
-    value = f"{len(scattered)} characters"
-    return Figure("a led_map of 256 set, rewritten and removed", value, "saved", saved)
+def long_map(options: argparse.Namespace) -> Figure:
+    """The longest map that there is: of LEDs that are never neighbours."""
+    wiring = Wiring.parse(_LARGE + " led_map=" + ",".join(str(at * 37 % 256) for at in range(256)))
+    files = room.smallest_heap() | {"/settings.json": _settings(wiring, max_ma=5000)}
+    with EmulatedBoard(emulated.game_image(options, files), wiring) as board:
+        host = _DoubledHost(board)
+        host.await_menu()
+        host.ask("set sound off")
+        host.check_log()
+        saved = json.loads(board.image().files()["/settings.json"])
+    is_kept = (saved["led_map"], saved["sound"]) == (wiring.led_map, False)
+    value = f"{len(saved['led_map'])} characters"
+    return Figure("smallest heap: a led_map of 256, then `set`", value, "kept", is_kept)
 
 
 def at_16x16(options: argparse.Namespace) -> Iterator[Figure]:
@@ -121,7 +124,6 @@ def at_16x16(options: argparse.Namespace) -> Iterator[Figure]:
         yield frame_rate(host, 30)
         yield uart_bytes(host)
         free = [room.free_kib(host)]
-        yield long_map(host)
         board.wait(200)
         host.ask("selftest")
         board.press(2200)
@@ -138,6 +140,7 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
     for build in _BUILDS:
         yield on_the_line(options, build)
     yield from at_16x16(options)
+    yield long_map(options)
 
 
 def main(argv: list[str]) -> int:

@@ -156,7 +156,23 @@ def moves(host: Host, id: str) -> Figure:
     return Figure(f"a move over JSON-RPC, 7x6, {id}", value, "60", max(times) <= 60)
 
 
+def long_settings(options: argparse.Namespace) -> Figure:
+    text = b"{\n" + b"  // a remark of some length, as a maker might write it\n" * 130 + b"}\n"
+    files = smallest_heap() | {"/settings.json": text}
+    with EmulatedBoard(emulated.game_image(options, files)) as board:
+        host = Host(board)
+        host.await_menu()
+        host.call("watch", True)
+        host.ask("set level hard")
+        host.call("set_settings", {"music": True})
+        host.check_log()
+        saved = board.image().files()["/settings.json"]
+    is_kept = saved.count(b"remark") == 130 and b'"hard"' in saved and b"music" in saved
+    return Figure("a long settings.json, changed twice", f"{len(saved):,} bytes", "kept", is_kept)
+
+
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
+    yield long_settings(options)
     with EmulatedBoard(emulated.game_image(options, smallest_heap())) as board:
         empty_ms = menu_ms(Host(board))
     with EmulatedBoard(emulated.game_image(options, smallest_heap() | limits.files())) as board:

@@ -62,16 +62,20 @@ def states() -> Shots:
         shots.append(("resume (pulses)", board.frame))
         board.turn(1)
         board.press()
-        shots += [("level 3 of 5", board.frame), ("yellow to move", playing)]
+        shots += [("the level, as dots", board.frame), ("yellow to move", playing)]
     for caption, moves in (("a win (blinks)", "76654554344"), ("a draw (blinks)", _DRAW)):
         with Board(seed=1) as board:
             _two_players(board, moves)
+            board.wait(2500)
             shots.append((caption, _brightest(board, 1500)))
     with Board(seed=1) as board:
         _two_players(board, _WIN[:8])
         board.set_button(True)
         board.wait(1600)
         shots.append(("a long press", board.frame))
+        board.press(0)
+        board.wait(70_000)
+        shots.append(("the demo", board.frame))
     return shots
 
 
@@ -90,18 +94,61 @@ def pause() -> Shots:
         return [*shots, ("a hint that wins", _brightest(board))]
 
 
-def review() -> Shots:
+def after_a_game() -> Shots:
     with Board(seed=1) as board:
         board.type(b"\x03")
-        board.send("game = app.games.offer(7, 6, 'medium', 2)")
+        board.send("game = app.games.offer(7, 6, 'auto', 2)")
         board.send("[app.games.play(game, column) for column in (3, 4, 3, 4, 3, 4)]")
         board.send("app.run()")
-        board.play("1")
+        board.play("4")
+        shots = [("you won", _brightest(board))]
+        board.wait(1200)
+        shots.append(("a first win at a level", _brightest(board)))
+        for caption in ("again", "replay", "puzzle", "score"):
+            board.turn(1)
+            shots.append((caption, board.frame))
+        return shots
+
+
+def review() -> Shots:
+    shots: Shots = []
+    for caption, moves in (
+        ("yellow could have won", "45454515"),
+        ("red did not block", "4545464"),
+        ("red allowed two threats", "4455667"),
+    ):
+        said = bytearray()
+        with Board(seed=1, on_serial=said.extend) as board:
+            _two_players(board, moves)
+            board.hold()
+            board.wait_until(lambda said=said: b"was better" in said)
+            shots.append((caption, _brightest(board)))
+    return shots
+
+
+def puzzles() -> Shots:
+    with Board(seed=1) as board:
+        board.hold()
+        board.turn(-1)
+        board.press()
+        board.wait(300)
+        shots = [("win with one disc", board.frame)]
+        board.wait_until_ready()
+        shots.append(("your move", board.frame))
         said = bytearray()
         board.on_serial = said.extend
-        board.hold()
-        board.wait_until(lambda: b"move 7" in said)
-        return [("the missed win", _brightest(board))]
+        for detents in range(-3, 4):
+            board.turn(detents)
+            board.press()
+            board.wait_until(lambda: b"wrong" in said or b"solved" in said)
+            shots[2 + (b"solved" in said) :] = [
+                ("solved" if b"solved" in said else "wrong", _brightest(board))
+            ]
+            if b"solved" in said:
+                break
+            said.clear()
+            board.wait_until_ready()
+        return shots
 
 
 def settings() -> Shots:
@@ -110,22 +157,29 @@ def settings() -> Shots:
         board.hold()
         for captions in (
             ["back"],
-            ["level"],
-            ["you start", "the computer starts"],
+            ["level: auto"],
+            ["you start", "the computer starts", "take turns"],
             ["board size"],
             ["brightness"],
             ["colours", "colour-blind"],
             ["sound on", "sound off"],
             ["music off", "music on"],
             ["wait for the demo"],
+            ["the last game"],
+            ["puzzles"],
         ):
             for caption in captions:
                 shots.append((caption, board.frame))
-                if len(captions) == 2:
+                if len(captions) > 1:
                     board.press()
                     board.wait(200)
             board.turn(1)
+        board.turn(1)
+        board.press()
         board.turn(3)
+        shots.append(("level: medium", board.frame))
+        board.press()
+        board.turn(2)
         board.press()
         board.turn(-8)
         shots.append(("changing the size", board.frame))
@@ -159,9 +213,11 @@ def signs() -> Shots:
 def main() -> int:
     _FOLDER.mkdir(exist_ok=True)
     draw.save_animation(_FOLDER / "game.gif", game())
-    draw.save_sheet(_FOLDER / "states.png", states(), across=4)
+    draw.save_sheet(_FOLDER / "states.png", states(), across=5)
     draw.save_sheet(_FOLDER / "pause.png", pause())
+    draw.save_sheet(_FOLDER / "after.png", after_a_game(), across=6)
     draw.save_sheet(_FOLDER / "review.png", review())
+    draw.save_sheet(_FOLDER / "puzzles.png", puzzles())
     draw.save_sheet(_FOLDER / "settings.png", settings())
     draw.save_sheet(_FOLDER / "signs.png", signs())
     return page.save(_FOLDER / "web.png")
