@@ -14,7 +14,7 @@ _LONGEST_0_NS = 380  # a newer one reads anything longer as a 1
 class LedPanel:
     def __init__(self, wiring: Wiring) -> None:
         self._wiring = wiring
-        self._timing = load_pure("firmware.storage.options").timing_ns(wiring.led_timing)
+        self._timing = load_pure("firmware.hardware.led_timing").timing_ns(wiring.led_timing)
         self._path = _path(wiring)
         self.dark: Frame = DARK[:1] * (wiring.panel_width * wiring.panel_height)
         self._lit = list(self.dark)

@@ -17,7 +17,7 @@ from binascii import crc32
 from pathlib import Path
 
 PATH = "/firmware/modules.bin"
-MOUNT_POINT = "/.firmware"
+MOUNT_POINT = "/.fw"  # short, since the board keeps each module's path in its heap
 _ENTRY_BYTES = 7
 _CHUNK_BYTES = 512
 

@@ -61,7 +61,7 @@ except OSError:
     raise ImportError(_DAMAGED + "module")  # noqa: B904
 _reader = _Reader()
 _reader.readinto = _file.readinto  # pyright: ignore[reportAttributeAccessIssue]
-__path__ = "/.firmware"  # pyright: ignore[reportAssignmentType]
+__path__ = "/.fw"  # pyright: ignore[reportAssignmentType]
 try:
     vfs.umount(__path__)  # if the package itself is imported again
 except OSError:

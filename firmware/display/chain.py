@@ -23,6 +23,7 @@ _ROW_BYTES = const(24)
 class Chain:
     """To the panel it is a strip of 64 LEDs in the picture's order: `buf`, and `write`."""
 
+    signal: object = None  # what `strip` was made for, so that the next chain may take it over
     overlay: "Any" = None  # fills the row OVERLAID, where a frame shows that
 
     def __init__(
@@ -42,7 +43,7 @@ class Chain:
         self.shown = bytearray(DARK + 4)
         self.sources = grid  # of the frame last sent
         self.count, self.copies = count, copies
-        self._strip, self._leds, self._grid, self._icon = strip, leds, grid, icon
+        self.strip, self._leds, self._grid, self._icon = strip, leds, grid, icon
         self._panel = panel
         self._size, self._skip = len(order), int(order[0] == "w")  # the white LED stays off
 
@@ -52,13 +53,13 @@ class Chain:
             self.overlay(self.shown)
         self.sources = sources = self._grid if self._panel.has_grid else self._icon
         self.settle()
-        _spread(self.shown, sources, self._leds, self._strip.buf, self._size, self._skip)
-        self._strip.write()
+        _spread(self.shown, sources, self._leds, self.strip.buf, self._size, self._skip)
+        self.strip.write()
 
     def settle(self) -> None:
         """Wait until the last frame has reached the LEDs."""
-        if hasattr(self._strip, "settle"):
-            self._strip.settle()
+        if hasattr(self.strip, "settle"):
+            self.strip.settle()
 
 
 @micropython.viper

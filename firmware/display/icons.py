@@ -1,57 +1,64 @@
 """The pictures of the screens behind a long press. Each fills the panel."""
 
+from micropython import const
+
 from firmware.display.canvas import FULL, SIZE, Canvas
 
+# Their places in the sheet, which has ten to a line.
+BACK = const(1)
+BULB = const(2)
+HOME = const(3)
+PERSON = const(4)
+ROBOT = const(5)
+SUN = const(6)
+COLOURS = const(7)
+SOUND_ON = const(8)
+SOUND_OFF = const(9)
+MUSIC_ON = const(10)
+MUSIC_OFF = const(11)
+HOURGLASS = const(12)
+LETTER_F = const(13)
+TRAFFIC_LIGHT = const(14)
+AGAIN = const(15)
+REWIND = const(16)
+PUZZLE = const(17)
+SCALES = const(18)
+TAKE_TURNS = const(19)
+
+_SHEET = b"""
+........ ...YY... ........ ..YYYY.. ...WW... ........ ........ ........ ........ ........
+...G.... ..YYYY.. ...RR... .Y....Y. .YYYYYY. .Y.YY.Y. BBBBBBBB ...W..G. ...W.... ..GGGGG.
+..GG.... .YYYYYY. ..RRRR.. Y.W..W.Y .Y....Y. ..YYYY.. ........ ..WW...G ..WW.... ..G...G.
+.GGGGGG. .YYYYYY. .RRRRRR. Y......Y WYR..RYW YYYYYYYY .YY..RR. WWWW.G.G WWWW.R.R ..G...G.
+.GGGGGG. ..YYYY.. RRRRRRRR Y.W..W.Y .Y....Y. ..YYYY.. YYYYRRRR WWWW.G.G WWWW..R. ..G...G.
+..GG.... ...YY... .WWWWWW. Y..WW..Y .YWWWWY. .Y.YY.Y. YYYYRRRR ..WW...G ..WW.R.R GGG.GGG.
+...G.... ...WW... .WW..WW. .Y....Y. .YYYYYY. ........ .YY..RR. ...W..G. ...W.... GGG.GGG.
+........ ...WW... .WW..WW. ..YYYY.. ..Y..Y.. ........ ........ ........ ........ ........
+
+........ .WWWWWW. ........ ...RR... ........ ........ ........ ........ ........
+..WWWWW. ..YYYY.. .WWWWW.. ...RR... ........ ........ ........ ........ ........
+..W...W. ...YY... .W...... ........ ..GGG.G. ...W..W. ..YYY... GGGGGGG. ....Y...
+..W..... ...WW... .WWW.... ...YY... .G...GG. ..WW.WW. .Y...Y.. .W.G.W.. YYYYYY..
+..W..R.R ..W..W.. .W...... ...YY... G...GGG. .WWWWWW. ....Y... .W.G.W.. ....Y...
+WWW...R. .WWWWWW. .W...... ........ G....... .WWWWWW. ...Y.... YYYGRRR. ..R.....
+WWW..R.R ........ .W...... ...GG... .G...G.. ..WW.WW. ........ ...G.... .RRRRRR.
+........ ........ ........ ...GG... ..GGG... ...W..W. ...Y.... ..GGG... ..R.....
+"""
 _INKS = b".YRBWG"  # in the order of their numbers
 
-
-def _sheet(text: bytes) -> list[bytes]:
-    """The icons that are drawn side by side in `text`."""
-    text = b"".join(text.split())
-    for ink, letter in enumerate(_INKS):
-        text = text.replace(bytes((letter,)), bytes((ink,)))
-    width = len(text) // SIZE
-    return [
-        b"".join(text[at : at + SIZE] for at in range(left, len(text), width))
-        for left in range(0, width, SIZE)
-    ]
+_decoded, _pixels = 0, b""
 
 
-def draw(canvas: Canvas, icon: bytes, level: int = FULL) -> None:
-    canvas.blit(icon, 0, 0, SIZE, level)
-
-
-BACK, BULB, HOME, PERSON, ROBOT, SUN, COLOURS = _sheet(b"""
-    ........  ...YY...  ........  ..YYYY..  ...WW...  ........  ........
-    ...G....  ..YYYY..  ...RR...  .Y....Y.  .YYYYYY.  .Y.YY.Y.  BBBBBBBB
-    ..GG....  .YYYYYY.  ..RRRR..  Y.W..W.Y  .Y....Y.  ..YYYY..  ........
-    .GGGGGG.  .YYYYYY.  .RRRRRR.  Y......Y  WYR..RYW  YYYYYYYY  .YY..RR.
-    .GGGGGG.  ..YYYY..  RRRRRRRR  Y.W..W.Y  .Y....Y.  ..YYYY..  YYYYRRRR
-    ..GG....  ...YY...  .WWWWWW.  Y..WW..Y  .YWWWWY.  .Y.YY.Y.  YYYYRRRR
-    ...G....  ...WW...  .WW..WW.  .Y....Y.  .YYYYYY.  ........  .YY..RR.
-    ........  ...WW...  .WW..WW.  ..YYYY..  ..Y..Y..  ........  ........
-""")
-
-SOUND_ON, SOUND_OFF, MUSIC_ON, MUSIC_OFF, HOURGLASS, LETTER_F, TRAFFIC_LIGHT = _sheet(b"""
-    ........  ........  ........  ........  .WWWWWW.  ........  ...RR...
-    ...W..G.  ...W....  ..GGGGG.  ..WWWWW.  ..YYYY..  .WWWWW..  ...RR...
-    ..WW...G  ..WW....  ..G...G.  ..W...W.  ...YY...  .W......  ........
-    WWWW.G.G  WWWW.R.R  ..G...G.  ..W.....  ...WW...  .WWW....  ...YY...
-    WWWW.G.G  WWWW..R.  ..G...G.  ..W..R.R  ..W..W..  .W......  ...YY...
-    ..WW...G  ..WW.R.R  GGG.GGG.  WWW...R.  .WWWWWW.  .W......  ........
-    ...W..G.  ...W....  GGG.GGG.  WWW..R.R  ........  .W......  ...GG...
-    ........  ........  ........  ........  ........  ........  ...GG...
-""")
-
-AGAIN, REWIND, PUZZLE, SCALES, TAKE_TURNS = _sheet(b"""
-    ........  ........  ........  ........  ........
-    ........  ........  ........  ........  ........
-    ..GGG.G.  ...W..W.  ..YYY...  GGGGGGG.  ....Y...
-    .G...GG.  ..WW.WW.  .Y...Y..  .W.G.W..  YYYYYY..
-    G...GGG.  .WWWWWW.  ....Y...  .W.G.W..  ....Y...
-    G.......  .WWWWWW.  ...Y....  YYYGRRR.  ..R.....
-    .G...G..  ..WW.WW.  ........  ...G....  .RRRRRR.
-    ..GGG...  ...W..W.  ...Y....  ..GGG...  ..R.....
-""")
-
-AFTER_A_GAME = {"again": AGAIN, "replay": REWIND, "puzzle": PUZZLE}
+def draw(canvas: Canvas, icon: int, level: int = FULL) -> None:
+    global _decoded, _pixels
+    if icon != _decoded:
+        at, pixels = 0, b""
+        for _ in range((icon - 1) // 10):
+            at = _SHEET.index(b"\n\n", at) + 1
+        for _ in range(SIZE):
+            at = _SHEET.index(b"\n", at) + 1 + (icon - 1) % 10 * (SIZE + 1)
+            pixels += _SHEET[at : at + SIZE]
+        for ink, letter in enumerate(_INKS):
+            pixels = pixels.replace(bytes((letter,)), bytes((ink,)))
+        _decoded, _pixels = icon, pixels
+    canvas.blit(_pixels, 0, 0, SIZE, level)

@@ -4,7 +4,7 @@ from micropython import const
 
 from firmware.display.canvas import BLUE, RED, SIZE, YELLOW
 from firmware.hardware.chip import LED_LAG_NS
-from firmware.storage.options import timing_ns
+from firmware.hardware.led_timing import timing_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from neopixel import NeoPixel
 from firmware.display import plan
 from firmware.display.canvas import SIZE
 from firmware.display.chain import DARK, OVERLAID, Chain
-from firmware.storage.options import timing_ns
+from firmware.hardware.led_timing import timing_ns
 from firmware.system import loader
 
 TYPE_CHECKING = False
@@ -35,10 +35,10 @@ def replace(old: "Any", pin: Pin, values: "dict[str, Any]", panel: "Any") -> "Ch
         old.write()
         if hasattr(old, "settle"):
             old.settle()
-    return _build(pin, values, panel) if plan.shape(values) else NeoPixel(pin, SIZE * SIZE)
+    return _build(old, pin, values, panel) if plan.shape(values) else NeoPixel(pin, SIZE * SIZE)
 
 
-def _build(pin: Pin, values: "dict[str, Any]", panel: "Any") -> Chain:
+def _build(old: "Any", pin: Pin, values: "dict[str, Any]", panel: "Any") -> Chain:
     """A trial may hold `sources`: for each LED in turn, the pixel that it shows, or 64 for none."""
     width, height, order = values["panel_width"], values["panel_height"], values["colour_order"]
     if given := values.get("sources"):
@@ -59,14 +59,16 @@ def _build(pin: Pin, values: "dict[str, Any]", panel: "Any") -> Chain:
         else:
             _lay_out(leds, width, height, values)
         count = max(leds) + 1
-    if count * len(order) > _MAX_NEOPIXEL_BYTES:
-        strip = loader.load("hardware.pio_program").strip(
-            pin, count * len(order), timing_ns(values["led_timing"])
-        )
+    size, times = count * len(order), timing_ns(values["led_timing"])
+    if getattr(old, "signal", None) == (size, times):
+        strip = old.strip
+    elif size > _MAX_NEOPIXEL_BYTES:
+        strip = loader.load("hardware.pio_program").strip(pin, size, times)
     else:
         timing: Any = plan.neopixel_timing(values)
         strip = NeoPixel(pin, count, len(order), timing)
     chain = Chain(strip, order, leds, grid, icon, panel, count, copies)
+    chain.signal = size, times
     if OVERLAID in _GRID_ROWS.get(height, ()):
         chain.overlay = loader.load("display.overlay").overlay
     return chain

@@ -1,12 +1,12 @@
 """The result of the knob's game, and behind a turn: again, the replay, a puzzle and the score."""
 
-from firmware.display import payoff, scenes
+from firmware.display import icons, payoff, scenes
 from firmware.display.canvas import Canvas
 from firmware.hardware import tunes
 from firmware.states.state import State
-from firmware.system import loader
 
 _ENTRIES = (None, "again", "replay", "puzzle", "score")
+_ICONS = {"again": icons.AGAIN, "replay": icons.REWIND, "puzzle": icons.PUZZLE}
 # So that a double press does not skip the result.
 _DEAF_MS = 1000
 
@@ -16,7 +16,7 @@ class Screen(State):
 
     def enter(self, reason: str) -> None:
         ui, game = self.ui, self.game
-        self._grid, self._icon, self._has_turned = game.grid(), b"", False
+        self._grid, self._has_turned = game.grid(), False
         self.red_starts = game.colour == "red"
         ui.buzzer.hush()
         while ui.games.work():  # now, while nothing moves or sounds
@@ -40,7 +40,6 @@ class Screen(State):
     def turn(self, step: int) -> None:
         if self.ready():
             entry = _ENTRIES[(_ENTRIES.index(self.entry) + step) % len(_ENTRIES)]
-            self._icon = loader.load("display.icons").AFTER_A_GAME.get(entry)
             self.entry, self._has_turned = entry, True
             self.red_starts = not entry and self.game.colour == "red"
             self.ui.log.info(f"game over: {entry or 'the result'}")
@@ -62,8 +61,8 @@ class Screen(State):
 
     def draw(self, canvas: Canvas) -> None:
         game, canvas.has_grid = self.game, True
-        if self._icon:
-            canvas.blit(self._icon, 0, 0, 8)
+        if self.entry in _ICONS:
+            icons.draw(canvas, _ICONS[self.entry])
         elif self.entry:
             payoff.score(canvas, self.ui.games.score, game.computer and game.dots, self._streak)
         else:

@@ -6,7 +6,7 @@ from firmware.hardware import tunes
 from firmware.states.state import State
 
 _ENTRIES = ("back", "undo", "hint", "leave")
-_ICONS = (icons.BACK, b"", icons.BULB, icons.HOME)
+_ICONS = (icons.BACK, 0, icons.BULB, icons.HOME)
 _LIFT_MS = 1300
 
 

@@ -21,8 +21,6 @@ SWITCH = "switch"
 PIN = "pin"
 TIMING = "timing"
 MAP = "map"
-# Newer WS2812Bs read a 0 that is high for more than 380 ns as a 1.
-TIMINGS = {"800khz": "350,900,800,450", "400khz": "800,1700,1600,900"}
 
 # key: (default, kind[, a word that switches it off, and what that stands for])
 # The kind is a range, a tuple of names, or one of the four above.
@@ -81,8 +79,3 @@ def shared_pin(values: "dict[str, Any]") -> tuple[str, str] | None:
             if values[key] == values[other]:
                 return other, key
     return None
-
-
-def timing_ns(value: str) -> tuple[int, ...]:
-    """The high and low times of a 0 bit, then of a 1 bit."""
-    return tuple(int(part) for part in TIMINGS.get(value, value).split(","))

@@ -16,11 +16,11 @@ _EMPTY = b"{\n}\n"
 
 def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]") -> None:
     """Put what can be used into `values`, and complain of the rest."""
-    with open(path, "rb") as file:
-        try:
-            given = _plain_json(file.read(_MAX_PLAIN_BYTES))
-            values.update({key: setting_values.parse(key, given[key]) for key in given})
-        except ValueError:
+    try:
+        given = _plain_json(_start_of(path))
+        values.update({key: setting_values.parse(key, given[key]) for key in given})
+    except ValueError:
+        with open(path, "rb") as file:
             from firmware.storage.settings_reader import Reader
 
             values.update(Reader(file).settings(complain))
@@ -40,18 +40,19 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
     A file that cannot take them is replaced, and kept: returns under which name.
     """
     draft, kept, sure = path + ".new", None, True
+    try:
+        plain = _changed(_start_of(path) if files.exists(path) else _EMPTY, changes)
+    except ValueError:
+        plain = None
     # A file's buffer needs the largest gap in the heap, so both come before any more code.
     with open(draft, "wb") as out:
-        if not files.exists(path):
-            out.write(_changed(_EMPTY, changes))
+        if plain:
+            out.write(plain)
         else:
             with open(path, "rb") as file:
-                try:
-                    out.write(_changed(file.read(_MAX_PLAIN_BYTES), changes))
-                except ValueError:
-                    from firmware.storage import settings_writer
+                from firmware.storage import settings_writer
 
-                    sure = settings_writer.write(file, out, changes)
+                sure = settings_writer.write(file, out, changes)
     if not sure:
         from firmware.storage import settings_rescue
 
@@ -61,6 +62,13 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
                 out.write(_changed(_EMPTY, values))
     os.rename(draft, path)
     return kept
+
+
+def _start_of(path: str) -> bytes:
+    with open(path, "rb") as file:
+        size = min(file.seek(0, 2), _MAX_PLAIN_BYTES)
+        file.seek(0)
+        return file.read(size)
 
 
 def _plain_json(data: bytes) -> "dict[str, Any]":

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware.storage.options import OPTIONS, timing_ns
+from firmware.hardware.led_timing import timing_ns
+from firmware.storage.options import OPTIONS
 from firmware.storage.setting_values import parse
 from host_sim.paths import ROOT
 from host_sim.runtime import Runtime

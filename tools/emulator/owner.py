@@ -28,6 +28,7 @@ class Owner:
         while not done():
             if self.board.now_ms >= deadline or _TROUBLE.search(self._usb, self._heard):
                 self.board.wait(200)
+                self.check_log()
                 self.fail(f"Waited in vain for {what}.")
             self.board.wait(_LOOK_MS)
 
@@ -38,7 +39,7 @@ class Owner:
 
     def check_log(self) -> None:
         if found := _TROUBLE.search(self._usb):
-            said = self._usb[max(0, found.start() - 100) : found.end() + 600]
+            said = self._usb[max(0, found.start() - 100) : found.end() + 1200]
             raise EmulatorError(f"The log tells of a fault:\n{said.decode(errors='replace')}")
 
     def hear(self, pattern: str, within_ms: float = 10_000) -> tuple[str, ...]:
