@@ -58,6 +58,9 @@ class Player(Board):
 
     def log(self):
         self.wait(30)
+        end_ms = self.now_ms + 200
+        while self.has_unsent_output() and self.now_ms < end_ms:
+            self.wait(10)
         return self.serial.decode().replace("\r\n", "\n")
 
     def ask(self, line):

@@ -6,6 +6,7 @@ from binascii import crc32
 
 from micropython import const
 
+from firmware.system import loader
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -18,6 +19,10 @@ if TYPE_CHECKING:
 VERSION = 2
 _MAX_BYTES = const(2048)
 _ENOENT = const(2)
+
+
+def open_file(path: str, mode: str) -> "Any":
+    return loader.retrying(open, path, mode)
 
 
 def exists(path: str) -> bool:
@@ -75,7 +80,7 @@ class Files:
     def read(self, path: str, decode: "Callable[[Any], Any]") -> "Any":
         """`decode` of the file's value, or None where there is none that can be used."""
         try:
-            with open(path, "rb") as file:
+            with open_file(path, "rb") as file:
                 size = min(file.seek(0, 2), _MAX_BYTES)
                 file.seek(0)
                 head, _, body = file.read(size).partition(b"\n")
@@ -107,15 +112,15 @@ class Files:
     def open_to_change(self, path: str) -> "Any":
         try:
             # Mode "wb" would let a Ctrl-C between open and write commit an empty file.
-            return open(path, "r+b")
+            return open_file(path, "r+b")
         except OSError as error:
             if error.errno != _ENOENT:
                 raise
         try:
-            return open(path, "wb")
+            return open_file(path, "wb")
         except OSError:
             make_folders(path)
-            return open(path, "wb")
+            return open_file(path, "wb")
 
     def remove(self, path: str) -> None:
         if path in self._untouchable:

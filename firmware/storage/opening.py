@@ -6,7 +6,7 @@ Each generator reads about one file a step, so that the panel and the knob go on
 from firmware.game import KNOB
 from firmware.game.index import tag_of
 from firmware.storage import game_file, history, history_file
-from firmware.storage.files import VERSION, version_of
+from firmware.storage.files import VERSION, open_file, version_of
 from firmware.storage.history import GAMES_A_FILE
 
 TYPE_CHECKING = False
@@ -55,7 +55,7 @@ def _past_games(store: "Contents") -> "Iterator[None]":
         if not found:
             found, past.oldest_file = True, file_number
         try:
-            with open(path, "rb") as file:
+            with open_file(path, "rb") as file:
                 if version_of(file.read(16)) > VERSION:
                     raise OSError("it is from a newer firmware")
                 for number, tag, _, _ in history_file.heads(file):

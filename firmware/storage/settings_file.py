@@ -20,7 +20,7 @@ def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]")
         given = _plain_json(_start_of(path))
         values.update({key: setting_values.parse(key, given[key]) for key in given})
     except ValueError:
-        with open(path, "rb") as file:
+        with files.open_file(path, "rb") as file:
             from firmware.storage.settings_reader import Reader
 
             values.update(Reader(file).settings(complain))
@@ -45,11 +45,11 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
     except ValueError:
         plain = None
     # A file's buffer needs the largest gap in the heap, so both come before any more code.
-    with open(draft, "wb") as out:
+    with files.open_file(draft, "wb") as out:
         if plain:
             out.write(plain)
         else:
-            with open(path, "rb") as file:
+            with files.open_file(path, "rb") as file:
                 from firmware.storage import settings_writer
 
                 sure = settings_writer.write(file, out, changes)
@@ -58,14 +58,14 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
 
         kept, values = settings_rescue.check(path, draft, changes)
         if kept:
-            with open(draft, "wb") as out:
+            with files.open_file(draft, "wb") as out:
                 out.write(_changed(_EMPTY, values))
     os.rename(draft, path)
     return kept
 
 
 def _start_of(path: str) -> bytes:
-    with open(path, "rb") as file:
+    with files.open_file(path, "rb") as file:
         size = min(file.seek(0, 2), _MAX_PLAIN_BYTES)
         file.seek(0)
         return file.read(size)

@@ -11,6 +11,7 @@ from micropython import const
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 _START_GARBAGE_BYTES = const(32_000)
@@ -68,13 +69,8 @@ def load(name: str, for_good: bool = False) -> "Any":
         # At the start there is no reserve yet, and the next collection is never far off.
         if _reserve and (for_good or _is_small and _garbage() > _MAX_GARBAGE_BYTES):
             _collect()
+        retrying(__import__, name)
         _loads += 1
-        try:
-            __import__(name)
-        except MemoryError:
-            drop()
-            _loads = 1
-            __import__(name)
         if for_good:
             keep()
     return sys.modules[name]
@@ -86,8 +82,9 @@ def load_screen(name: str) -> "Any":
     global _held
     _held = ()
     is_rare = _is_small and "firmware." + name not in _kept
-    if is_rare:
+    if _is_small:
         drop()
+    if is_rare:
         _collect()
     module = load(name)
     _held = tuple(sys.modules) if is_rare else ()
@@ -138,6 +135,15 @@ def recover() -> None:
     except MemoryError:
         pass
     gc.collect()
+
+
+def retrying(call: "Callable[..., Any]", *arguments: object) -> "Any":
+    """For a call that needs a large gap, and is safe to repeat: it gets the reserve if need be."""
+    try:
+        return call(*arguments)
+    except MemoryError:
+        recover()
+        return call(*arguments)
 
 
 def measure() -> tuple[int, int]:
