@@ -2,6 +2,7 @@
 
 from micropython import const
 
+from firmware.display import plan
 from firmware.display.canvas import BLUE, GREEN, RED, SIZE, WHITE, Canvas
 from firmware.states.state import State
 
@@ -15,12 +16,14 @@ class Screen(State):
     has_long_press = True
     gives_way_to_demo = False
     silent = True
+    trial = {"first_led": "top_left", "led_lines": "rows", "snake": False, "palette": "classic"}
 
     def enter(self, reason: str) -> None:
         ui = self.ui
         self._levels = -1
         self._leds = ui.panel.leds
         self._first = -_PIXELS
+        self._is_plain = not plan.shape(ui.settings.values)
         self._follow()
         ui.log.info("selftest: each LED in turn, then all red, green, blue; a long press leaves")
 
@@ -58,7 +61,7 @@ class Screen(State):
         """The picture's 64 pixels go to the LEDs from `first` on; for a fill, to all of them."""
         led, fill = self._lit()
         first = -1 if fill else led - led % _PIXELS
-        if first != self._first:
+        if first != self._first and not self._is_plain:
             sources = bytes(
                 at % _PIXELS if fill or 0 <= at - first < _PIXELS else _PIXELS
                 for at in range(self._leds)

@@ -48,7 +48,8 @@ def _read(data: bytes, only_id: bool) -> "Any":
     text = data
     if b"\\" in data:  # so that each quote left starts or ends a text
         text = data.replace(b"\\\\", b"__").replace(b'\\"', b"__")
-    closers, wanted, at, values, deepest = [], _VALUE, 0, 0, 0
+    closers = bytearray(1)  # by depth; a 0 stands for the outside
+    wanted, at, values, depth = _VALUE, 0, 0, 0
     id_depth, is_id = 2 if data.startswith(b"[") else 1, False
     try:
         while at < len(text):
@@ -60,19 +61,21 @@ def _read(data: bytes, only_id: bool) -> "Any":
             if byte == 34:  # "
                 at = text.index(b'"', at) + 1
                 if wanted & _KEY:
-                    is_id = only_id and len(closers) == id_depth and text[start:at] == b'"id"'
+                    is_id = only_id and depth == id_depth and text[start:at] == b'"id"'
                     wanted = _COLON
                     continue
             elif byte == 44:  # ,
-                kind, then = _COMMA, _KEY if closers[-1] == 125 else _VALUE
+                kind, then = _COMMA, _KEY if closers[depth] == 125 else _VALUE
             elif byte == 58:  # :
                 kind, then = _COLON, _VALUE
             elif byte == 91 or byte == 123:  # [ {
-                closers.append(byte + 2)
-                deepest, is_id = max(deepest, len(closers)), False
+                depth, is_id = depth + 1, False
+                if depth == len(closers):
+                    closers.append(0)
+                closers[depth] = byte + 2
                 then = _CLOSE | (_KEY if byte == 123 else _VALUE)
             elif byte == 93 or byte == 125:  # ] }
-                kind = _CLOSE if byte == closers.pop() else 0
+                kind, depth = _CLOSE if byte == closers[depth] else 0, depth - 1
             else:
                 while at < len(text) and text[at] not in _WORD_ENDS:
                     at += 1
@@ -83,10 +86,10 @@ def _read(data: bytes, only_id: bool) -> "Any":
                 values += 1
                 if is_id:
                     return _loads(data[start:at], text[start:at])
-            wanted = then if closers else 0
+            wanted = then if depth else 0
         if wanted or only_id:
             raise ValueError
-        if deepest <= _MAX_DEPTH and values <= _MAX_VALUES:
+        if len(closers) <= _MAX_DEPTH + 1 and values <= _MAX_VALUES:
             return _loads(data, text)
     except (ValueError, IndexError):
         raise ValueError(f"bad JSON near byte {at}")

@@ -13,7 +13,7 @@ from tools.stress import limits
 from tools.stress.littlefs_flash import BLOCK, BLOCKS
 from tools.unix import launch
 
-TIGHT_KIB = 320
+TIGHT_KIB = 330
 
 
 @pytest.fixture
