@@ -28,7 +28,7 @@ _LONG_BYTES = const(200)
 _METHODS = """
 create_game games 3 id name colour rows cols
 join_game games 3 id name colour level
-start_game games 2 id names rows cols level computer moves
+start_game games 2 id names rows cols level computer moves colour
 drop_token games 3 id player column move_number
 rename_and_drop games 4 id names player column move_number
 get_state games 1 id

@@ -89,9 +89,10 @@ class Games:
         level: str | None = None,
         computer: int = 2,
         moves: list[int] | None = None,
+        colour: str = "yellow",
     ) -> dict:
-        """Create and join at once, after any `moves`. Player 1 is yellow."""
-        game = self._new_game(id, _two(names), "yellow", rows, cols)
+        """Create and join at once, after any `moves`. `colour` is player 1's."""
+        game = self._new_game(id, _two(names), colour, rows, cols)
         check_number("computer", computer, 1, 2)
         grid = grid_after([] if moves is None else moves, cols, rows)
         if grid.over:
