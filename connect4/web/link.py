@@ -52,6 +52,7 @@ class Link:
         self._probe_id = next(self._ids)
         self._unanswered = self._beats = 0
         self._awaited: dict[int, asyncio.Future[dict]] = {}
+        self._abandoned: list[int] = []  # long calls that the board may still be working on
         self._turn = asyncio.Lock()
         self._wake = asyncio.Event()
         self._partial = b""
@@ -90,12 +91,21 @@ class Link:
         return _result(answer)
 
     async def call_long(self, method: str, *params: object) -> Any:
-        """A call that other calls overtake. The heartbeat notices a silent board meanwhile."""
+        """A call that other calls overtake. The heartbeat notices a silent board meanwhile.
+
+        However the wait ends without an answer, the board is told to stop working on it.
+        """
         self.require_board()
+        id, answer = next(self._ids), None
         try:
-            return _result(await self._exchange(next(self._ids), method, params, _LONG_WORK_S))
+            answer = await self._exchange(id, method, params, _LONG_WORK_S)
         except TimeoutError:
-            raise Refusal(502, "BoardFault", "the board never answered") from None
+            raise Refusal(504, "TooHard", "the board has found no answer in time") from None
+        finally:
+            if answer is None:
+                self._abandoned.append(id)
+                self._wake.set()
+        return _result(answer)
 
     def require_board(self) -> None:
         if self.away:
@@ -123,7 +133,6 @@ class Link:
                 return
         if "result" in answer:
             self._set_away(None)
-            self._wake.set()
         elif answer["error"].get("code") == NO_SUCH_METHOD:
             self._set_away("the board's firmware is too old for this server: install it again")
 
@@ -133,6 +142,8 @@ class Link:
         self._take_status(_result(answer) if self._sends_notices else {})
 
     async def _beat(self) -> None:
+        while self._abandoned:
+            await self.call("cancel", self._abandoned.pop())
         before = self._changes
         count = await self.call("watch", self._frames)
         # Later changes may have overtaken the answer on its way here.
@@ -219,6 +230,7 @@ class Link:
                 answer.set_exception(BoardAway(why))
         if why != self.away:
             self.away = why
+            self._wake.set()
             _log.info(f"Waiting: {why}" if why else "The board is ready")
             self.listener("status", why)
 

@@ -96,7 +96,7 @@ def _application(
 
 async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
-        return error.response({"Retry-After": "1"} if error.status == 503 else None)
+        return error.response({"Retry-After": "1"} if error.status in (429, 503) else None)
     if isinstance(error, RequestValidationError):
         return _invalid(error.errors()[0]).response()
     assert isinstance(error, HTTPException)

@@ -10,8 +10,9 @@ from connect4.web.coach import while_wanted
 from connect4.web.link import Link
 from connect4.web.models import Answer, Body, Column, Name, Position, limits
 from connect4.web.positions import grid_after
+from host_sim.runtime import load_pure
 
-_Number = Annotated[int, Path(ge=1, le=1_000_000)]
+_Number = Annotated[int, Path(ge=1, le=load_pure("firmware.game.progress").PUZZLES)]
 
 
 class Puzzle(Answer):

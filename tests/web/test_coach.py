@@ -1,13 +1,16 @@
 """Hints, undo, analysis and review over REST."""
 
 import json
-import queue
-from concurrent.futures import ThreadPoolExecutor
+import socket
+from contextlib import ExitStack
 
 import pytest
 
-from connect4.web.background import serving
-from tests.web.rig import PATIENCE_S, Client, ScriptedWire, eventually
+from connect4.web import link
+from tests.web.rig import eventually
+
+# Beyond the book, and some 300,000 nodes: many seconds of the board's time.
+HARD = "/analysis?moves=117711771177"
 
 
 @pytest.mark.parametrize(
@@ -55,30 +58,47 @@ def test_a_hint_and_an_undo_are_counted(api):
 
 
 def test_analysis_and_review(api):
-    found = api.read("/analysis?moves=12121")
-    assert found["columns"][1:] == ["loss"] * 6
-    review = api.read("/review?moves=1212131")
+    found = api.read("/analysis?moves=12121&cols=5&rows=4")
+    assert found["columns"][1:] == ["loss"] * 4
+    review = api.read("/review?moves=1212131&cols=5&rows=4")
     note = next(note for note in review["notes"] if note["move"] == 6)
     assert (note["why"], note["better"]) == ("missed_block", 0)
-    assert note["line"] == ["2_0", "3_0", "4_0", "5_0"]
+    assert note["line"] == ["0_0", "1_0", "2_0", "3_0"]
     assert review["leaders"][6:] == [1, 1]
 
 
-def test_long_work_holds_up_no_other_call():
-    class Slow(ScriptedWire):
-        waiting = queue.SimpleQueue()
+def jobs(pico):
+    return len(pico.board.chip.app.supervisor.jobs)
 
-        def send(self, data):
-            self.waiting.put(json.loads(data)["id"]) if b"analyse" in data else super().send(data)
 
-    wire = Slow(get_totals=[], cancel=None)
-    with serving(wire) as address, Client(address) as client, ThreadPoolExecutor() as pool:
-        answers, ids = [], []
-        for moves in "12":
-            answers.append(pool.submit(client.read, f"/analysis?moves={moves}"))
-            ids.append(wire.waiting.get(timeout=PATIENCE_S))
-        assert client.read("/totals") == []
-        for best in (1, 0):
-            result = {"result": "win", "best": best, "columns": []}
-            wire.say(json.dumps({"jsonrpc": "2.0", "id": ids[best], "result": result}))
-            assert answers[best].result()["best"] == best
+def test_long_work_holds_up_no_move_and_ends_when_its_client_leaves(pico, cabled):
+    game = cabled.start(level="beginner")
+    with ExitStack() as clients:
+        for _ in range(4):
+            client = socket.create_connection(("127.0.0.1", cabled.base_url.port))
+            clients.enter_context(client)
+            client.sendall(f"GET {HARD} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        eventually(lambda: jobs(pico) == 4)
+        cabled.play(game, "4")
+        eventually(lambda: len(cabled.read(game)["moves"]) == 2)
+        refused = cabled.get(HARD)
+        assert (refused.status_code, refused.json()["error"]) == (429, "Busy")
+        assert refused.headers["retry-after"]
+    eventually(lambda: jobs(pico) == 0)
+    assert pico.methods().count("cancel") == 4
+
+
+def test_work_that_takes_too_long_is_cancelled(pico, cabled, monkeypatch):
+    monkeypatch.setattr(link, "_LONG_WORK_S", 0.05)
+    assert cabled.get(HARD).status_code == 504
+    eventually(lambda: "cancel" in pico.methods() and jobs(pico) == 0)
+    asked, cancelled = (
+        next(json.loads(line) for line in pico.heard.split(b"\r") if method in line)
+        for method in (b"analyse", b"cancel")
+    )
+    assert cancelled["params"] == [asked["id"]]
+
+
+def test_a_puzzle_s_number_counts_from_1(api):
+    count = api.read("/progress")["puzzles"]["count"]
+    assert [api.get(f"/puzzle/{n}").is_success for n in (0, 1, count, count + 1)] == [0, 1, 1, 0]
