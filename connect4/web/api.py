@@ -25,16 +25,18 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
     501: {"model": Problem, "description": "The firmware is too old for this"},
     502: {"model": Problem, "description": "The firmware failed"},
     503: {"model": Problem, "description": "The board is absent, starting or stopped"},
+    504: {"model": Problem, "description": "The search took too long"},
     507: {"model": Problem, "description": "The flash is failing, and nothing has changed"},
 }
 _Word = Annotated[str, StringConstraints(max_length=40, strict=True)]
+_Text = Annotated[str, StringConstraints(max_length=1200, strict=True)]
 Since = Annotated[
     int | None,
     Query(alias="unchangedSince", description="Only if `lastUpdate` is still this (0 for null)"),
 ]
 _Value = Annotated[
-    StrictBool | StrictInt | _Word | None,
-    must_be("true, false, a whole number or text of up to 40 characters"),
+    StrictBool | StrictInt | _Text | None,
+    must_be("true, false, a whole number or text of up to 1200 characters"),
 ]
 
 
@@ -43,14 +45,14 @@ def game_routes(link: Link, reports: Reports, games: Games) -> APIRouter:
 
     @router.post("/game", status_code=201)
     async def create_game(response: Response, new: NewGame | None = None) -> Record:
-        """A game that is ready to play. Player 1 is yellow and starts."""
+        """A game that is ready to play. Player 1 starts."""
         state = await games.start(new or NewGame.model_validate({}))
         response.headers["Location"] = f"/game/{state['id']}"
         return Record.of(state, link.unsaved)
 
     @router.post("/game/{id:path}/rematch")
     async def rematch(id: str) -> Record:
-        """The next game of the same players. All who ask get the same one, until it is over."""
+        """The next game, which the other side starts. All get the same one, until it is over."""
         return Record.of(await games.rematch(id), link.unsaved)
 
     @router.get("/game")
@@ -118,6 +120,8 @@ def board_routes(link: Link, reports: Reports) -> APIRouter:
         changes: Annotated[dict[_Word, _Value], Body()],
     ) -> Settings:
         """Change all of the given settings, or none."""
+        if isinstance(led_map := changes.get("led_map"), str):
+            changes["led_map"] = led_map.replace(",", " ")  # a comma is six bytes on the line
         saved = await link.call("set_settings", changes)
         reports.forget("get_settings")  # saving may have mended the file
         settings = Settings.of(await reports.ask("get_settings"))

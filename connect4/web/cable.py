@@ -38,6 +38,9 @@ class SerialWire:
         if self._thread:
             self._thread.join()
 
+    def leds(self) -> None:
+        """Nobody here sees the real panel."""
+
     def _live(self, receive: Callable[[bytes], None], lost: Callable[[str], None]) -> None:
         while not self._closing.is_set():
             name = self._wanted

@@ -20,6 +20,7 @@ from connect4.web.connections import Listener
 from connect4.web.link import Link
 from connect4.web.simulated import SimulatedWire
 from connect4.web.wire import Wire
+from host_sim.wiring import Wiring
 
 _DEFAULT_PORT = 8000
 _LOCK = ".lock"
@@ -46,6 +47,13 @@ def _origin(text: str) -> str:
     return origin
 
 
+def _wiring(text: str) -> Wiring:
+    try:
+        return Wiring.parse(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="connect4 web", description="Play in the browser, and serve the REST API."
@@ -55,6 +63,12 @@ def _parser() -> argparse.ArgumentParser:
     add_board("--flash", type=Path, metavar="DIR", help="keep the simulator's flash in this folder")
     add_board("--serial", nargs="?", const=FIND, metavar="PORT", help="serve a real Pico instead")
     add("--seed", type=int, metavar="N", help="make the simulated computer's play repeatable")
+    add(
+        "--wiring",
+        type=_wiring,
+        metavar="'KEY=VALUE ...'",
+        help="build the simulated board otherwise, such as 'panel_width=16 panel_height=16'",
+    )
     add("--lan", action="store_true", help="listen on the network, and ask for a token")
     add(
         "--allow-origin",
@@ -71,7 +85,8 @@ def _data_folder() -> Path:
     return platformdirs.user_data_path("connect4", appauthor=False)
 
 
-def _simulator(folder: Path, seed: int | None, cleanup: contextlib.ExitStack) -> Wire:
+def _simulator(given: argparse.Namespace, cleanup: contextlib.ExitStack) -> Wire:
+    folder = given.flash or _data_folder() / "flash"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         cleanup.enter_context(filelock.FileLock(folder / _LOCK, timeout=0))
@@ -80,7 +95,7 @@ def _simulator(folder: Path, seed: int | None, cleanup: contextlib.ExitStack) ->
     except OSError as error:
         raise _CannotStart(f"--flash needs a folder that can be written: {error}") from None
     sys.setswitchinterval(SWITCH_INTERVAL_S)
-    return SimulatedWire(folder, seed)
+    return SimulatedWire(folder, given.seed, wiring=given.wiring)
 
 
 def _listen(port: int, lan: bool) -> Listener:
@@ -126,13 +141,13 @@ def _qr_code(address: str) -> str:
 
 
 def main(argv: list[str]) -> int:
-    given = _parser().parse_args(argv)
+    parser = _parser()
+    given = parser.parse_args(argv)
+    if given.serial and given.wiring:
+        parser.error("--wiring builds the simulated board, so it cannot go with --serial")
     with contextlib.ExitStack() as cleanup:
         try:
-            if given.serial:
-                wire = SerialWire(given.serial)
-            else:
-                wire = _simulator(given.flash or _data_folder() / "flash", given.seed, cleanup)
+            wire = SerialWire(given.serial) if given.serial else _simulator(given, cleanup)
             token = _token() if given.lan else None
             listener = cleanup.enter_context(_listen(given.port, given.lan))
         except _CannotStart as error:
@@ -147,6 +162,8 @@ def main(argv: list[str]) -> int:
         if addresses:
             with contextlib.suppress(UnicodeEncodeError):  # output that has no block characters
                 print(_qr_code(f"{addresses[0]}/{query}"))
+        if given.wiring:
+            print("The panel shows its picture once the settings at /board match the wiring.")
         print(f"It serves {wire.name}. Ctrl-C stops it.", flush=True)
         server.create(Link(wire), token, given.allow_origin, addresses).run([listener])
     return 0

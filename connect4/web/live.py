@@ -18,7 +18,9 @@ from connect4.web.guard import check_deadline
 from connect4.web.link import Link, now_ms
 from connect4.web.models import Record
 from connect4.web.reports import Reports
+from connect4.web.wire import Leds
 from host_sim import frames
+from host_sim.parts import Frame
 
 _TOPICS = {"games", "panel", "log", "settings", "beat", "rematch", "screen"}
 _ACTIONS = ("left", "right", "down", "held", "up", "cancel")
@@ -119,12 +121,12 @@ class Hub:
         if state and "rematch" in client.topics:
             latest = await self._games.latest_rematch(id)
             if latest["id"] != id and not latest["number"]:
-                client.tell("rematch", id=latest["id"])
+                _post_rematch(client, latest)
 
-    def _tell_rematch(self, id: str, next: str) -> None:
+    def _tell_rematch(self, id: str, next: dict) -> None:
         for client in self._clients:
             if client.game == id and "rematch" in client.topics:
-                client.tell("rematch", id=next)
+                _post_rematch(client, next)
 
     def _post_status(self, client: Client) -> None:
         link = self._link
@@ -187,7 +189,7 @@ class Hub:
                 if value["number"]:
                     self._tell("games", "history", message("history"))
             case "frame":
-                self._frame = message("frame", pixels=_as_seen(value))
+                self._frame = _frame_message(value, self._link.wire.leds())
                 self._tell("panel", "frame", self._frame)
             case "screen":
                 self._screen = value
@@ -210,8 +212,24 @@ def _game_message(id: str, state: dict | None) -> str:
     return message("game", id=id, game=state and Record.of(state).model_dump(by_alias=True))
 
 
-def _as_seen(frame: dict) -> list[str]:
-    drives = bytes.fromhex(frame["colours"])
-    colours = zip(drives[0::3], drives[1::3], drives[2::3], strict=True)
-    seen = [bytes(frames.as_seen(colour)).hex() for colour in colours]
-    return [seen[ord(letter) - ord("0")] for letter in frame["pixels"]]
+def _post_rematch(client: Client, state: dict) -> None:
+    client.tell("rematch", id=state["id"], playerColours=Record.of(state).player_colours)
+
+
+def _frame_message(frame: dict, leds: Leds | None) -> str:
+    """`leds` are what the panel really shows, where that is known better than by the firmware."""
+    if not leds and (panel := frame.get("panel")):
+        leds = Leds(panel["width"], _drives(panel))
+    shape = {"panel": {"width": leds.width, "pixels": _as_seen(leds.drives)}} if leds else {}
+    return message("frame", pixels=_as_seen(_drives(frame)), **shape)
+
+
+def _drives(frame: dict) -> Frame:
+    data = bytes.fromhex(frame["colours"])
+    colours = list(zip(data[0::3], data[1::3], data[2::3], strict=True))
+    return tuple(colours[ord(letter) - ord("0")] for letter in frame["pixels"])
+
+
+def _as_seen(drives: Frame) -> list[str]:
+    seen = {drive: bytes(frames.as_seen(drive)).hex() for drive in set(drives)}
+    return [seen[drive] for drive in drives]

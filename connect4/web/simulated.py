@@ -7,7 +7,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from connect4.web.wire import Leds
 from host_sim.board import Board
+from host_sim.wiring import Wiring
 
 _STEP_MS = 4
 _NAP_MS = 12
@@ -20,10 +22,13 @@ _ANSWER = b'{"jsonrpc":"2.0","id"'
 class SimulatedWire:
     simulated = True
 
-    def __init__(self, flash: Path, seed: int | None = None, hurry: bool = True) -> None:
+    def __init__(
+        self, flash: Path, seed: int | None = None, hurry: bool = True, wiring: Wiring | None = None
+    ) -> None:
         """With `hurry`, time runs ahead during a request, which then waits for no flash erase."""
         self.name = f"the simulator, with its flash in {flash}"
-        self._board = Board(flash, seed, on_serial=self._collect)
+        self._board = Board(flash, seed, wiring, self._collect)
+        self._wiring = wiring
         self._hurry = hurry
         self._hurry_until_ms = 0.0
         self._typed: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
@@ -41,6 +46,9 @@ class SimulatedWire:
         self._typed.put(None)
         if self._thread:
             self._thread.join()
+
+    def leds(self) -> Leds | None:
+        return self._wiring and Leds(self._wiring.panel_width, self._board.frame)
 
     def _collect(self, data: bytes) -> None:
         self._said += data

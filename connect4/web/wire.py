@@ -3,13 +3,19 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from connect4.web.errors import Refusal
+from host_sim.parts import Frame
 from host_sim.runtime import load_pure
 
 _MAX_REQUEST: int = load_pure("firmware.console.lines").MAX_REQUEST
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_ ]")
+
+
+class Leds(NamedTuple):
+    width: int
+    drives: Frame
 
 
 class Wire(Protocol):
@@ -21,6 +27,9 @@ class Wire(Protocol):
     def open(self, receive: Callable[[bytes], None], lost: Callable[[str], None]) -> None: ...
     def send(self, data: bytes) -> None: ...
     def close(self) -> None: ...
+    def leds(self) -> Leds | None:
+        """What the panel shows, if it may be wired otherwise than the firmware thinks."""
+        ...
 
 
 def request_line(id: int, method: str, params: tuple[object, ...]) -> bytes:

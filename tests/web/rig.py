@@ -154,17 +154,20 @@ class ScriptedWire:
     def close(self):
         pass
 
+    def leds(self):
+        return None
+
 
 class Pico:
     """The firmware behind a pseudo-terminal, whose path comes and goes as a USB port's does."""
 
     def __init__(self, folder):
         self.port = str(folder / "tty")
-        self.heard = bytearray()
+        self.heard, self.said = bytearray(), bytearray()
         self.board = Board(folder / "flash", seed=1, on_serial=self._say)
         self.loses = lambda line: False
         self.frozen = False
-        self._said = b""
+        self._partial = b""
         self._jobs = queue.SimpleQueue()
         self._thread = None
 
@@ -204,7 +207,8 @@ class Pico:
         return [name for name in names if name not in ("watch", "set_time", "get_status")]
 
     def _say(self, data):
-        *lines, self._said = (self._said + data).split(b"\n")
+        self.said += data
+        *lines, self._partial = (self._partial + data).split(b"\n")
         for line in lines:
             if not self.loses(line):
                 with contextlib.suppress(BlockingIOError):

@@ -18,8 +18,10 @@ def test_a_move_survives_kill_9_and_a_folder_has_one_server(launch, tmp_path, ca
     record = client.patch(game, json={"column": 3}).json()
     first.kill()
     first.wait()
-    second, client = launch("--flash", flash)
+    second, client = launch("--flash", flash, "--wiring", "panel_width=7 panel_height=6")
     assert client.read(game) == record
+    with client.live("watch=panel") as live:
+        assert len(live.next("frame")["panel"]["pixels"]) == 42
     second.send_signal(signal.SIGINT)
     log = second.communicate()[1]
     assert f"GET {game} 200" in log and "Traceback" not in log
@@ -47,6 +49,8 @@ def test_on_the_network_it_prints_a_qr_code_and_a_token_that_outlives_it(launch,
     [
         (["--port", "/dev/ttyACM0"], "goes after --serial"),
         (["--allow-origin", "*"], "is no origin"),
+        (["--wiring", "panel_width=99"], "panel_width must be"),
+        (["--wiring", "snake=true", "--serial", "y"], "cannot go with --serial"),
         (["--flash", "x", "--serial", "y"], "not allowed with"),
     ],
 )

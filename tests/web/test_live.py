@@ -3,8 +3,11 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from connect4.web.background import serving
+from connect4.web.simulated import SimulatedWire
+from host_sim.wiring import Wiring
 from tests.player import YELLOW_WINS
-from tests.web.rig import eventually
+from tests.web.rig import Client, eventually
 
 
 def test_a_spectator_gets_its_own_game_only(api):
@@ -33,6 +36,20 @@ def test_the_knob_works_the_panel(own_api):
         red, green, blue = bytes.fromhex(pixels[58])
         assert red > green > 150 and blue == 0
         assert own_api.read("/game/knob")["moves"] == [2]
+
+
+def test_a_wired_panel_shows_the_picture_once_the_settings_match(tmp_path):
+    def is_doubled(frame):
+        doubled = [frame["pixels"][y // 2 * 8 + x // 2] for y in range(16) for x in range(16)]
+        lit = [[one != "000000" for one in row] for row in (doubled, frame["panel"]["pixels"])]
+        return any(lit[0]) and lit[0] == lit[1]
+
+    shape = {"panel_width": 16, "panel_height": 16, "colour_order": "grbw"}
+    wire = SimulatedWire(tmp_path, wiring=Wiring(**shape))
+    with serving(wire) as address, Client(address) as api, api.live("watch=panel") as live:
+        assert not is_doubled(live.next("frame"))
+        api.patch("/settings", json=shape)
+        assert live.next("frame", is_doubled)["panel"]["width"] == 16
 
 
 def test_a_button_is_its_client_s_and_rises_with_it_without_a_press(pico, cabled):

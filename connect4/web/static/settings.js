@@ -3,36 +3,68 @@
 import { button, h, sentence, toast, unreachable } from "./dom.js";
 import { call } from "./server.js";
 
-// The rest are about the wiring.
-const FOR_PLAYERS = {
-  level: "Computer's level",
-  starter: "Who starts",
-  cols: "Columns",
-  rows: "Rows",
-  brightness: "Brightness, %",
-  palette: "Colours",
-  sound: "Buzzer",
-  music: "Buzzer music",
-  demo_after_s: "Demo after, s",
-  dark_after_min: "Dark after, min",
+// Each group's labels. The first group is always open; the last takes any other setting.
+const GROUPS = {
+  Play: {
+    level: "Computer's level",
+    starter: "Who starts",
+    cols: "Columns",
+    rows: "Rows",
+    brightness: "Brightness, %",
+    palette: "Colours",
+    sound: "Buzzer",
+    music: "Buzzer music",
+    demo_after_s: "Demo after, s",
+    dark_after_min: "Dark after, min",
+  },
+  "Panel and power": {
+    max_ma: "Current limit, mA",
+    panel_width: "LEDs across",
+    panel_height: "LEDs down",
+    panel_chain: "Chain of 8x8 panels",
+    led_map: "LED map",
+    first_led: "First LED",
+    led_lines: "LEDs run in",
+    snake: "Every other line runs back",
+    colour_order: "Colour order",
+    led_timing: "LED timing",
+  },
+  "Knob or buttons": {
+    input: "Played with",
+    button_type: "Button's switch",
+    knob_reverse: "Swap left and right",
+    knob_half_step: "Clicks every half step",
+    knob_quarter_step: "Clicks every quarter step",
+    knob_invert: "Rests with contacts closed",
+  },
+  Pins: {
+    pin_a: "Pin A",
+    pin_b: "Pin B",
+    pin_button: "Button's pin",
+    pin_leds: "LEDs' pin",
+    pin_buzzer: "Buzzer's pin",
+  },
 };
-const LABELS = {
-  ...FOR_PLAYERS,
-  max_ma: "Current limit, mA",
-  first_led: "First LED",
-  led_lines: "LED lines",
-  led_timing: "LED timing",
-  pin_a: "Pin A",
-  pin_b: "Pin B",
-  pin_leds: "Pin LEDs",
+const LABELS = Object.assign({}, ...Object.values(GROUPS));
+const CHOICES = {
+  alternate: "take turns",
+  encoder: "a knob",
+  buttons: "three buttons",
+  normally_open: "push closes",
+  normally_closed: "push opens",
 };
+const TIPS = { led_map: "Each place's LED, row by row, such as 0-6 13-7; -1 for no LED" };
 
 const labelOf = (key) => LABELS[key] ?? sentence(key.replaceAll("_", " "));
 
 export function settingsCard() {
   const inputs = new Map();
   const wanted = new Map(); // changes that have not been sent yet
-  const [play, wiring] = [h("div.settings"), h("div.settings")];
+  const groups = Object.entries(GROUPS).map(([title, labels]) => ({
+    title,
+    labels,
+    list: h("div.settings"),
+  }));
   const problems = h("div.problems.stack");
   const cap = h("small");
   let known = {}; // the board's own options
@@ -107,21 +139,24 @@ export function settingsCard() {
     const input = inputFor(option);
     input.onchange = () => want(key);
     inputs.set(key, input);
-    (key in FOR_PLAYERS ? play : wiring).append(h("label", {}, labelOf(key), input));
-    if (key === "brightness") play.append(cap);
+    const { list } = groups.find(({ labels }) => key in labels) ?? groups.at(-1);
+    list.append(h("label", {}, labelOf(key), input));
+    if (key === "brightness") list.append(cap);
+    if (key in TIPS) list.append(h("small", {}, TIPS[key]));
   }
 
-  const more = h("details", {}, h("summary", {}, "Wiring and power"), wiring);
-  const element = h("section.card.stack", {}, h("h2", {}, "Settings"), problems, play, more);
+  const fold = ({ title, list }, n) => (n ? h("details", {}, h("summary", {}, title), list) : list);
+  const element = h("section.card.stack", {}, h("h2", {}, "Settings"), problems, groups.map(fold));
   return { element, load: sync };
 }
 
 function inputFor({ value, choices, minimum, maximum, off }) {
   if (typeof value === "boolean") return h("input", { type: "checkbox" });
   if (choices) {
-    const option = (choice) => h("option", { value: choice }, choice.replaceAll("_", " "));
+    const words = (choice) => CHOICES[choice] ?? choice.replaceAll("_", " ");
+    const option = (choice) => h("option", { value: choice }, words(choice));
     return h("select", {}, choices.map(option));
   }
   if (minimum !== null && !off) return h("input", { type: "number", min: minimum, max: maximum });
-  return h("input", { title: off && `A number, or ${off}`, autocapitalize: "off" });
+  return h("input", { placeholder: off, autocapitalize: "off" });
 }
