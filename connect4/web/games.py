@@ -8,14 +8,13 @@ from collections.abc import Callable
 
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
-from connect4.web.models import KNOB, Change, NewGame, Record, limits
+from connect4.web.models import KNOB, Change, NewGame, Record, Seat, limits
 from connect4.web.moves import move_in
 from connect4.web.positions import grid_after
 from connect4.web.reports import Reports
 
 _ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that is easily taken for another
 _ID_LENGTH = 8
-_REMATCHED = {"player_names", "rows", "cols", "level", "computer"}
 
 
 class Games:
@@ -25,8 +24,8 @@ class Games:
         self._link = link
         self._reports = reports
         self._rematching = asyncio.Lock()
-        # Takes the id of a game that is over, and that of its rematch.
-        self.on_rematch: Callable[[str, str], None] = lambda id, next: None
+        # Takes the id of a game that is over, and the state of its rematch.
+        self.on_rematch: Callable[[str, dict], None] = lambda id, next: None
 
     async def start(self, new: NewGame) -> dict:
         _check_names(new.player_names)
@@ -71,10 +70,9 @@ class Games:
             state = await self.latest_rematch(id)
             last = Record.of(state)
             if last.is_game_over:
-                wishes = last.model_dump(include=_REMATCHED)
-                state = await self._start(_rematch_id(state), NewGame.model_construct(**wishes))
+                state = await self._start(_rematch_id(state), self._next_after(last))
         for earlier in {id, last.id} - {state["id"]}:
-            self.on_rematch(earlier, state["id"])
+            self.on_rematch(earlier, state)
         return state
 
     async def latest_rematch(self, id: str) -> dict:
@@ -84,6 +82,20 @@ class Games:
             state = later
         return state
 
+    def _next_after(self, last: Record) -> NewGame:
+        """Each keeps their colour, and the other side starts."""
+        # The first release seats the computer only as player 2.
+        swap = len(last.player_names) == 2 and bool(self._link.version or not last.computer)
+        seats: tuple[Seat, Seat] = ("2", "1") if swap else ("1", "2")
+        return NewGame.model_construct(
+            player_names={str(seats.index(old) + 1): n for old, n in last.player_names.items()},
+            first_colour=last.player_colours[seats[0]],
+            rows=last.rows,
+            cols=last.cols,
+            level=last.level,
+            computer=3 - last.computer if swap and last.computer else last.computer,
+        )
+
     async def _start(self, id: str, new: NewGame) -> dict:
         if new.level and (new.cols > limits.PANEL_COLS or new.rows > limits.PANEL_ROWS):
             size = f"{limits.PANEL_COLS} columns by {limits.PANEL_ROWS} rows"
@@ -91,13 +103,14 @@ class Games:
         if bool(new.level) != bool(new.computer) and "computer" in new.model_fields_set:
             raise Refusal(422, "BadArgument", "computer is 1 or 2 with a level, and else 0")
         computer = {str(new.computer): "Computer"} if new.level else {}
-        names = {"1": "Yellow", "2": "Red", **computer, **new.player_names}
+        first, second = ("yellow", "red") if new.first_colour == "yellow" else ("red", "yellow")
+        names = {"1": first.title(), "2": second.title(), **computer, **new.player_names}
         moves = list(grid_after(new.moves, new.rows, new.cols).moves)
         if self._link.version or moves or new.computer == 1:
-            wishes = new.rows, new.cols, new.level, new.computer or 2, moves
+            wishes = new.rows, new.cols, new.level, new.computer or 2, moves, first
             return await self._link.call("start_game", id, [names["1"], names["2"]], *wishes)
-        await self._link.call("create_game", id, names["1"], "yellow", new.rows, new.cols)
-        return await self._reports.change_game("join_game", id, names["2"], "red", new.level)
+        await self._link.call("create_game", id, names["1"], first, new.rows, new.cols)
+        return await self._reports.change_game("join_game", id, names["2"], second, new.level)
 
     async def _unchanged(self, id: str, since: int | None) -> dict:
         state = await self._reports.game(id)

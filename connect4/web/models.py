@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 else:
     Level, Status = Literal[LEVELS], Literal[limits.STATUSES]
 Seat = Literal["1", "2"]
+Colour = Literal["yellow", "red"]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Size = Annotated[int, Field(ge=limits.MIN_SIZE, le=limits.MAX_SIZE)]
 Column = Annotated[int, Field(ge=0, lt=limits.MAX_SIZE)]
@@ -104,9 +105,11 @@ class Record(Position):
     id: str
     last_update: int | None = Field(description="Milliseconds since 1970, if the board knew them")
     player_names: dict[Seat, str]
-    player_colours: dict[Seat, Literal["yellow", "red"]]
+    player_colours: dict[Seat, Colour]
     computer: Cell = Field(description="The player that the computer is, or 0")
     level: str | None
+    strength: int | None = Field(description="Of the level `auto` in this game, from 0 to 100")
+    given_moves: int = Field(description="How many of the moves it was started with")
     number: int | None = Field(description="Its place in the history, once it is over")
     hints: int
     undos: int
@@ -124,6 +127,8 @@ class Record(Position):
             player_colours={seat: player["colour"] for seat, player in seats.items()},
             computer=next((int(seat) for seat in seats if seats[seat]["computer"]), 0),
             level=state["level"],
+            strength=state.get("strength"),  # the first release has neither of these two
+            given_moves=state.get("given_moves", 0),
             number=state["number"],
             hints=state["hints"],
             undos=state["undos"],
@@ -156,6 +161,7 @@ class NewGame(Body):
     cols: Size = limits.PANEL_COLS
     level: Level | None = Field(None, description="Seats the computer, up to 7x6")
     computer: int = Field(2, ge=0, le=2, description="The computer's player, given a level")
+    first_colour: Colour = Field("yellow", description="That of player 1, who starts")
     moves: Annotated[
         Annotated[list[Column], Field(max_length=limits.MAX_SIZE**2)]
         | Annotated[str, Field(max_length=MAX_MOVE_STRING)],

@@ -1,9 +1,9 @@
 // Any position, with each column's result. Discs can be tried, and move strings pasted or copied.
 
-import { button, h, refill, toast, unreachable } from "./dom.js";
+import { button, failure, h, refill, toast } from "./dom.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
-import { defaultLevel, openNewGame, sizeField } from "./new_game.js";
+import { openNewGame, sizeField, usualLevel } from "./new_game.js";
 import { analysisPath, call, facts, live, positionQuery } from "./server.js";
 import { copyButton } from "./share.js";
 import { Stage, asGame } from "./stage.js";
@@ -11,6 +11,7 @@ import { nameOf } from "./words.js";
 
 export function analysis(signal, _, query) {
   const given = { moves: "", ...facts.panel, ...Object.fromEntries(query) };
+  const firstColour = given.first === "red" ? "red" : "yellow";
   const field = h("input", { name: "moves", value: given.moves, autocomplete: "off" });
   const sizes = ["cols", "rows"].map((key) => sizeField(key, given[key], facts.panel[key]));
   const onsubmit = (event) => {
@@ -26,8 +27,9 @@ export function analysis(signal, _, query) {
   const advice = h("div.advice", { role: "status" });
   const back = h("button.arrow.back", { "aria-label": "One move back", onclick: takeBack });
   const playOn = button("Play from here", () => {
-    const { rows, cols, moves, activePlayer } = game;
-    return openNewGame({ rows, cols, moves, level: defaultLevel(), computer: 3 - activePlayer });
+    const { rows, cols, moves } = game;
+    const opponent = { level: usualLevel(), computer: 3 - game.activePlayer };
+    return openNewGame({ rows, cols, moves, firstColour, ...opponent });
   });
   const controls = h("div.controls", {}, h("p.row", {}, back, playOn));
   const view = h("div.play", {}, advice, form);
@@ -51,7 +53,7 @@ export function analysis(signal, _, query) {
     });
     if (!position || signal.aborted) return;
     const fits = game?.cols === position.cols && game?.rows === position.rows;
-    game = asGame(position);
+    game = asGame(position, 0, firstColour);
     if (!fits) {
       stage = new Stage(game, signal, pick);
       refill(view, [stage.element, advice, controls, form, keysHelp(game)]);
@@ -76,9 +78,7 @@ export function analysis(signal, _, query) {
       stage.grid.mark(found.columns);
       advice.textContent = summary(game, found);
     } catch (error) {
-      if (mine.signal.aborted) return;
-      const refused = error.name !== "Error" && `Not analysed: ${error.message}.`;
-      refill(advice, [refused || unreachable(analyse)]);
+      if (!mine.signal.aborted) refill(advice, [failure(error, analyse)]);
     }
   }
 

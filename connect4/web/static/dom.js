@@ -56,6 +56,10 @@ export function button(label, action, classes = "") {
 export const unreachable = (retry) =>
   h("p.row", {}, "The board cannot be reached.", button("Try again", retry));
 
+/** Why long work has failed. Only the server's own refusals have a name of their own. */
+export const failure = (error, retry) =>
+  ["Error", "BoardAway"].includes(error.name) ? unreachable(retry) : `${sentence(error.message)}.`;
+
 /** Replaces an element's children. The focus stays on its control, or on the likeness of that. */
 export function refill(parent, children) {
   const same = (child, n) => child === parent.children[n];

@@ -44,6 +44,7 @@ export function home(signal) {
       loadAll();
     },
     recolour: loadAll,
+    relevel: form.update,
     frame: panel.show,
     game: ({ id, game }) => active.update(id, game),
     history: loadHistory,

@@ -54,8 +54,12 @@ async function chooseOldGames(again) {
   return agreed && oldest.filter((_, n) => boxes[n].checked);
 }
 
-const hasAuto = () => board.version !== null && facts.levels.includes("auto");
-export const defaultLevel = () => (hasAuto() ? "auto" : "easy");
+const isOffered = (level) =>
+  facts.levels.includes(level) && (level !== "auto" || board.version !== null);
+
+/** The level that was last chosen in this browser, or else the board's own. */
+export const usualLevel = (chosen = inBrowser.get("newGame")?.level) =>
+  [chosen, board.level, "auto", "medium"].find(isOffered);
 
 export function sizeField(key, chosen, high = facts.sizes[1]) {
   const [low] = facts.sizes;
@@ -73,7 +77,7 @@ export function nameField(attributes) {
 }
 
 export function newGameForm() {
-  const usual = { opponent: "computer", level: defaultLevel(), computer: "2", ...facts.panel };
+  const usual = { opponent: "computer", computer: "2", ...facts.panel };
   const last = { ...usual, ...inBrowser.get("newGame") };
   const pairs = (values) => values.map((value) => [value, sentence(value)]);
   const name = (player) =>
@@ -85,7 +89,9 @@ export function newGameForm() {
   const person = h("div.seat", {}, avatar("yellow"), name(1));
   const friend = h("div.seat", {}, avatar("red"), name(2));
   const robot = h("div.seat", {}, avatar("red", true), h("span", {}, "Computer"));
-  const levels = chooser("Level", "level", pairs(facts.levels), last.level);
+  const levels = chooser("Level", "level", pairs(facts.levels), usualLevel(), (event) => {
+    last.level = event.target.value;
+  });
   const progress = h("p.progress", { hidden: true });
   const starters = [["2", "You"], ["1", "The computer"]];
   const starter = chooser("Who starts", "computer", starters, last.computer);
@@ -105,14 +111,10 @@ export function newGameForm() {
   function update() {
     const { opponent, level, computer, name1, name2 } = form.elements;
     const solo = opponent.value === "computer";
-    if (board.version === null) {
-      computer.value = "2";
-      if (level.value === "auto") level.value = defaultLevel();
-    }
-    for (const radio of level) radio.parentNode.hidden = radio.value === "auto" && !hasAuto();
-    const colour = solo && computer.value === "1" ? "red" : "yellow";
-    person.firstChild.replaceWith(avatar(colour));
-    name1.placeholder = sentence(colourName(colour));
+    if (board.version === null) computer.value = "2";
+    level.value = usualLevel(last.level);
+    for (const radio of level) radio.parentNode.hidden = !isOffered(radio.value);
+    name1.placeholder = "Yellow";
     name2.placeholder = sentence(colourName("red"));
     friend.hidden = name2.disabled = solo;
     robot.hidden = levels.hidden = !solo;
@@ -128,10 +130,10 @@ export function newGameForm() {
   }
 
   async function showProgress(input) {
-    const name = input.value.trim();
-    const query = new URLSearchParams(name ? { name } : {});
+    const typed = input.value;
+    const query = new URLSearchParams({ name: typed.trim() || input.placeholder });
     const { strength, level } = await call("GET", `/progress?${query}`);
-    if (name !== input.value.trim()) return;
+    if (typed !== input.value) return;
     const meter = h("meter", { max: 100, value: strength, "aria-label": "Strength" });
     const words = `Strength ${strength} of 100, near ${level}. It rises as you win.`;
     progress.replaceChildren(meter, h("small", {}, words));
@@ -141,7 +143,7 @@ export function newGameForm() {
     event.preventDefault();
     if (start.ariaDisabled) return;
     const given = Object.fromEntries(new FormData(form));
-    inBrowser.set("newGame", { ...last, ...given });
+    inBrowser.set("newGame", { ...last, ...given, level: last.level });
     const solo = given.opponent === "computer";
     const computer = solo ? Number(given.computer) : 0;
     const names = [[computer === 1 ? 2 : 1, given.name1.trim()], [2, given.name2?.trim()]];
@@ -152,6 +154,7 @@ export function newGameForm() {
       cols: Number(given.cols),
       level: solo ? given.level : null,
       computer,
+      firstColour: computer === 1 ? "red" : "yellow",
     }).catch((error) => toast(error.message));
     start.ariaDisabled = null;
   }

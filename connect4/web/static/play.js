@@ -112,8 +112,10 @@ export function play(signal, id, query) {
   }
 
   function follow(rematch) {
-    if (!rematch || signal.aborted) return;
-    sit(rematch.id, seatIn(id));
+    if (!rematch || !game || signal.aborted) return;
+    // Each keeps their colour, whichever of them starts.
+    const swapped = rematch.playerColours[1] !== game.playerColours[1];
+    sit(rematch.id, (swapped && { 1: "2", 2: "1" }[seatIn(id)]) || seatIn(id));
     go(playPath(rematch.id), true);
   }
 

@@ -36,7 +36,7 @@ export function puzzle(signal, number) {
 
 function attempt(number, count, { position, discs, solved }, signal) {
   const defender = 3 - position.activePlayer;
-  const dress = (position) => asGame(position, defender);
+  const dress = (position) => asGame(position, defender, defender === 1 ? "red" : "yellow");
   let game = dress(position);
   let busy = false;
   const stage = new Stage(game, signal, pick);
@@ -56,7 +56,7 @@ function attempt(number, count, { position, discs, solved }, signal) {
     const moves = [...game.moves, column];
     const tried = await showAfter(moves);
     const played = moves.slice(position.moves.length);
-    const { verdict, reply } = await call("POST", `/puzzle/${number}`, { played });
+    const { verdict, reply } = await call("POST", `/puzzle/${number}`, { played }, signal);
     const answered = reply === null ? tried : await showAfter([...moves, reply]);
     if (verdict !== "wrong") return void (game = answered);
     advice.textContent = "That does not win in time. Try another column.";
@@ -68,7 +68,7 @@ function attempt(number, count, { position, discs, solved }, signal) {
     if (busy || game.isGameOver) return;
     busy = true;
     stage.open(false);
-    await judge(column).catch((error) => toast(error.message));
+    await judge(column).catch((error) => signal.aborted || toast(error.message));
     busy = false;
     redraw();
   }

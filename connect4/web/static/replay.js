@@ -67,10 +67,15 @@ function player(game, signal) {
     if (notes) notes.draw();
     seek(at, true);
   }
-  function leave(onward) {
-    const { rows, cols, level, computer, playerNames } = game;
+  /** The moves so far. Back will come to this one again. */
+  function leave() {
     notePlace({ move: at });
-    return onward({ rows, cols, level, computer, playerNames, moves: game.moves.slice(0, at) });
+    return game.moves.slice(0, at);
+  }
+  function startHere() {
+    const { rows, cols, level, computer, playerNames } = game;
+    const players = { level, computer, playerNames, firstColour: game.playerColours[1] };
+    return openNewGame({ rows, cols, moves: leave(), ...players });
   }
 
   const slider = h("input", { type: "range", max: last, "aria-label": "Move" });
@@ -81,8 +86,8 @@ function player(game, signal) {
     toggle,
     h("button.arrow", { "aria-label": "One move on", onclick: () => stopAt(at + 1) }),
   ];
-  const playOn = button("Play on from here", () => leave(openNewGame));
-  const analyse = button("Analyse", () => leave((position) => go(analysisPath(position))));
+  const playOn = button("Play on from here", startHere);
+  const analyse = button("Analyse", () => go(analysisPath({ ...game, moves: leave() })));
   const controls = h(
     "div.controls",
     {},

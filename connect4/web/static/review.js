@@ -1,6 +1,6 @@
 // A replay's review: who was winning after each move, and the mistakes in words.
 
-import { button, h, refill, unreachable } from "./dom.js";
+import { button, failure, h, refill } from "./dom.js";
 import { call, positionQuery } from "./server.js";
 import { nameOf } from "./words.js";
 
@@ -41,8 +41,8 @@ export function review(game, signal, seek, redraw) {
   async function load() {
     try {
       found = await call("GET", `/review?${positionQuery(game)}`, null, signal);
-    } catch {
-      return refill(list, [unreachable(load)]);
+    } catch (error) {
+      return refill(list, [failure(error, load)]);
     }
     redraw();
   }

@@ -1,6 +1,6 @@
 // The REST calls and the live connection.
 
-import { sentence } from "./dom.js";
+import { sentence, sleep } from "./dom.js";
 import { palette, setPalette } from "./palette.js";
 
 const RETRY_MS = 700;
@@ -8,14 +8,15 @@ const SILENCE_MS = 4000; // the server sends a beat every second
 const ANSWER_MS = 15000;
 const UNREACHABLE = "the server cannot be reached";
 
-/** The board's last status. Its `version` is null if its firmware is the first release. */
+/** The board's last status, and its `level`. Its `version` is null for the first release. */
 export const board = {};
 export const facts = await (await fetch("/static/facts.json")).json();
 export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;
 export const playPath = (id) => `/play/${encodeURIComponent(id)}`;
 export const positionQuery = ({ moves, cols, rows }) =>
   new URLSearchParams({ moves: moves.map((column) => column + 1).join(""), cols, rows });
-export const analysisPath = (position) => `/analyse?${positionQuery(position)}`;
+export const analysisPath = (game) =>
+  `/analyse?${positionQuery(game)}${game.playerColours[1] === "red" ? "&first=red" : ""}`;
 /** Whether the board has hints, undo and a review for this game. */
 export const coaches = (game) =>
   Boolean(board.version) && game.cols <= facts.panel.cols && game.rows <= facts.panel.rows;
@@ -28,7 +29,7 @@ let deadline;
 
 /**
  * Throws an Error whose `name` and `message` are the server's.
- * Given a `signal`, it waits until that aborts, however long the work takes.
+ * Given a `signal`, it waits until that aborts, however long the work or its queue takes.
  */
 export async function call(method, path, body, signal) {
   const changes = method !== "GET";
@@ -43,14 +44,19 @@ export async function call(method, path, body, signal) {
   let response, answer;
   try {
     requests.add(request);
-    body = body && JSON.stringify(body);
-    response = await fetch(path, { method, headers, body, signal: request.signal });
+    const options = { method, headers, body: body && JSON.stringify(body) };
+    response = await fetch(path, { ...options, signal: request.signal });
     answer = await response.json();
   } catch {
     throw new Error(UNREACHABLE);
   } finally {
     requests.delete(request);
     clearTimeout(timer);
+  }
+  if (answer.error === "Busy" && signal) {
+    await sleep(RETRY_MS);
+    signal.throwIfAborted();
+    return call(method, path, body, signal);
   }
   if (!response.ok) throw Object.assign(new Error(answer.detail), { name: answer.error });
   return answer;
@@ -70,7 +76,7 @@ function showNotice() {
 /**
  * Passes each message to the handler named for its type, and reconnects until `signal` aborts.
  * `ready` is called whenever the board is there again, and anything may have changed.
- * `recolour` is called when the board's palette has changed.
+ * `recolour` is called when the board's palette has changed, and `relevel` when its level has.
  * The function that it returns sends a message, and says whether it could.
  */
 export function live(query, signal, handlers) {
@@ -112,13 +118,18 @@ export function live(query, signal, handlers) {
       if (!board.away) handlers.ready?.(message);
     } else handlers[message.type]?.(message);
     if (["status", "settings"].includes(message.type) && !board.away) {
-      followPalette().catch(console.warn);
+      followSettings().catch(console.warn);
     }
   }
-  async function followPalette() {
-    const { value } = (await call("GET", "/settings")).settings.palette;
-    if (value === palette || signal.aborted) return;
-    setPalette(value);
+  async function followSettings() {
+    const { settings } = await call("GET", "/settings");
+    if (signal.aborted) return;
+    if (settings.level.value !== board.level) {
+      board.level = settings.level.value;
+      handlers.relevel?.();
+    }
+    if (settings.palette.value === palette) return;
+    setPalette(settings.palette.value);
     handlers.recolour?.();
   }
   // A phone that wakes may hold a connection that died without a word.

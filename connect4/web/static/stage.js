@@ -1,10 +1,10 @@
 // The players, the grid and the verdict: what a game and its replay have in common.
 
-import { announce, calm, h, range } from "./dom.js";
+import { announce, calm, h, range, sentence } from "./dom.js";
 import { Grid } from "./grid.js";
 import { colourName } from "./palette.js";
 import { sound } from "./sound.js";
-import { nameOf, standingParts, titleOf } from "./words.js";
+import { levelOf, nameOf, standingParts, titleOf } from "./words.js";
 
 const MAX_FALLING = 3; // further behind than this, the picture jumps
 
@@ -83,7 +83,7 @@ export class Stage {
       element.replaceChildren(
         avatar(colour, isComputer),
         h("bdi.name", {}, nameOf(game, player)),
-        h("small", {}, isComputer ? game.level : named ? colourName(colour) : ""),
+        h("small", {}, isComputer ? levelOf(game) : named ? colourName(colour) : ""),
       );
     });
     const colour = (atEnd && game.playerColours[game.activePlayer || game.winner]) || "";
@@ -110,9 +110,10 @@ export class Stage {
 }
 
 /** A position, with players for a stage to show. */
-export function asGame(position, computer = 0) {
-  const playerNames = { 1: "Yellow", 2: "Red", ...(computer && { [computer]: "Computer" }) };
-  return { ...position, computer, playerNames, playerColours: { 1: "yellow", 2: "red" } };
+export function asGame(position, computer, firstColour) {
+  const playerColours = { 1: firstColour, 2: firstColour === "red" ? "yellow" : "red" };
+  const name = (player) => (player === computer ? "Computer" : sentence(playerColours[player]));
+  return { ...position, computer, playerColours, playerNames: { 1: name(1), 2: name(2) } };
 }
 
 export function missing(what, ...more) {

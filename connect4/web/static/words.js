@@ -12,6 +12,7 @@ export function nameOf(game, player) {
 }
 
 export const titleOf = (game) => `${nameOf(game, 1)} v ${nameOf(game, 2)}`;
+export const levelOf = ({ level, strength }) => (strength == null ? level : `${level} ${strength}`);
 export const computersTurn = (game) => game.computer && game.computer === game.activePlayer;
 
 export const standing = (game) => standingParts(game).join("");
@@ -40,8 +41,9 @@ export function details(game) {
   const parts = [
     game.id === "knob" && "at the knob",
     `${game.cols}x${game.rows}`,
-    game.level,
+    levelOf(game),
     `${count} ${count === 1 ? "move" : "moves"}`,
+    game.givenMoves && `played on from move ${game.givenMoves}`,
     age(game),
   ];
   return parts.filter(Boolean).join(", ");
