@@ -13,9 +13,11 @@ from connect4.web.simulated import SimulatedWire
 from host_sim.paths import ROOT
 from tests.web.rig import PATIENCE_S, Client, Pico, Relay
 
+CALM = {"reduced_motion": "reduce"}
+TOUCH = {"has_touch": True, "is_mobile": True}
 SCREENS = {
-    "desktop": {"viewport": {"width": 1280, "height": 800}},
-    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
+    "desktop": {"viewport": {"width": 1280, "height": 800}, **CALM},
+    "phone": {"viewport": {"width": 360, "height": 740}, **TOUCH, **CALM},
 }
 # The command with 256 open files, and with loopback for its network.
 COMMAND = """
@@ -112,8 +114,12 @@ def cabled(pico):
         yield client
 
 
-# By module, since Playwright keeps an event loop running that other tests would trip over.
-@pytest.fixture(scope="module")
+def pytest_collection_modifyitems(items):
+    """The browser's tests come last: Playwright keeps a loop running that others would trip on."""
+    items.sort(key=lambda item: "playwright" in item.fixturenames)
+
+
+@pytest.fixture(scope="session")
 def playwright():
     from playwright.sync_api import expect, sync_playwright
 
@@ -122,7 +128,7 @@ def playwright():
         yield playwright
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def devices(playwright):
     """A browser window for each screen. They are kept, since each takes long to open."""
     from tools.pictures.page import chromium_options
@@ -147,7 +153,7 @@ def tab(devices):
             page.context.clear_cookies()
             page.close()
 
-    def open_tab(address, screen="desktop", motion="reduce", script="", clock=False):
+    def open_tab(address, screen="desktop", motion=False, script="", clock=False):
         """With `clock`, the page's time can be moved on, and its window is a new one."""
         window = devices[screen]
         if clock:
@@ -155,8 +161,10 @@ def tab(devices):
             window.clock.install()
         page = window.new_page()
         stack.callback(forget, page)
-        page.emulate_media(reduced_motion=motion)
-        page.add_init_script(script)
+        if motion:
+            page.emulate_media(reduced_motion="no-preference")
+        if script:
+            page.add_init_script(script)
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said))
         page.goto(address)

@@ -17,12 +17,18 @@ def discs(page):
 
 def drop(page, moves, how="click"):
     for digit in moves:
+        page.locator(".stage.open").wait_for()
         before = page.locator(".disc").count()
         if how == "key":
             page.keyboard.press(digit)
         else:
             getattr(page.locator(".column").nth(int(digit) - 1), how)()
         page.locator(".disc").nth(before).wait_for()
+
+
+def visit(page, path):
+    """As a link does, which is quicker than a load."""
+    page.evaluate("path => import('/static/place.js').then(({ go }) => go(path))", path)
 
 
 def fits(page):

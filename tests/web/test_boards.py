@@ -54,7 +54,8 @@ def test_the_computer_replies_at_the_knob_after_a_restart(pico, cabled):
         board.press()
         board.wait(500)
         board.press(ms=50)
-        board.wait_until(lambda: "drops in column" in board.log())
+        board.wait_until(lambda: b"move 1, " in pico.said)
+        assert b"move 2, " not in pico.said
         board.cut()
 
     pico.do(cut_on_its_turn)
@@ -66,14 +67,15 @@ def test_the_first_release_still_plays(tab, tmp_path):
         assert api.read("/status") == {"version": None, "unsaved": None}
         page = tab(address)
         expect(page.get_by_text("A simulated Pico")).to_be_visible()
-        expect(page.get_by_label("Easy")).to_be_checked()
+        expect(page.get_by_label("Medium")).to_be_checked()
+        expect(page.get_by_label("Auto")).to_be_hidden()
         page.get_by_label("Friend").check()
         button(page, "Start").click()
         drop(page, YELLOW_WINS[0], "key")
         expect(button(page, "Hint")).to_be_hidden()
         drop(page, YELLOW_WINS[1:], "key")
         button(page, "Play again").click()
-        verdict(page).to_have_text("Yellow to move")
+        verdict(page).to_have_text("Red to move")
 
         game = api.start()
         record = api.patch(game, json={"column": 0, "playerNames": {"1": "Ada"}}).json()

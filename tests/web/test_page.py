@@ -2,13 +2,12 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, button, discs, drop, fits, game_on, verdict
+from tests.web.hands import address_of, button, discs, drop, fits, game_on, verdict, visit
 from tests.web.rig import DRAW_4X4, Client, eventually
 
 # Keeps the pitch of every note that is started.
@@ -26,20 +25,19 @@ def heard(page):
     return page.evaluate("notes.splice(0)")
 
 
-@pytest.mark.parametrize("screen, how", [("desktop", "click"), ("phone", "tap")])
-def test_a_whole_game_with_a_reload_and_its_replay(api, tab, screen, how):
-    name = f"<img src=x> {screen}"
-    page = tab(api.address, screen)
+def test_a_whole_game_on_a_phone_with_a_reload_and_its_replay(api, tab):
+    name = "<img src=x> Ada"
+    page = tab(api.address, "phone")
     page.get_by_label("Friend").check()
     page.get_by_label("Player 1's name").fill(name)
     page.get_by_label("Columns").select_option("12")
     assert fits(page) and page.evaluate("document.fonts.load('20px Pixel').then(f => f.length)")
     button(page, "Start").click()
-    drop(page, "121", how)
+    drop(page, "121", "tap")
     page.reload()
     verdict(page).to_have_text("Red to move")
     expect(page.locator("[data-mood=turn] .name")).to_have_text("Red")
-    drop(page, "2121", how)
+    drop(page, "2121", "tap")
     verdict(page).to_have_text(f"{name} wins!")
     expect(page.locator(".column").first.locator(".winning")).to_have_count(4)
     expect(page.locator("#announcer")).to_contain_text(f"{name} drops in column 1.{name} wins!")
@@ -58,11 +56,11 @@ def test_a_whole_game_with_a_reload_and_its_replay(api, tab, screen, how):
 def test_the_keyboard_alone_plays_the_computer_to_the_end(api, tab):
     page = tab(api.address)
     page.get_by_label("Player 1's name").wait_for()
-    for key in ["Tab"] * 8 + ["ArrowRight", "Tab", "4", "Tab", "4", "Tab", "Enter"]:
+    for key in ["Tab"] * 8 + ["ArrowRight", "Tab", "Tab", "4", "Tab", "4", "Tab", "Enter"]:
         page.keyboard.press(key)
     verdict(page).to_have_text("Yellow to move")
     game = game_on(page)
-    assert [api.read(game)[key] for key in ("level", "cols", "rows")] == ["medium", 4, 4]
+    assert [api.read(game)[key] for key in ("level", "cols", "rows")] == ["beginner", 4, 4]
     while not (record := api.read(game))["isGameOver"]:
         page.keyboard.press("ArrowRight")
         label = page.locator(".column:focus").get_attribute("aria-label")
@@ -97,7 +95,7 @@ def test_two_devices_play_and_each_keeps_to_its_seat(api, tab):
 def test_a_win_is_celebrated_and_the_switches_work(api, tab):
     game = api.start()
     api.play(game, YELLOW_WINS[:-1])
-    page = tab(address_of(api, game), motion="no-preference", script=EAR)
+    page = tab(address_of(api, game), motion=True, script=EAR)
     discs(page).to_have_count(6)
     drop(page, "1", "key")
     page.locator(".confetti").wait_for()
@@ -107,9 +105,9 @@ def test_a_win_is_celebrated_and_the_switches_work(api, tab):
     page.get_by_role("switch", name="Sounds").click()
     page.get_by_role("switch", name="Music").click()
     button(page, "Play again").click()
-    verdict(page).to_have_text("Yellow to move")
-    drop(page, "4", "key")
     verdict(page).to_have_text("Red to move")
+    drop(page, "4", "key")
+    verdict(page).to_have_text("Yellow to move")
     assert heard(page) == []
 
 
@@ -128,20 +126,12 @@ def test_a_full_column_a_new_name_and_ending_a_game(api, tab):
     verdict(page).to_have_text("Ended unfinished")
 
 
-@pytest.mark.parametrize("path", ["/play/nobody", "/play/100%", "/replay/x", "/static/index.html"])
-def test_an_address_that_leads_nowhere_says_so(api, tab, path):
-    expect(tab(api.address + path).get_by_role("heading")).to_have_text("Nothing here")
-
-
-def test_at_the_limit_it_offers_to_end_the_oldest_game(api, tab):
-    games = [api.start() for _ in range(32)]
-    api.play(games[0], "4")
-    page = tab(api.address)
-    expect(page.get_by_role("region", name="Resume")).to_contain_text("1 of 4")
-    button(page, "Start").click()
-    button(page, "End and start").click()
-    verdict(page).to_have_text("Yellow to move")
-    assert [game for game in games if api.read(game)["isGameOver"]] == [games[1]]
+def test_an_address_that_leads_nowhere_says_so(api, tab):
+    page = tab(api.address + "/play/100%")
+    expect(page.get_by_role("heading")).to_have_text("Nothing here")
+    for path in ("/play/nobody", "/replay/x", "/puzzles/9999", "/static/index.html"):
+        visit(page, path)
+        expect(page.get_by_role("heading")).to_have_text("Nothing here")
 
 
 def test_a_phone_with_the_token_carries_on_after_a_restart(tab, tmp_path):

@@ -9,7 +9,7 @@ from connect4.web import guard, link, live
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, alert, button, discs, drop, verdict
+from tests.web.hands import address_of, alert, button, discs, drop, verdict, visit
 from tests.web.rig import Client, eventually
 from tools.pictures.page import chromium_options
 
@@ -48,7 +48,7 @@ def test_what_failed_to_load_says_so_and_can_be_tried_again(api, tab):
         ("/board", "**/settings", "select"),
     ]:
         page.route(requests, lambda route: route.abort())
-        page.goto(api.address + path)
+        visit(page, path)
         expect(page.get_by_text("cannot be reached")).to_be_visible()
         page.unroute(requests)
         button(page, "Try again").click()

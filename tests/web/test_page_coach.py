@@ -33,31 +33,37 @@ def test_a_hint_and_an_undo_that_needs_the_other_s_consent(api, tab):
 
 
 def test_the_review_explains_and_play_goes_on_from_it(api, tab):
-    number = api.play(api.start(moves="121213"), "1")["number"]
+    number = api.play(api.start(moves="121213", cols=5, rows=4, firstColour="red"), "1")["number"]
     page = tab(f"{api.address}/replay/{number}")
-    page.get_by_role("button", name="Move 6: Red did not block").click()
+    page.get_by_role("button", name="Move 6: Yellow did not block").click()
     advice(page).to_contain_text("Column 1 was better.")
     expect(page.locator(".overlooked")).to_have_count(4)
-    expect(page.locator(".leaders i").last).to_have_attribute("data-colour", "yellow")
+    expect(page.locator(".leaders i").last).to_have_attribute("data-colour", "red")
     button(page, "One move back").click()
+    button(page, "Analyse").click()
+    expect(page.get_by_label("Column 5, loss")).to_be_visible()
+    verdict(page).to_have_text("Yellow to move")
+    page.go_back()
     button(page, "Play on from here").click()
-    verdict(page).to_have_text("Red to move")
-    assert api.read(game_on(page))["moveString"] == "12121"
+    verdict(page).to_have_text("Yellow to move")
+    assert api.delete(game_on(page)).json()["moveString"] == "12121"
+    page.get_by_role("link", name="All games").click()
+    expect(page.locator(".past li").first).to_contain_text("played on from move 5")
 
 
 def test_a_position_is_pasted_analysed_and_copied(api, tab):
-    page = tab(api.address + "/analyse")
+    page = tab(api.address + "/analyse?cols=5&rows=4")
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     for typed in ("129", "1, 2, 1, 2, 1"):
         page.get_by_label("Moves").fill(typed)
         page.keyboard.press("Enter")
         alert(page).to_contain_text("Move 3")
-    expect(page.get_by_label("Column 7, loss")).to_be_visible()
-    drop(page, "7")
+    expect(page.get_by_label("Column 5, loss")).to_be_visible()
+    drop(page, "5")
     advice(page).to_contain_text("Yellow wins with best play, in column 1")
     button(page, "Copy").click()
     expect(button(page, "Copied")).to_be_visible()
-    assert page.evaluate("navigator.clipboard.readText()") == "121217"
+    assert page.evaluate("navigator.clipboard.readText()") == "121215"
 
 
 def test_a_puzzle_takes_a_wrong_move_back_and_keeps_a_solution(own_api, tab):
@@ -76,8 +82,8 @@ def test_a_puzzle_takes_a_wrong_move_back_and_keeps_a_solution(own_api, tab):
     expect(page.get_by_role("region", name="Training")).to_contain_text("1 of")
 
 
-def test_auto_is_the_default_and_the_computer_may_start(api, tab):
-    page = tab(api.address)
+def test_auto_is_the_default_until_a_level_is_chosen_and_the_computer_may_start(own_api, tab):
+    api, page = own_api, tab(own_api.address)
     expect(page.get_by_label("Auto")).to_be_checked()
     expect(page.locator(".progress")).to_contain_text("Strength 25 of 100")
     page.get_by_label("Player 1's name").fill("Ada")
@@ -85,4 +91,31 @@ def test_auto_is_the_default_and_the_computer_may_start(api, tab):
     button(page, "Start").click()
     verdict(page).to_have_text("Ada to move")
     record = api.read(game_on(page))
-    assert (record["level"], record["computer"], len(record["moves"])) == ("auto", 1, 1)
+    assert (record["strength"], record["computer"], len(record["moves"])) == (25, 1, 1)
+    assert record["playerColours"]["2"] == "yellow"
+
+    page.go_back()
+    api.patch("/settings", json={"level": "hard"})
+    expect(page.get_by_label("Hard")).to_be_checked()
+    page.get_by_label("Easy").check()
+    button(page, "Start").click()
+    verdict(page).to_have_text("Ada to move")
+    page.go_back()
+    expect(page.get_by_label("Easy")).to_be_checked()
+
+
+def test_the_progress_is_that_of_the_player_who_will_play(own_api, tab):
+    """A player without a name is Yellow, and not the one at the knob."""
+    game = own_api.start(level="auto", rows=4, cols=4)
+    while (record := own_api.read(game))["status"] != "won":
+        if record["isGameOver"]:
+            game = own_api.start(level="auto", rows=4, cols=4)
+        elif record["activePlayer"] == 1:
+            own_api.patch(game, json={"column": min(range(4), key=record["moves"].count)})
+    strength = own_api.read("/progress?name=Yellow")["strength"]
+    assert strength != own_api.read("/progress")["strength"]
+    page = tab(own_api.address)
+    expect(page.locator(".progress")).to_contain_text(f"Strength {strength} of 100")
+    page.get_by_label("Player 1's name").fill("Ada")
+    page.keyboard.press("Tab")
+    expect(page.locator(".progress")).to_contain_text("Strength 25 of 100")

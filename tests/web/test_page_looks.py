@@ -1,10 +1,9 @@
 """Small screens, the lists, the palette, and axe-core's rules."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.hands import address_of, button, discs, fits, verdict
+from tests.web.hands import address_of, alert, button, fits, verdict, visit
 
 CUT = "elements => elements.filter(one => one.scrollWidth > one.clientWidth).length"
 
@@ -21,7 +20,7 @@ def test_small_screens_are_used_and_cut_nothing_off(api, tab):
     page = tab(address_of(api, api.start(cols=12, rows=12)), "phone")
     for game in (None, api.start(playerNames={"1": "W" * 32})):
         if game:
-            page.goto(address_of(api, game))
+            visit(page, address_of(api, game))
         for width, height in [(320, 568), (375, 600), (667, 375)]:
             resize(page, width, height)
             in_view(page.locator(".grid"))
@@ -31,7 +30,7 @@ def test_small_screens_are_used_and_cut_nothing_off(api, tab):
             assert fits(page) and page.locator(".foot").evaluate_all(CUT) == 0
     button(page, "Invite").click()
     in_view(button(page, "Done"))
-    page.goto(api.address + "/board")
+    visit(page, "/board")
     in_view(page.locator(".leds"))
     in_view(page.locator(".knob"))
 
@@ -77,22 +76,41 @@ def test_words_and_discs_follow_the_palette(own_api, tab):
     assert "red" not in page.locator("main").inner_text().lower()
 
 
-@pytest.mark.parametrize("view", ["start", "play", "replay", "board"])
-def test_axe_finds_nothing(api, tab, view):
-    game = api.start()
-    api.play(game, "445")
-    path, awaited = {
-        "start": ("/", ".thumbnail"),
-        "play": (game.replace("game", "play", 1), ".disc"),
-        "replay": (f"/replay/{api.delete(api.start()).json()['number']}", ".grid"),
-        "board": ("/board", "select"),
-    }[view]
-    page = tab(api.address + path)
-    page.wait_for_selector(awaited)
-    found = Axe().run(page)
-    assert found.violations_count == 0, found.generate_report()
-    if view == "play":
-        discs(page).to_have_count(3)
-        button(page, "Invite").click()
+def test_axe_finds_nothing(api, tab):
+    def check():
         found = Axe().run(page)
         assert found.violations_count == 0, found.generate_report()
+
+    game = api.start(moves="445")
+    number = api.play(api.start(moves="121213", cols=5, rows=4), "1")["number"]
+    page = tab(api.address)
+    for path, awaited in [
+        ("/", ".progress meter"),
+        (f"/replay/{number}", ".notes button"),
+        ("/analyse?moves=12121&cols=5&rows=4", "[data-mark]"),
+        ("/puzzles", ".disc"),
+        ("/board", "select"),
+        (address_of(api, game), ".disc"),
+    ]:
+        visit(page, path)
+        page.wait_for_selector(awaited)
+        page.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
+        check()
+    button(page, "Invite").click()
+    check()
+
+
+def test_the_panel_has_the_shape_that_the_settings_give_it(own_api, tab):
+    page = tab(own_api.address + "/board")
+    leds = page.locator(".leds i")
+    expect(page.locator(".caption")).to_contain_text("play the computer")
+    page.get_by_text("Panel and power").click()
+    page.get_by_label("LEDs across").fill("32")
+    page.keyboard.press("Enter")
+    expect(leds).to_have_count(256)
+    first, last_of_row, next_row = (leds.nth(n).bounding_box() for n in (0, 31, 32))
+    assert first["y"] == last_of_row["y"] < next_row["y"] and first["x"] == next_row["x"]
+    page.get_by_label("LED map").fill("0-63")
+    page.keyboard.press("Enter")
+    alert(page).to_contain_text('needs a "LED map" of 256')
+    assert "_" not in "".join(page.locator(".settings").all_text_contents())

@@ -34,7 +34,7 @@ def test_a_double_click_on_play_again_makes_one_game(api, tab):
     api.play(game, YELLOW_WINS)
     page = tab(address_of(api, game))
     button(page, "Play again").dblclick()
-    verdict(page).to_have_text("Yellow to move")
+    verdict(page).to_have_text("Red to move")
     assert ["/game/" + one["id"] for one in api.read("/game?which=active")["games"]] == [
         game_on(page)
     ]
@@ -74,7 +74,7 @@ def test_keys_work_the_knob_after_a_click_on_an_arrow_or_a_setting(own_api, tab)
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Space")
     eventually(lambda: own_api.read("/game/knob")["moves"] == [4])
-    expect(level).to_have_value("medium")
+    expect(level).to_have_value("auto")
 
 
 def test_a_dialog_left_open_spares_the_knob_s_next_game(pico, cabled, tab):

@@ -31,7 +31,7 @@ def test_invited_seats_last_and_come_along_to_one_rematch(api, tab):
     expect(seat(red, "Red")).to_be_checked()
     watcher = tab(invitation(yellow, "Watch"))
     expect(seat(watcher, "Watch")).to_be_checked()
-    expect(watcher.locator(".controls button")).to_have_text(["Invite"])
+    expect(watcher.locator(".controls button:visible")).to_have_text(["Invite"])
 
     for page in (yellow, red):
         button(page, "Rename").click()
@@ -41,15 +41,16 @@ def test_invited_seats_last_and_come_along_to_one_rematch(api, tab):
 
     button(red, "Play again").click()
     for page, label in [(yellow, "Ada"), (red, "Bo"), (watcher, "Watch")]:
-        verdict(page).to_have_text("Ada to move")
+        verdict(page).to_have_text("Bo to move")
         expect(seat(page, label)).to_be_checked()
         assert game_on(page) == game_on(red) != game
     assert api.read("/game?which=active")["total"] == 1
 
 
-def test_the_limit_s_dialog_spares_a_game_that_has_moved_or_ended(api, tab):
+def test_at_the_limit_the_oldest_game_is_ended_unless_it_has_moved_or_ended(api, tab):
     games = [api.start() for _ in range(32)]
     page = tab(api.address)
+    expect(page.get_by_role("region", name="Resume")).to_contain_text("1 of 4")
     button(page, "Start").click()
     expect(page.get_by_role("dialog")).to_contain_text("holds 32 games")
     api.play(games[0], "4")
@@ -59,3 +60,9 @@ def test_the_limit_s_dialog_spares_a_game_that_has_moved_or_ended(api, tab):
     button(page, "End and start").click()
     verdict(page).to_have_text("Yellow to move")
     assert [game for game in games if api.read(game)["isGameOver"]] == [games[1]]
+
+    page.go_back()
+    button(page, "Start").click()
+    button(page, "End and start").click()
+    verdict(page).to_have_text("Yellow to move")
+    assert [game for game in games if api.read(game)["isGameOver"]] == games[1:3]

@@ -74,6 +74,7 @@ def test_a_button_that_is_not_renewed_rises_without_a_press(board):
     board.call("knob", "up")
     assert board.state == "menu"
     board.press()
+    board.wait(100)
     assert board.state == "play"
 
 
@@ -91,7 +92,7 @@ def test_a_hand_on_the_real_button_comes_first(board):
         board.call("knob", action)
     assert board.state == "menu"
     board.press(0)
-    assert board.call("get_state", "knob")["level"] == "medium"
+    assert board.call("get_state", "knob")["level"] == "auto"
 
 
 def test_the_time_runs_on_and_a_correction_keeps_the_order(board):

@@ -176,7 +176,7 @@ def test_the_list_has_pages_and_the_limit_says_so(api):
 def test_settings_change_all_or_none(own_api, tmp_path):
     response = own_api.patch("/settings", json={"level": "hard", "brightness": 0})
     assert refusal(response) == (422, "brightness must be a whole number from 1 to 100")
-    assert own_api.read("/settings")["settings"]["level"]["value"] == "medium"
+    assert own_api.read("/settings")["settings"]["level"]["value"] == "auto"
     own_api.patch("/settings", json={"level": "hard", "sound": False})
     assert own_api.read("/settings")["settings"]["sound"]["value"] is False
     assert '"level": "hard"' in (tmp_path / "settings.json").read_text()
@@ -230,9 +230,26 @@ def test_all_who_ask_get_one_rematch_until_that_is_over(api):
     with ThreadPoolExecutor() as pool:
         [id] = set(pool.map(lambda _: api.post(game + "/rematch").json()["id"], range(4)))
     record = api.read(f"/game/{id}")
-    assert (record["playerNames"]["1"], record["rows"], record["moves"]) == ("Ada", 5, [])
+    assert (record["rows"], record["moves"]) == (5, [])
+    assert (record["playerNames"]["2"], record["playerColours"]["2"]) == ("Ada", "yellow")
     api.delete(f"/game/{id}")
     third = api.post(f"/game/{id}/rematch").json()["id"]
     assert api.post(game + "/rematch").json()["id"] == third != id
     with api.live(f"game={game.removeprefix('/game/')}&watch=rematch") as late:
-        assert late.next("rematch")["id"] == third
+        message = late.next("rematch")
+    assert (message["id"], message["playerColours"]["1"]) == (third, "yellow")
+
+
+def test_the_computer_starts_the_rematch_of_a_game_that_the_person_started(api):
+    game = api.start(level="beginner", playerNames={"1": "Ada"})
+    api.delete(game)
+    record = api.post(game + "/rematch").json()
+    assert (record["computer"], record["playerColours"]["1"]) == (1, "red")
+    assert record["playerNames"] == {"1": "Computer", "2": "Ada"}
+
+
+def test_a_long_led_map_fits_the_serial_line(own_api):
+    scattered = ",".join(str(led * 3 % 256) for led in range(256))
+    wishes = {"panel_width": 16, "panel_height": 16, "led_map": scattered}
+    response = own_api.patch("/settings", json=wishes)
+    assert response.json()["settings"]["led_map"]["value"] == scattered

@@ -18,6 +18,13 @@ from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 
 _HEIGHT, _DESKTOP, _PHONE, _GAP = 680, 1040, 390, 12
+# Without a screen, these only cost time: a GPU in software, and pages for the window's own parts.
+_THRIFT = (
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=SpareRendererForSitePerProcess,InitialWebUI,WebUIReloadButton,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,BackForwardCache,RenderDocument,PaintHolding",
+)
 
 
 def chromium_options() -> dict[str, Any]:
@@ -25,7 +32,7 @@ def chromium_options() -> dict[str, Any]:
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     return {
         "executable_path": shutil.which("chromium"),
-        "args": ["--disable-background-networking"],
+        "args": ["--disable-background-networking", *_THRIFT],
         "chromium_sandbox": not as_root,
     }
 
