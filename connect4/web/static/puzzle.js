@@ -41,10 +41,10 @@ function attempt(number, count, { position, discs, solved }, signal) {
   let busy = false;
   const stage = new Stage(game, signal, pick);
   const advice = h("p.advice", { role: "status" });
-  const title = h("span");
+  const title = h("p");
   const link = (to, label) => h("a.button", { href: `/puzzles/${to}` }, label);
   const next = number < count && link(number + 1, "Next");
-  const pager = h("p.row", {}, number > 1 && link(number - 1, "Back"), title, next);
+  const pager = h("p.row", {}, number > 1 && link(number - 1, "Back"), next);
 
   async function showAfter(moves) {
     const shown = dress(await call("GET", `/position?${positionQuery({ ...game, moves })}`));
@@ -86,5 +86,6 @@ function attempt(number, count, { position, discs, solved }, signal) {
 
   shortcuts(signal, (key) => stage.grid.takeKey(key));
   redraw();
-  return { parts: [stage.element, advice, h("div.controls", {}, pager), keysHelp(game)], redraw };
+  const controls = h("div.controls", {}, h("div.row", {}, title, pager));
+  return { parts: [stage.element, advice, controls, keysHelp(game)], redraw };
 }

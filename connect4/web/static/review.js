@@ -26,8 +26,8 @@ export function review(game, signal, seek, redraw) {
     const words = [
       fault && `${nameOf(game, 2 - (move % 2))} ${fault}.`,
       gaveUp && `${fault ? "That" : nameOf(game, 2 - (move % 2))} gave up a ${gaveUp}.`,
+      move === found.deciding && game.winner && "It decided the game.",
       better !== null && `Column ${better + 1} was better.`,
-      move === found.deciding && game.winner && "This decided the game.",
     ];
     return words.filter(Boolean).join(" ");
   }
