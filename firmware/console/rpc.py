@@ -48,7 +48,7 @@ get_progress coach 0 name
 cancel - 1 id
 get_settings host 0
 set_settings host 1 changes
-watch host 0 frames
+watch host 0 frames stored
 get_status host 0
 get_frame host 0
 get_screen host 0

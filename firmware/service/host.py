@@ -14,6 +14,7 @@ from firmware.game import KNOB, errors
 from firmware.game.checks import check_choice
 from firmware.hardware.knob import DOWN, LEFT, RIGHT, UP
 from firmware.service.settings import SettingsCalls
+from firmware.storage import game_file
 from firmware.system import loader
 
 TYPE_CHECKING = False
@@ -44,7 +45,7 @@ class HostCalls(SettingsCalls):
         self.caller: Subscriber | None = None  # of the call being answered
         self._store = store
         self._watcher: Subscriber | None = None
-        self._frames = False
+        self._frames = self._stored = False
         self._shown = -1  # the panel's count of writes at the last frame sent
         self._screen: dict | None = None  # as last sent
         self._trouble = self._unsaved()  # likewise
@@ -60,13 +61,14 @@ class HostCalls(SettingsCalls):
         if caller is self._watcher:
             self._watch_ms = _WATCH_MS
 
-    def watch(self, frames: bool = False) -> int:
+    def watch(self, frames: bool = False, stored: bool = False) -> int:
         """Returns the number of the last change, by which a host sees that it missed one."""
         if type(frames) is not bool:
             raise errors.BadArgument("frames must be true or false")
         if self._watcher is not self.caller or not self._frames:
             self._shown, self._screen = -1, None
         self._watcher, self._frames, self._watch_ms = self.caller, frames, _WATCH_MS
+        self._stored = stored is True
         return self._changes
 
     def get_status(self) -> dict:
@@ -161,6 +163,8 @@ class HostCalls(SettingsCalls):
         if not self._watcher:
             return
         self._tell_trouble()
+        if self._stored and change == "moved" and not game.over:  # a third of the bytes
+            return self._notify("moved", {"count": self._changes, "game": game_file.encode(game)})
         if game.id == KNOB and (change == "ended" or change == "withdrawn"):
             try:  # the id may stand for another game by now
                 state = self._ui.games.get_state(KNOB)

@@ -6,8 +6,11 @@ import pytest
 
 from connect4.web.wire import request_line
 from host_sim import frames
+from host_sim.runtime import load_pure
 from tests.player import Refused
 from tools.unix import launch
+
+game_file = load_pure("firmware.storage.game_file")
 
 
 def told(board, method):
@@ -38,6 +41,16 @@ def test_frames_are_what_the_leds_show_and_come_only_on_a_change(board):
     assert drives(told(board, "frame")[-1]) == board.frame
     board.wait(1000)
     assert len(told(board, "frame")) == count
+
+
+def test_a_move_is_told_in_short_only_to_a_host_that_reads_the_stored_form(board):
+    board.call("start_game", "a", ["One", "Two"])
+    for player, stored in [(1, False), (2, True)]:
+        board.call("watch", False, stored)
+        board.call("drop_token", "a", player, 3)
+    [long], [short] = told(board, "game"), told(board, "moved")
+    assert (long["state"]["moves"], short["count"]) == ([3], long["count"] + 1)
+    assert game_file.decode(short["game"]).state() == board.call("get_state", "a")
 
 
 def test_a_watch_lapses_but_changes_are_still_counted(board):
