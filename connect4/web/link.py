@@ -13,13 +13,14 @@ from typing import Any
 
 from connect4.web.errors import NO_SUCH_METHOD, BoardAway, Refusal, from_firmware
 from connect4.web.wire import Wire, request_line
+from firmware import VERSION
 
 _ANSWER_S = 5.0
 _LONG_WORK_S = 600.0
 _PROBE_S = 0.5
 _PATIENT_PROBES = 10
 _BEAT_S = 2.0
-_BEATS_PER_CLOCK = 300
+_BEATS_PER_STATUS, _BEATS_PER_CLOCK = 5, 300
 _MAX_LINE = 16_384
 _STARTING = "the board is starting"
 _SILENT = "the board does not answer"
@@ -53,7 +54,8 @@ class Link:
         self._unanswered = self._beats = 0
         self._awaited: dict[int, asyncio.Future[dict]] = {}
         self._abandoned: list[int] = []  # long calls that the board may still be working on
-        self._turn = asyncio.Lock()
+        # The next call waits in the port while one is answered, so the board never idles between.
+        self._turn = asyncio.Semaphore(2)
         self._wake = asyncio.Event()
         self._partial = b""
 
@@ -145,11 +147,15 @@ class Link:
         while self._abandoned:
             await self.call("cancel", self._abandoned.pop())
         before = self._changes
-        count = await self.call("watch", self._frames)
+        # Moves come much sooner in their stored form, which only the same release is sure to read.
+        stored = [True] if self.version == VERSION else []
+        count = await self.call("watch", self._frames, *stored)
         # Later changes may have overtaken the answer on its way here.
         if not before <= count <= self._changes:
             self._missed(count)
         self._beats += 1
+        if self._beats % _BEATS_PER_STATUS:  # each call may keep a move waiting
+            return
         if self.version:  # `status` has no count, so its loss would go unnoticed
             self._take_status(await self.call("get_status"))
         # A Pico's crystal keeps time. The simulator's clock hurries and waits.

@@ -21,7 +21,9 @@ from connect4.web.reports import Reports
 from connect4.web.wire import Leds
 from host_sim import frames
 from host_sim.parts import Frame
+from host_sim.runtime import load_pure
 
+_game_file = load_pure("firmware.storage.game_file")
 _TOPICS = {"games", "panel", "log", "settings", "beat", "rematch", "screen"}
 _ACTIONS = ("left", "right", "down", "held", "up", "cancel")
 _USAGE = "send " + ", or ".join(
@@ -179,15 +181,10 @@ class Hub:
                 for client in self._clients:
                     self._post_status(client)
             case "game":
-                id = value["id"]
-                self._reports.note_game(id, value["number"], value["state"])
-                self._consent.drop(id)
-                text = _game_message(id, value["state"])
-                for client in self._clients:
-                    if client.game == id or "games" in client.topics:
-                        client.post(("game", id), text)
-                if value["number"]:
-                    self._tell("games", "history", message("history"))
+                self._tell_game(value["id"], value["number"], value["state"])
+            case "moved":
+                game = _game_file.decode(value["game"])
+                self._tell_game(game.id, None, game.state())
             case "frame":
                 self._frame = _frame_message(value, self._link.wire.leds())
                 self._tell("panel", "frame", self._frame)
@@ -201,6 +198,16 @@ class Hub:
             case "log":
                 self._log.append((next(self._line_numbers), message("log", line=value)))
                 self._tell("log", *self._log[-1])
+
+    def _tell_game(self, id: str, number: int | None, state: dict | None) -> None:
+        self._reports.note_game(id, number, state)
+        self._consent.drop(id)
+        text = _game_message(id, state)
+        for client in self._clients:
+            if client.game == id or "games" in client.topics:
+                client.post(("game", id), text)
+        if number:
+            self._tell("games", "history", message("history"))
 
     def _tell(self, topic: str, key: object, text: str) -> None:
         for client in self._clients:

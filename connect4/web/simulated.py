@@ -31,6 +31,7 @@ class SimulatedWire:
         self._wiring = wiring
         self._hurry = hurry
         self._hurry_until_ms = 0.0
+        self._unanswered = 0
         self._typed: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._said = bytearray()
         self._thread: threading.Thread | None = None
@@ -73,13 +74,15 @@ class SimulatedWire:
                 if typed is None:
                     return
                 board.type(typed)
+                self._unanswered += 1
                 self._hurry_until_ms = board.now_ms + _MAX_HURRY_MS * self._hurry
             except queue.Empty:
                 pass
-            board.wait(_STEP_MS)
+            step_ms = _STEP_MS if self._hurry or not self._unanswered else 1
+            board.wait(step_ms)
             self._pass_on(receive)
             now_s = time.monotonic()
-            ahead_ms += _STEP_MS - (now_s - last_s) * 1000
+            ahead_ms += step_ms - (now_s - last_s) * 1000
             ahead_ms, last_s = max(-_MAX_BEHIND_MS, min(ahead_ms, _MAX_AHEAD_MS)), now_s
 
     def _pass_on(self, receive: Callable[[bytes], None]) -> None:
@@ -87,6 +90,7 @@ class SimulatedWire:
         if end:
             lines = bytes(self._said[:end])
             del self._said[:end]
-            if _ANSWER in lines:
+            self._unanswered = max(0, self._unanswered - lines.count(_ANSWER))
+            if _ANSWER in lines and not self._unanswered:
                 self._hurry_until_ms = 0
             receive(lines)

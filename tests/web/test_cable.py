@@ -105,7 +105,7 @@ def test_a_lost_notification_is_noticed(pico, cabled):
     game = cabled.start()
     with cabled.live("game=" + game.removeprefix("/game/")) as live:
         live.next("game")
-        pico.loses = lambda line: b'"method":"game"' in line
+        pico.loses = lambda line: re.search(rb'"method":"(game|moved)"', line)
         assert cabled.patch(game, json={"column": 3}).json()["moves"] == [3]
         assert live.next("game")["game"]["moves"] == [3]
 
