@@ -106,7 +106,7 @@ class Games:
         first, second = ("yellow", "red") if new.first_colour == "yellow" else ("red", "yellow")
         names = {"1": first.title(), "2": second.title(), **computer, **new.player_names}
         moves = list(grid_after(new.moves, new.rows, new.cols).moves)
-        if self._link.version or moves or new.computer == 1:
+        if self._link.version or moves or new.computer == 1 or new.level == limits.AUTO:
             wishes = new.rows, new.cols, new.level, new.computer or 2, moves, first
             return await self._link.call("start_game", id, [names["1"], names["2"]], *wishes)
         await self._link.call("create_game", id, names["1"], first, new.rows, new.cols)

@@ -77,6 +77,7 @@ def test_the_first_release_still_plays(tab, tmp_path):
         button(page, "Play again").click()
         verdict(page).to_have_text("Red to move")
 
+        assert api.post("/game", json={"level": "auto"}).json()["error"] == "OldFirmware"
         game = api.start()
         record = api.patch(game, json={"column": 0, "playerNames": {"1": "Ada"}}).json()
         assert api.delete(game, params={"unchangedSince": record["lastUpdate"]}).is_success
