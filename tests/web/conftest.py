@@ -16,7 +16,7 @@ from tests.web.rig import PATIENCE_S, Client, Pico, Relay
 CALM = {"reduced_motion": "reduce"}
 TOUCH = {"has_touch": True, "is_mobile": True}
 SCREENS = {
-    "desktop": {"viewport": {"width": 1280, "height": 800}, **CALM},
+    "desktop": {"viewport": {"width": 1024, "height": 720}, **CALM},
     "phone": {"viewport": {"width": 360, "height": 740}, **TOUCH, **CALM},
 }
 # The command with 256 open files, and with loopback for its network.
@@ -130,16 +130,13 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def devices(playwright):
-    """A browser window for each screen. They are kept, since each takes long to open."""
+    """For each screen, a window and its spare tabs. They are kept, as each takes long to open."""
     from tools.pictures.page import chromium_options
 
     if not shutil.which("chromium"):
         pytest.skip("no browser: put `chromium` on PATH, as `apt install chromium` does")
     with closing(playwright.chromium.launch(**chromium_options())) as browser:
-        windows = {name: browser.new_context(**screen) for name, screen in SCREENS.items()}
-        for window in windows.values():
-            window.new_page()
-        yield windows
+        yield {name: (browser.new_context(**screen), []) for name, screen in SCREENS.items()}
 
 
 @pytest.fixture
@@ -147,26 +144,41 @@ def tab(devices):
     """Opens an address, with nothing remembered. Afterwards, no script may have failed."""
     faults = []
 
-    def forget(page):
-        if not page.is_closed():
-            page.evaluate("try { localStorage.clear() } catch {}")
-            page.context.clear_cookies()
+    def note_error(error):
+        faults.append(error)
+
+    def note_violation(said):
+        if "Security Policy" in said.text:
+            faults.append(said)
+
+    def put_away(page, screen, is_plain):
+        if page.is_closed():
+            return
+        page.remove_listener("pageerror", note_error)
+        page.remove_listener("console", note_violation)
+        page.evaluate("try { localStorage.clear(); sessionStorage.clear() } catch {}")
+        page.context.clear_cookies()
+        if is_plain and page.viewport_size == SCREENS[screen]["viewport"]:
+            page.goto("about:blank")
+            devices[screen][1].append(page)
+        else:
             page.close()
 
     def open_tab(address, screen="desktop", motion=False, script="", clock=False):
         """With `clock`, the page's time can be moved on, and its window is a new one."""
-        window = devices[screen]
+        window, spare = devices[screen]
         if clock:
             window = stack.enter_context(window.browser.new_context(**SCREENS[screen]))
             window.clock.install()
-        page = window.new_page()
-        stack.callback(forget, page)
+        is_plain = not (motion or script or clock)
+        page = spare.pop() if is_plain and spare else window.new_page()
+        stack.callback(put_away, page, screen, is_plain)
         if motion:
             page.emulate_media(reduced_motion="no-preference")
         if script:
             page.add_init_script(script)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said))
+        page.on("pageerror", note_error)
+        page.on("console", note_violation)
         page.goto(address)
         return page
 

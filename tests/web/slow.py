@@ -1,4 +1,4 @@
-"""The page in Firefox, and in front of the emulated Pico: `make browsers`."""
+"""The checks that take long, such as Firefox and the emulated Pico: `make browsers`."""
 
 import argparse
 import json
@@ -18,9 +18,11 @@ from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
 from tests.player import YELLOW_WINS
-from tests.web.hands import button, discs, drop, fits, verdict
+from tests.web.hands import button, discs, drop, fits, verdict, visit
 from tests.web.rig import PATIENCE_S, Client, eventually
+from tests.web.test_schema import check_schema
 from tools.emulator import board, terminal
+from tools.pictures.page import chromium_options
 
 # It keeps to loopback, and takes any free port for Marionette.
 PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "marionette.port": 0}
@@ -68,6 +70,17 @@ def play_the_computer(page):
     button(page, "Start").click()
     drop(page, "4")
     discs(page).to_have_count(2)
+    button(page, "Hint").click()
+    expect(page.locator("[data-mark]")).to_have_count(1)
+    button(page, "Undo").click()
+    discs(page).to_have_count(0)
+
+
+def ask_the_coach(page):
+    visit(page, "/analyse?moves=12121&cols=5&rows=4")
+    expect(page.get_by_label("Column 5, loss")).to_be_visible()
+    visit(page, "/puzzles")
+    expect(page.locator(".advice")).to_have_text("Win with this disc.")
 
 
 def test_the_main_game_in_firefox(api, firefox):
@@ -105,6 +118,31 @@ def test_the_main_game_in_firefox(api, firefox):
     shows("Yellow to move")
 
 
+def test_without_site_data_the_printed_address_still_plays(launch, playwright, tmp_path):
+    server, _ = launch("--lan")
+    profile = tmp_path / "profile" / "Default"
+    profile.mkdir(parents=True)
+    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (profile / "Preferences").write_text(json.dumps(blocked))
+    with playwright.chromium.launch_persistent_context(
+        profile.parent, **chromium_options()
+    ) as window:
+        page = window.pages[0]
+        page.goto(server.address)
+        assert page.locator(".qr").evaluate("image => image.decode().then(() => true)")
+        page.get_by_label("Friend").check()
+        button(page, "Start").click()
+        drop(page, "45")
+        page.reload()
+        discs(page).to_have_count(2)
+        verdict(page).to_have_text("Yellow to move")
+        assert window.cookies() == []
+
+
+def test_schemathesis_tries_every_edge_of_the_description(own_api, tmp_path):
+    check_schema(own_api, tmp_path, "--phases", "coverage,fuzzing", "--max-examples", "20")
+
+
 def is_ready(client):
     with suppress(httpx.TransportError):
         return client.get("/totals").status_code == 200
@@ -130,6 +168,9 @@ def test_a_browser_plays_on_the_emulated_pico(tab, request):
             expect(page.get_by_text("Your Pico, live")).to_be_visible()
             play_and_replay(page)
             play_the_computer(page)
+            ask_the_coach(page)
+            notes = client.read("/review?moves=1212131&cols=5&rows=4")["notes"]
+            assert (notes[0]["move"], notes[0]["why"]) == (6, "missed_block")
             page.get_by_role("link", name="Board").click()
             for name in ("Turn right", "Press the knob"):
                 button(page, name).click()

@@ -1,6 +1,5 @@
 """The page says so when the server or the board cannot be reached, and shows nothing untrue."""
 
-import json
 import logging
 
 from playwright.sync_api import expect
@@ -9,9 +8,8 @@ from connect4.web import guard, link, live
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, alert, button, discs, drop, verdict, visit
+from tests.web.hands import address_of, alert, button, drop, verdict, visit
 from tests.web.rig import Client, eventually
-from tools.pictures.page import chromium_options
 
 
 def test_a_frozen_server_is_noticed_and_plays_no_old_tap(api, relay, tab, monkeypatch, caplog):
@@ -91,22 +89,12 @@ def test_a_setting_shows_the_board_s_value(tab, tmp_path):
     expect(brightness).to_have_value("42")
 
 
-def test_without_site_data_the_printed_address_still_plays(launch, playwright, tmp_path):
-    server, _ = launch("--lan")
-    profile = tmp_path / "profile" / "Default"
-    profile.mkdir(parents=True)
-    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
-    (profile / "Preferences").write_text(json.dumps(blocked))
-    with playwright.chromium.launch_persistent_context(
-        profile.parent, **chromium_options()
-    ) as window:
-        page = window.pages[0]
-        page.goto(server.address)
-        assert page.locator(".qr").evaluate("image => image.decode().then(() => true)")
-        page.get_by_label("Friend").check()
-        button(page, "Start").click()
-        drop(page, "45")
-        page.reload()
-        discs(page).to_have_count(2)
-        verdict(page).to_have_text("Yellow to move")
-        assert window.cookies() == []
+def test_without_site_data_the_page_still_plays(api, tab):
+    block = """for (const name of ["localStorage", "sessionStorage"]) {
+        Object.defineProperty(window, name, { get() { throw new Error("blocked") } });
+    }"""
+    page = tab(api.address, script=block)
+    page.get_by_label("Friend").check()
+    button(page, "Start").click()
+    drop(page, "45", "key")
+    verdict(page).to_have_text("Yellow to move")

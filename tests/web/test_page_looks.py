@@ -78,12 +78,13 @@ def test_words_and_discs_follow_the_palette(own_api, tab):
 
 def test_axe_finds_nothing(api, tab):
     def check():
-        found = Axe().run(page)
-        assert found.violations_count == 0, found.generate_report()
+        found = page.evaluate("axe.run({ resultTypes: ['violations'] })")
+        assert found["passes"] and found["violations"] == []
 
     game = api.start(moves="445")
     number = api.play(api.start(moves="121213", cols=5, rows=4), "1")["number"]
     page = tab(api.address)
+    page.evaluate(Axe().axe_script)
     for path, awaited in [
         ("/", ".progress meter"),
         (f"/replay/{number}", ".notes button"),

@@ -18,13 +18,19 @@ from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 
 _HEIGHT, _DESKTOP, _PHONE, _GAP = 680, 1040, 390, 12
-# Without a screen, these only cost time: a GPU in software, and pages for the window's own parts.
-_THRIFT = (
+_FLAGS = [
+    "--disable-background-networking",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    # Without a screen, these only cost time: a GPU in software, and pages for the window's parts.
     "--disable-gpu",
     "--disable-software-rasterizer",
+    "--disable-site-isolation-trials",
     "--disable-features=SpareRendererForSitePerProcess,InitialWebUI,WebUIReloadButton,"
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,BackForwardCache,RenderDocument,PaintHolding",
-)
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,BackForwardCache,RenderDocument,"
+    # That list replaces Playwright's own, from which these come.
+    "PaintHolding,HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch",
+]
 
 
 def chromium_options() -> dict[str, Any]:
@@ -32,7 +38,7 @@ def chromium_options() -> dict[str, Any]:
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     return {
         "executable_path": shutil.which("chromium"),
-        "args": ["--disable-background-networking", *_THRIFT],
+        "args": _FLAGS,
         "chromium_sandbox": not as_root,
     }
 
