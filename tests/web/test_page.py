@@ -167,6 +167,7 @@ def test_the_board_s_knob_panel_log_and_settings(own_api, tab):
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Space")
     log.to_contain_text("yellow drops in column 7")
+    expect(page.locator(".caption")).to_contain_text("Red to move")
     expect(page.locator(".leds i").nth(62)).to_have_class("lit")
     expect(page.get_by_role("link", name="Join this game")).to_be_visible()
     button(page, "Long press").click()

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from tests.web.hands import address_of, alert, button, discs, drop, game_on, verdict
 
+BUSY = {"error": "Busy", "detail": "the page has to ask again"}
+
 
 def advice(page):
     return expect(page.locator(".advice"))
@@ -52,7 +54,9 @@ def test_the_review_explains_and_play_goes_on_from_it(api, tab):
 
 
 def test_a_position_is_pasted_analysed_and_copied(api, tab):
-    page = tab(api.address + "/analyse?cols=5&rows=4")
+    page = tab(api.address + "/analyse?moves=121233&cols=5&rows=4")
+    advice(page).to_contain_text("best play")
+    page.route("**/analysis?*", lambda route: route.fulfill(status=429, json=BUSY), times=1)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     for typed in ("129", "1, 2, 1, 2, 1"):
         page.get_by_label("Moves").fill(typed)

@@ -99,9 +99,9 @@ export function settingsCard() {
     fill(key);
   }
 
-  /** A key stands first in a message, or else has an underscore. */
+  /** A key stands first in a message, or else has an underscore. In quotes, it is the file's. */
   const withLabels = (message) =>
-    message.replace(/^\w+|\w+_\w+/g, (word) => (word in known ? `"${labelOf(word)}"` : word));
+    message.replace(/^\w+|"?\w+_\w+/g, (word) => (word in known ? `"${labelOf(word)}"` : word));
 
   function show({ settings, problems: faults, maxBrightness }) {
     const before = known;
@@ -132,7 +132,7 @@ export function settingsCard() {
   function problem(fault) {
     const key = /"(\w+)" must/.exec(fault)?.[1];
     const mend = inputs.has(key) && button(`Use ${known[key].value}`, () => want(key));
-    return h("p", {}, fault, " ", mend);
+    return h("p", {}, withLabels(fault), " ", mend);
   }
 
   function add(key, option) {
