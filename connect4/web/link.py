@@ -101,13 +101,13 @@ class Link:
         id, answer = next(self._ids), None
         try:
             answer = await self._exchange(id, method, params, _LONG_WORK_S)
+            return _result(answer)
         except TimeoutError:
             raise Refusal(504, "TooHard", "the board has found no answer in time") from None
         finally:
             if answer is None:
                 self._abandoned.append(id)
                 self._wake.set()
-        return _result(answer)
 
     def require_board(self) -> None:
         if self.away:

@@ -1,4 +1,4 @@
-"""The checks that take long, such as Firefox and the emulated Pico: `make browsers`."""
+"""`make browsers`: the page in Firefox and in front of the emulated Pico, and thorough.py."""
 
 import argparse
 import json
@@ -9,6 +9,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import pytest
@@ -20,9 +21,7 @@ from playwright.sync_api import expect
 from tests.player import YELLOW_WINS
 from tests.web.hands import button, discs, drop, fits, verdict, visit
 from tests.web.rig import PATIENCE_S, Client, eventually
-from tests.web.test_schema import check_schema
 from tools.emulator import board, terminal
-from tools.pictures.page import chromium_options
 
 # It keeps to loopback, and takes any free port for Marionette.
 PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "marionette.port": 0}
@@ -118,31 +117,6 @@ def test_the_main_game_in_firefox(api, firefox):
     shows("Yellow to move")
 
 
-def test_without_site_data_the_printed_address_still_plays(launch, playwright, tmp_path):
-    server, _ = launch("--lan")
-    profile = tmp_path / "profile" / "Default"
-    profile.mkdir(parents=True)
-    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
-    (profile / "Preferences").write_text(json.dumps(blocked))
-    with playwright.chromium.launch_persistent_context(
-        profile.parent, **chromium_options()
-    ) as window:
-        page = window.pages[0]
-        page.goto(server.address)
-        assert page.locator(".qr").evaluate("image => image.decode().then(() => true)")
-        page.get_by_label("Friend").check()
-        button(page, "Start").click()
-        drop(page, "45")
-        page.reload()
-        discs(page).to_have_count(2)
-        verdict(page).to_have_text("Yellow to move")
-        assert window.cookies() == []
-
-
-def test_schemathesis_tries_every_edge_of_the_description(own_api, tmp_path):
-    check_schema(own_api, tmp_path, "--phases", "coverage,fuzzing", "--max-examples", "20")
-
-
 def is_ready(client):
     with suppress(httpx.TransportError):
         return client.get("/totals").status_code == 200
@@ -191,7 +165,7 @@ def main(argv):
         def pytest_configure(self, config):
             config.emulator = given
 
-    return pytest.main([__file__, *rest], [Options()])
+    return pytest.main([__file__, str(Path(__file__).with_name("thorough.py")), *rest], [Options()])
 
 
 if __name__ == "__main__":

@@ -1,28 +1,11 @@
 """The page in Chromium, worked as a person works it."""
 
-import re
-
 from playwright.sync_api import expect
 
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
-from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, button, discs, drop, fits, game_on, verdict, visit
-from tests.web.rig import DRAW_4X4, Client, eventually
-
-# Keeps the pitch of every note that is started.
-EAR = """
-    window.notes = [];
-    const start = OscillatorNode.prototype.start;
-    OscillatorNode.prototype.start = function (at) {
-      notes.push(Math.round(this.frequency.value));
-      start.call(this, at);
-    };
-"""
-
-
-def heard(page):
-    return page.evaluate("notes.splice(0)")
+from tests.web.hands import address_of, button, drop, fits, verdict, visit
+from tests.web.rig import Client, eventually
 
 
 def test_a_whole_game_on_a_phone_with_a_reload_and_its_replay(api, tab):
@@ -51,64 +34,6 @@ def test_a_whole_game_on_a_phone_with_a_reload_and_its_replay(api, tab):
     verdict(page).to_have_text("Move 1 of 7")
     page.get_by_role("slider").press("End")
     expect(page.locator(".winning")).to_have_count(4)
-
-
-def test_the_keyboard_alone_plays_the_computer_to_the_end(api, tab):
-    page = tab(api.address)
-    page.get_by_label("Player 1's name").wait_for()
-    for key in ["Tab"] * 8 + ["ArrowRight", "Tab", "Tab", "4", "Tab", "4", "Tab", "Enter"]:
-        page.keyboard.press(key)
-    verdict(page).to_have_text("Yellow to move")
-    game = game_on(page)
-    assert [api.read(game)[key] for key in ("level", "cols", "rows")] == ["beginner", 4, 4]
-    while not (record := api.read(game))["isGameOver"]:
-        page.keyboard.press("ArrowRight")
-        label = page.locator(".column:focus").get_attribute("aria-label")
-        if len(re.findall("yellow|red", label)) < 4:
-            page.keyboard.press("Enter")
-            page.locator(".disc").nth(len(record["moves"])).wait_for()
-            verdict(page).to_have_text(re.compile("to move|wins|draw"))
-    expect(button(page, "Play again")).to_be_visible()
-    discs(page).to_have_count(len(record["moves"]))
-
-
-def test_two_devices_play_and_each_keeps_to_its_seat(api, tab):
-    game = api.start(rows=4, cols=4)
-    api.play(game, DRAW_4X4[:-4])
-    yellow = tab(address_of(api, game), script=EAR)
-    red = tab(address_of(api, game), "phone")
-    red.get_by_label("Red", exact=True).check()
-    red.locator(".column").first.tap(force=True)
-    expect(red.get_by_role("alert")).to_have_text("Yellow to move")
-    sounds = []
-    for count, page in enumerate([yellow, red] * 2, 13):
-        drop(page, DRAW_4X4[count - 1])
-        discs(yellow).to_have_count(count)
-        discs(red).to_have_count(count)
-        sounds.append(heard(yellow))
-    verdict(yellow).to_have_text("It's a draw")
-    expect(red.locator("[data-mood=draw]")).to_have_count(2)
-    assert [] != sounds[0] == sounds[2] != sounds[1] != []
-    assert len(sounds[3]) > len(sounds[1])
-
-
-def test_a_win_is_celebrated_and_the_switches_work(api, tab):
-    game = api.start()
-    api.play(game, YELLOW_WINS[:-1])
-    page = tab(address_of(api, game), motion=True, script=EAR)
-    discs(page).to_have_count(6)
-    drop(page, "1", "key")
-    page.locator(".confetti").wait_for()
-    assert len(heard(page)) > 10
-    page.get_by_role("switch", name="Music").click()
-    assert len(heard(page)) > 40
-    page.get_by_role("switch", name="Sounds").click()
-    page.get_by_role("switch", name="Music").click()
-    button(page, "Play again").click()
-    verdict(page).to_have_text("Red to move")
-    drop(page, "4", "key")
-    verdict(page).to_have_text("Yellow to move")
-    assert heard(page) == []
 
 
 def test_a_full_column_a_new_name_and_ending_a_game(api, tab):

@@ -1,6 +1,5 @@
 """Small screens, the lists, the palette, and axe-core's rules."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.web.hands import address_of, alert, button, fits, verdict, visit
@@ -74,31 +73,6 @@ def test_words_and_discs_follow_the_palette(own_api, tab):
     assert "45a6ff" in disc.evaluate("disc => getComputedStyle(disc).backgroundImage")
     expect(page.get_by_label("Column 4, from the bottom: yellow, blue")).to_be_visible()
     assert "red" not in page.locator("main").inner_text().lower()
-
-
-def test_axe_finds_nothing(api, tab):
-    def check():
-        found = page.evaluate("axe.run({ resultTypes: ['violations'] })")
-        assert found["passes"] and found["violations"] == []
-
-    game = api.start(moves="445")
-    number = api.play(api.start(moves="121213", cols=5, rows=4), "1")["number"]
-    page = tab(api.address)
-    page.evaluate(Axe().axe_script)
-    for path, awaited in [
-        ("/", ".progress meter"),
-        (f"/replay/{number}", ".notes button"),
-        ("/analyse?moves=12121&cols=5&rows=4", "[data-mark]"),
-        ("/puzzles", ".disc"),
-        ("/board", "select"),
-        (address_of(api, game), ".disc"),
-    ]:
-        visit(page, path)
-        page.wait_for_selector(awaited)
-        page.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
-        check()
-    button(page, "Invite").click()
-    check()
 
 
 def test_the_panel_has_the_shape_that_the_settings_give_it(own_api, tab):
