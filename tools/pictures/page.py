@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 
-_HEIGHT, _DESKTOP, _PHONE, _GAP = 680, 1040, 390, 12
+_HEIGHT, _DESKTOP, _PHONE, _GAP = 790, 1040, 390, 12
 _FLAGS = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
