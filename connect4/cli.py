@@ -10,7 +10,7 @@ import firmware
 from connect4.analysis.options import add_commands
 from host_sim import script
 from host_sim.board import Board
-from host_sim.wiring import Wiring
+from host_sim.wiring import wiring_option
 
 # Commands with options of their own: their module, what its `main` gets first, and their help.
 _HANDED_ON = {
@@ -24,13 +24,6 @@ _HANDED_ON = {
 }
 
 
-def _wiring(text: str) -> Wiring:
-    try:
-        return Wiring.parse(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
 def _add_board_options(parser: argparse.ArgumentParser) -> None:
     # SUPPRESS, so that an option given before the command is not overwritten after it.
     add, unset = parser.add_argument, argparse.SUPPRESS
@@ -38,7 +31,7 @@ def _add_board_options(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=unset, metavar="N", help="make the run repeatable")
     add(
         "--wiring",
-        type=_wiring,
+        type=wiring_option,
         default=unset,
         metavar="'KEY=VALUE ...'",
         help="build the board otherwise, such as 'snake=true colour_order=rgb'",

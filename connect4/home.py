@@ -6,7 +6,7 @@ import filelock
 import platformdirs
 
 
-class Unusable(Exception):
+class CannotStart(Exception):
     pass
 
 
@@ -21,7 +21,7 @@ def claim(flash: Path) -> filelock.BaseFileLock:
         lock = filelock.FileLock(flash / ".lock", timeout=0)
         lock.acquire()
     except filelock.Timeout:
-        raise Unusable(f"another game is using {flash}: stop it, or give --flash") from None
+        raise CannotStart(f"another game is using {flash}: stop it, or give --flash") from None
     except OSError as error:
-        raise Unusable(f"--flash needs a folder that can be written: {error}") from None
+        raise CannotStart(f"--flash needs a folder that can be written: {error}") from None
     return lock

@@ -18,7 +18,7 @@ def play(flash: Path | None, clean: bool, seed: int | None, wiring: Wiring | Non
     flash = None if clean else flash or home.data_folder() / "flash"
     try:
         lock = flash and home.claim(flash)
-    except home.Unusable as error:
+    except home.CannotStart as error:
         print(f"connect4: {error}", file=sys.stderr)
         return 2
     board = Board(flash, seed, wiring)

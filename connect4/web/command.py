@@ -10,26 +10,20 @@ import sys
 from itertools import zip_longest
 from pathlib import Path
 
-import filelock
-import platformdirs
 import segno
 
+from connect4 import home
 from connect4.web import server
 from connect4.web.cable import FIND, SerialWire
 from connect4.web.connections import Listener
 from connect4.web.link import Link
 from connect4.web.simulated import SimulatedWire
 from connect4.web.wire import Wire
-from host_sim.wiring import Wiring
+from host_sim.wiring import wiring_option
 
 _DEFAULT_PORT = 8000
-_LOCK = ".lock"
 # The simulator's search is plain Python. At the default of 5 ms, it would hold up each answer.
 SWITCH_INTERVAL_S = 0.0005
-
-
-class _CannotStart(Exception):
-    pass
 
 
 def _port(text: str) -> int:
@@ -47,13 +41,6 @@ def _origin(text: str) -> str:
     return origin
 
 
-def _wiring(text: str) -> Wiring:
-    try:
-        return Wiring.parse(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="connect4 web", description="Play in the browser, and serve the REST API."
@@ -65,7 +52,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--seed", type=int, metavar="N", help="make the simulated computer's play repeatable")
     add(
         "--wiring",
-        type=_wiring,
+        type=wiring_option,
         metavar="'KEY=VALUE ...'",
         help="build the simulated board otherwise, such as 'panel_width=16 panel_height=16'",
     )
@@ -81,19 +68,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _data_folder() -> Path:
-    return platformdirs.user_data_path("connect4", appauthor=False)
-
-
 def _simulator(given: argparse.Namespace, cleanup: contextlib.ExitStack) -> Wire:
-    folder = given.flash or _data_folder() / "flash"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        cleanup.enter_context(filelock.FileLock(folder / _LOCK, timeout=0))
-    except filelock.Timeout:
-        raise _CannotStart(f"another server is using {folder}: stop it, or give --flash") from None
-    except OSError as error:
-        raise _CannotStart(f"--flash needs a folder that can be written: {error}") from None
+    folder = given.flash or home.data_folder() / "flash"
+    cleanup.callback(home.claim(folder).release)
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     return SimulatedWire(folder, given.seed, wiring=given.wiring)
 
@@ -103,12 +80,12 @@ def _listen(port: int, lan: bool) -> Listener:
         return Listener("0.0.0.0" if lan else "127.0.0.1", port)
     except OSError as error:
         reason = os.strerror(error.errno or 0)
-        raise _CannotStart(f"cannot listen on port {port} ({reason}): give --port") from None
+        raise home.CannotStart(f"cannot listen on port {port} ({reason}): give --port") from None
 
 
 def _token() -> str:
     """Kept, so that a phone carries on after a restart."""
-    path = _data_folder() / "token"
+    path = home.data_folder() / "token"
     try:
         if path.exists() and re.fullmatch(r"[\w-]{16,}", token := path.read_text("ascii").strip()):
             return token
@@ -117,7 +94,7 @@ def _token() -> str:
         path.touch(0o600)
         path.write_text(token, "ascii")
     except (OSError, UnicodeError) as error:
-        raise _CannotStart(f"cannot keep the token in {path}: {error}") from None
+        raise home.CannotStart(f"cannot keep the token in {path}: {error}") from None
     return token
 
 
@@ -150,7 +127,7 @@ def main(argv: list[str]) -> int:
             wire = SerialWire(given.serial) if given.serial else _simulator(given, cleanup)
             token = _token() if given.lan else None
             listener = cleanup.enter_context(_listen(given.port, given.lan))
-        except _CannotStart as error:
+        except home.CannotStart as error:
             print(f"connect4: {error}", file=sys.stderr)
             return 2
         logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
