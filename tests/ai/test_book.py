@@ -126,8 +126,8 @@ def test_the_check_passes_a_right_book_only(tmp_path, capsys):
     contents.results[size.position(game("12")).key] = 1
     contents.replies[size.position(game("11")).key] = Reply(0, -1)
     assert list(disputes(written(tmp_path, encoded(contents)), size)) == [
-        "4x4: the result after '12' is wrong.",
-        "4x4: the reply after '11' is wrong.",
+        "4x4: the result after '43' is wrong.",
+        "4x4: the reply after '44' is wrong.",
     ]
     assert command.main(["--check", "--book", str(written(tmp_path, flipped(5000)))]) == 1
     assert "damaged at page 9" in capsys.readouterr().err

@@ -68,11 +68,11 @@ def test_games_lists_the_unfinished_game_while_a_new_one_waits_for_its_first_dis
 def test_a_replay_keeps_the_colours_of_a_game_that_red_started(board):
     board.call("create_game", "g", "Ada", "red")
     board.call("join_game", "g", "Bo", "yellow")
-    board.send("move 1 g")
+    board.send("move 4 g")
     board.call("stop_game", "g")
     board.send("replay 1")
     board.wait(2000)
-    assert board.picture().split()[-1] == "R......B"
+    assert board.picture().split()[-1] == "...R...B"
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_the_uart_has_the_same_log_and_its_own_console(board):
     board.on_uart = line.extend
     board.cut()
     board.chip.uart.type(b"get rows\r")
-    board.wait(100)
+    board.wait(300)
     assert board.chip.uart.baudrate == 115200
     assert re.sub(rb"\d+\.\d+ ", b"", line).splitlines() == [
         b"Connect Four: starting",

@@ -102,7 +102,9 @@ class Disk:
         os = SimpleNamespace(rename=self._rename)
         runtime = Runtime({"json": json, "os": os}, {"open": self._open})
         runtime.modules["firmware.storage.files"] = runtime.load("firmware.storage").files = (
-            SimpleNamespace(exists=self.files.__contains__, free_name=lambda *_: "/kept")
+            SimpleNamespace(
+                exists=self.files.__contains__, free_name=lambda *_: "/kept", open_file=self._open
+            )
         )
         self._module = runtime.load("firmware.storage.settings_file")
 

@@ -13,7 +13,7 @@ def test_a_move_survives_kill_9_and_a_folder_has_one_server(launch, tmp_path, ca
     flash = tmp_path / "board"
     first, client = launch("--flash", flash)
     assert command.main(["--port", "0", "--flash", str(flash)]) == 2
-    assert f"another server is using {flash}" in capsys.readouterr().err
+    assert f"another game is using {flash}" in capsys.readouterr().err
     game = client.start()
     record = client.patch(game, json={"column": 3}).json()
     first.kill()
