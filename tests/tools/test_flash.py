@@ -129,7 +129,7 @@ def test_a_syntax_error_is_named_before_the_board_is_touched(make_flash, rotary_
 def test_whatever_hides_a_module_is_set_aside_and_nothing_else(pico, make_flash, rotary_folder):
     hiding = {
         "/neopixel.py": "/neopixel.kept1.py",
-        "/struct.mpy": "/struct.kept1.mpy",
+        "/select.mpy": "/select.kept1.mpy",
         "/asyncio/core.py": "/asyncio.kept1/core.py",
         "/lib/rotary/__init__.py": "/lib/rotary.kept1/__init__.py",
     }

@@ -57,12 +57,12 @@ for _ in range(2):
 
 def test_a_traceback_names_the_module_and_the_line(run, files):
     said = run(files, "from firmware.game.rules import fail; fail()")
-    assert 'firmware/game/rules.mpy", line 4, in fail' in said
+    assert '.fw/game/rules.mpy", line 4, in fail' in said
 
 
 def test_a_walk_of_the_board_sees_an_empty_folder(run, files):
-    code = "import firmware; print(os.listdir(), os.listdir('.firmware'), os.stat('.firmware')[0])"
-    assert run(files, code) == "['.firmware', 'firmware'] [] 16384\n"
+    code = "import firmware; print(os.listdir(), os.listdir('.fw'), os.stat('.fw')[0])"
+    assert run(files, code) == "['.fw', 'firmware'] [] 16384\n"
 
 
 def test_source_copied_over_a_pack_takes_its_place(run, files):
