@@ -11,6 +11,7 @@ from host_sim.runtime import Runtime
 from tools.unix import launch
 
 runtime = Runtime({"json": json, "gc": None})
+runtime.modules["sys"].modules = runtime.modules
 json_in, json_out = (runtime.load("firmware.system.json_" + way) for way in ("in", "out"))
 SCALARS = st.none() | st.booleans() | st.integers() | st.text(st.characters(codec="utf-8"))
 VALUES = st.recursive(SCALARS, lambda v: st.lists(v) | st.dictionaries(st.text(), v), max_leaves=6)
