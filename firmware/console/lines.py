@@ -2,6 +2,10 @@
 
 from micropython import const
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _MAX_COMMAND = const(200)
 MAX_REQUEST = const(1536)
 
@@ -10,7 +14,8 @@ _SPACE = const(0x20)
 
 class LineReader:
     def __init__(self) -> None:
-        self._buffer = self._usual = bytearray(_MAX_COMMAND)
+        self._usual = bytearray(_MAX_COMMAND)
+        self._buffer: Any = self._usual
         self.length = 0
         self.skipping = False  # the rest of a line that was refused
         self.is_request = False  # this line started with { or [
@@ -21,8 +26,7 @@ class LineReader:
 
     def take(self) -> bytes:
         """The whole line. Its copy takes the place of a borrowed buffer until `clear`."""
-        line = self.typed()
-        self._buffer = line  # pyright: ignore[reportAttributeAccessIssue]
+        self._buffer = line = self.typed()
         return line
 
     def clear(self) -> None:

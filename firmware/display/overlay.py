@@ -2,6 +2,7 @@
 
 # Viper has casts of its own, and rejects `-> None`.
 # ruff: noqa: ANN201, F821
+# pyright: reportArgumentType=false
 
 import micropython
 from micropython import const

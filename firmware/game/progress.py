@@ -31,7 +31,7 @@ class Progress:
 
     def fields(self) -> list:
         numbers = [self.counted, self.first_win, self.streak, self._beaten, self.other_starts]
-        return numbers + [hexlify(self.solved).decode(), hexlify(self._records).decode()]
+        return numbers + [hexlify(bytes(self.solved)).decode(), hexlify(self._records).decode()]
 
     def record(self, name: str | None) -> tuple[int, int]:
         """The strength and run of a named player, or of the knob's."""
@@ -67,7 +67,8 @@ class Progress:
             self.streak = 0
         elif at_knob and not helped:
             level = game.playing_level
-            bit = 1 << LEVELS.index(level if type(level) is str else strength.nearest_level(level))
+            name = level if isinstance(level, str) else strength.nearest_level(level)
+            bit = 1 << LEVELS.index(name)
             self.streak += 1
             if not self._beaten & bit:
                 self._beaten, self.first_win = self._beaten | bit, game.number

@@ -13,4 +13,4 @@ LED_LAG_NS = 50 if _IS_RP2350 else 0
 if _IS_RP2350 and sys.implementation.version >= (1, 29):
     from machine import Timer
 
-    _waker = Timer(period=5)
+    _waker = Timer(period=5)  # pyright: ignore[reportCallIssue]

@@ -26,7 +26,8 @@ class Hint(NamedTuple):
 def positions(games: int, seed: int) -> Counter[bytes]:
     """Every turn of that many games, each between two players drawn by lot."""
     players, lots = everyone(native_engine(), seed), random.Random(seed)
-    played = (play(*lots.choices(players, k=2)).moves for _ in range(games))
+    pairs = (lots.choices(players, k=2) for _ in range(games))
+    played = (play(first, second).moves for first, second in pairs)
     return Counter(moves[:count] for moves in played for count in range(len(moves)))
 
 
