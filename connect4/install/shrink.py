@@ -2,7 +2,7 @@
 
 MicroPython keeps each distinct name for good, at about 16 bytes apiece. So in each module:
 
-- a private name that no other module has, or a parameter that no caller names, becomes one of a
+- a private name that no other module can mean, or a parameter that no caller names, becomes one of a
   few short names that all modules share;
 - a public `const` number is put in wherever it is used, and `bytes((1, 2))` becomes a literal;
 - the blocks for types go.
@@ -31,8 +31,10 @@ def shrunk(sources: dict[str, bytes]) -> dict[str, bytes]:
         _Simplify(constants, _module_name(path)).visit(tree)
     modules_with = Counter(name for tree in trees.values() for name in set(_names(tree)))
     named = {name for tree in trees.values() for name in _named_from_afar(tree)}
+    open_names = {name for tree in trees.values() for name in _maybe_shared(tree)}
+    shared = {name for name in open_names if modules_with[name] > 1}
     for path, tree in ours.items():
-        private = {n for n in _defined(tree) if re.match("_[^_]", n) and modules_with[n] == 1}
+        private = {name for name in _defined(tree) if re.match("_[^_]", name)} - shared
         parameters = set() if path == _PUBLIC_API else _only_parameters(tree)
         _rename(tree, private - named, parameters - named)
     return sources | {path: _on_the_same_lines(tree).encode() for path, tree in ours.items()}
@@ -134,6 +136,22 @@ def _named_from_afar(tree: ast.AST) -> Iterator[str]:
             yield from re.findall(r"\w+", node.value)
 
 
+def _inherits(tree: ast.AST) -> bool:
+    classes = [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    return any(not hasattr(builtins, ast.unparse(base)) for one in classes for base in one.bases)
+
+
+def _maybe_shared(tree: ast.AST) -> Iterator[str]:
+    """The names by which this module may mean something of another's."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.alias):
+            yield node.name
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") != "self":
+            yield node.attr
+    if _inherits(tree):
+        yield from _names(tree)
+
+
 def _only_parameters(tree: ast.Module) -> set[str]:
     """The parameters whose names mean nothing in this module outside its functions."""
     others = {*dir(builtins), "self", "r0", "r1", "r2", "r3"}  # the assembler's are registers
@@ -152,11 +170,8 @@ def _only_parameters(tree: ast.Module) -> set[str]:
 
 def _rename(tree: ast.Module, private: set[str], parameters: set[str]) -> None:
     # A subclass shares its objects with a base of another module, so it takes other names.
-    bases = [
-        base for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for base in node.bases
-    ]
-    inherits = any(not hasattr(builtins, ast.unparse(base)) for base in bases)
-    short = {name: f"_{'b' if inherits else 'a'}{n}" for n, name in enumerate(sorted(private))}
+    series = "b" if _inherits(tree) else "a"
+    short = {name: f"_{series}{n}" for n, name in enumerate(sorted(private))}
     variables = {name: f"v{n}_" for n, name in enumerate(sorted(parameters))} | short
     for node in ast.walk(tree):
         if isinstance(node, ast.Global | ast.Nonlocal):

@@ -70,7 +70,8 @@ class Rpc:
         self._faults = faults
 
     def notify(self, method: str, params: dict) -> None:
-        self._port.post('{"jsonrpc":"2.0","method":"%s","params":%s}' % (method, to_json(params)))
+        head = '{"jsonrpc":"2.0","method":"%s","params":' % method
+        self._port.post(head, loader.retrying(to_json, params), "}")
 
     def is_idle(self) -> bool:
         return not (self._port.backlog or self._port.is_busy())

@@ -43,18 +43,22 @@ class Port:
         self._blocked_ms = 0
         self._posted = asyncio.Event()
 
-    def post(self, line: str) -> None:
-        """Queue one line, or count it as lost when the host has fallen too far behind."""
+    def post(self, *pieces: str) -> None:
+        """Queue one line, or count it as lost when the host has fallen too far behind.
+
+        The pieces are never joined, since a copy of a long line might not fit the heap.
+        """
         if self.backlog > _MAX_BACKLOG:
             self._lost += 1
-        else:
-            data = visible(line)  # in pieces, since a copy of a long line might not fit the heap
-            if self.mid_line:
-                self._queue(b"\r\n")
-            self.mid_line = True
-            self._queue(data)
+            return
+        line = [visible(piece) for piece in pieces]
+        if self.mid_line:
             self._queue(b"\r\n")
-            self.mid_line = False
+        self.mid_line = True
+        for data in line:
+            self._queue(data)
+        self._queue(b"\r\n")
+        self.mid_line = False
 
     async def stream(self, pieces: "Iterable[str]") -> None:
         """Send one line of any length. A piece is taken only when the one before is on its way.

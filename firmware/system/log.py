@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from firmware.system.uptime import Uptime
 
     class Outlet(Protocol):
-        def post(self, line: str) -> None: ...
+        def post(self, *pieces: str) -> None: ...
 
 
 SEVERITIES = ("debug", "info", "warning", "error", "off")

@@ -1,4 +1,4 @@
-"""What version 1 stored, and the flash's budget."""
+"""What each release stored, and the flash's budget."""
 
 import json
 import random
@@ -47,6 +47,19 @@ def test_what_the_first_release_stored_opens_whole(boards, tmp_path):
         board.cut()
     assert "warning" not in board.log()
     assert board.log().count("moving the saved games") == 1
+
+
+def test_what_version_2_stored_opens_whole(boards, tmp_path):
+    board = boards(flash=shutil.copytree(DATA / "flash_v2", tmp_path / "flash"))
+    knob = board.call("get_state", "knob")
+    assert (knob["level"], knob["strength"], knob["move_count"]) == ("auto", 28, 2)
+    assert board.call("get_state", "tea time")["given_moves"] == 3
+    assert board.call("get_past_game", 1)["moves"] == [0, 1, 0, 1, 0, 1, 0]
+    assert board.call("get_totals")[0]["result"] == "person_won"
+    progress = board.call("get_progress")
+    assert (progress["strength"], progress["puzzles"]["solved"]) == (28, 1)
+    assert board.setting("palette") == "colour_blind"
+    assert "warning" not in board.log()
 
 
 def test_a_cut_anywhere_in_the_upgrade_loses_and_doubles_nothing():
