@@ -2,8 +2,8 @@
 
 MicroPython keeps each distinct name for good, at about 16 bytes apiece. So in each module:
 
-- a private name that no other module can mean, or a parameter that no caller names, becomes one of a
-  few short names that all modules share;
+- a private name that no other module can mean, or a parameter that no caller names, becomes one
+  of a few short names that all modules share;
 - a public `const` number is put in wherever it is used, and `bytes((1, 2))` becomes a literal;
 - the blocks for types go.
 
