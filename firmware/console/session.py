@@ -103,6 +103,8 @@ class Session:
                     port.post(line)
                 await asyncio.sleep_ms(0)
                 await port.room()
+                if line:
+                    loader.tidy()
         except MemoryError:
             raise
         except Exception as error:

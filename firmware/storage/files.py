@@ -25,6 +25,13 @@ def open_file(path: str, mode: str) -> "Any":
     return loader.retrying(open, path, mode)
 
 
+def start_of(path: str, most: int) -> bytes:
+    with open_file(path, "rb") as file:
+        size = min(file.seek(0, 2), most)  # `read` would take a buffer of `most`
+        file.seek(0)
+        return file.read(size)
+
+
 def exists(path: str) -> bool:
     try:
         os.stat(path)
@@ -80,10 +87,7 @@ class Files:
     def read(self, path: str, decode: "Callable[[Any], Any]") -> "Any":
         """`decode` of the file's value, or None where there is none that can be used."""
         try:
-            with open_file(path, "rb") as file:
-                size = min(file.seek(0, 2), _MAX_BYTES)
-                file.seek(0)
-                head, _, body = file.read(size).partition(b"\n")
+            head, _, body = loader.retrying(start_of, path, _MAX_BYTES).partition(b"\n")
         except OSError as error:
             if error.errno != _ENOENT:
                 self.leave(path, f"cannot be read ({error})")
@@ -93,7 +97,7 @@ class Files:
             return self.leave(path, "is from a newer firmware")
         try:
             if not version or head.split()[2:] != [f"{crc32(body):08x}".encode()]:
-                raise ValueError("wrong checksum" if size else "empty")
+                raise ValueError("wrong checksum" if head or body else "empty")
             return decode(json.loads(body))
         except (ValueError, TypeError) as error:
             return self._set_aside(path, str(error))

@@ -17,7 +17,7 @@ _EMPTY = b"{\n}\n"
 def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]") -> None:
     """Put what can be used into `values`, and complain of the rest."""
     try:
-        given = _plain_json(_start_of(path))
+        given = _plain_json(files.start_of(path, _MAX_PLAIN_BYTES))
         values.update({key: setting_values.parse(key, given[key]) for key in given})
     except ValueError:
         with files.open_file(path, "rb") as file:
@@ -41,7 +41,8 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
     """
     draft, kept, sure = path + ".new", None, True
     try:
-        plain = _changed(_start_of(path) if files.exists(path) else _EMPTY, changes)
+        plain = files.start_of(path, _MAX_PLAIN_BYTES) if files.exists(path) else _EMPTY
+        plain = _changed(plain, changes)
     except ValueError:
         plain = None
     # A file's buffer needs the largest gap in the heap, so both come before any more code.
@@ -62,13 +63,6 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
                 out.write(_changed(_EMPTY, values))
     os.rename(draft, path)
     return kept
-
-
-def _start_of(path: str) -> bytes:
-    with files.open_file(path, "rb") as file:
-        size = min(file.seek(0, 2), _MAX_PLAIN_BYTES)
-        file.seek(0)
-        return file.read(size)
 
 
 def _plain_json(data: bytes) -> "dict[str, Any]":

@@ -103,7 +103,10 @@ class Disk:
         runtime = Runtime({"json": json, "os": os}, {"open": self._open})
         runtime.modules["firmware.storage.files"] = runtime.load("firmware.storage").files = (
             SimpleNamespace(
-                exists=self.files.__contains__, free_name=lambda *_: "/kept", open_file=self._open
+                exists=self.files.__contains__,
+                free_name=lambda *_: "/kept",
+                open_file=self._open,
+                start_of=lambda path, most: self._open(path, "rb").read(most),
             )
         )
         self._module = runtime.load("firmware.storage.settings_file")

@@ -6,6 +6,7 @@ import sys
 
 from connect4.install.errors import exit_code
 from host_sim.board import Board
+from host_sim.parts import Frame
 from host_sim.runtime import load_pure
 from tools.emulator import board as emulated
 from tools.emulator import compare, mishaps, upgrade
@@ -89,6 +90,11 @@ def finish(owner: Owner, options: argparse.Namespace) -> None:
     owner.board.wait(100)
 
 
+def _borderless(frame: Frame) -> Frame:
+    """The demo's running lights keep their own time, apart from its moves."""
+    return tuple((0, 0, 0) if at // 8 == 1 or at % 8 == 7 else led for at, led in enumerate(frame))
+
+
 def hold_against_simulator(board: EmulatedBoard, options: argparse.Namespace) -> None:
     said = bytearray()
     with Board(seed=options.seed, on_serial=said.extend) as simulated:
@@ -99,7 +105,8 @@ def hold_against_simulator(board: EmulatedBoard, options: argparse.Namespace) ->
             for owner in owners:
                 act(owner, options)
                 owner.check_log()
-                shown.append(compare.pictures(frame for _, frame in owner.board.frames))
+                frames = [frame for _, frame in owner.board.frames]
+                shown.append(compare.pictures(map(_borderless, frames) if act is demo else frames))
                 last = owner.board.frames[-1]
                 owner.board.frames.clear()
                 owner.board.frames.append(last)
