@@ -10,6 +10,7 @@ _SEPARATOR = r"(?:[\s,;:/|_.·>→]|(?<=\d)[-–—]|[-–—](?!\d))+"
 _TURN_NUMBER = re.compile(r"(?<!\S)(\d{1,2})[.)]\s+(?=\d)", re.ASCII)
 # What cannot be more moves: a comment, a word, a signed number, or a fraction such as 0.5.
 _REMARK = re.compile(r"\s*(?:#|//)|[\s,;]+(?:[^-–—\d\s,;:/|_.·>→]|-\d|[01]\.\d+\s*$)")
+_STRAY_WORD = r"[\s,;]+[^\W\d]+[\s,;]+\d\b"  # in a list that goes on after it
 _HIGHEST_SCORE = 21  # a solver's score counts the discs that the winner has left
 _HIGHEST_SCORE_AFTER_ONE_MOVE = 2
 
@@ -33,7 +34,8 @@ def read_line(line: str, cols: int = 7) -> bytes:
     line = _WRAPPING.sub("", _without_turn_numbers(line)).strip()
     found = _REMARK.search(line, 1)
     moves, remark = (line[: found.start()], line[found.start() :]) if found else (line, "")
-    if re.match(r"\W*(and|then)\W+\d", remark):
+    is_list = re.fullmatch(rf"\d(?:{_SEPARATOR}\d)+", moves)
+    if re.match(r"\W*(and|then)\W+\d", remark) or is_list and re.match(_STRAY_WORD, remark):
         raise ValueError("only digits and separators can stand between moves")
     if re.fullmatch(r"\d{2,}\s+\d+\.\d+", moves):
         moves = moves.split()[0]
@@ -50,6 +52,8 @@ def _without_turn_numbers(text: str) -> str:
     numbers = [int(number) for number in _TURN_NUMBER.findall(text)]
     if _TURN_NUMBER.match(text) and numbers == list(range(1, len(numbers) + 1)):
         return _TURN_NUMBER.sub("", text)
+    if re.match(r"1[.)]\d[^.)]*\s2[.)]\d", text):
+        raise ValueError("1 and 2 may be moves or the numbers of turns; write `1. 4 4 2. 5 3`")
     return text
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from connect4.web.errors import Refusal
-from host_sim.move_strings import read_moves
+from host_sim.move_strings import read_line
 from host_sim.runtime import load_pure
 
 _Grid = load_pure("firmware.game.rules").Grid
@@ -29,7 +29,7 @@ def grid_after(moves: str | list[int], rows: int, cols: int) -> Any:
 def _read(text: str, cols: int) -> list[int]:
     try:
         if cols <= _COMMAND_COLS:
-            return list(read_moves(text, cols))
+            return list(read_line(text, cols))
         if not re.fullmatch(r"[0-9,\s]*", text):
             raise ValueError("a move string holds only columns, commas and spaces")
     except ValueError as error:

@@ -26,10 +26,12 @@ class Commands(Group):
             game = self._game(text)
             return list(game.moves), game.rows, game.cols
         except errors.UnknownGame:
-            digits = "".join(text.replace(",", " ").split()).encode()
-            if not digits.isdigit():
+            groups = text.strip("[]()").replace(",", " ").replace("-", " ").split()
+            if not "".join(groups).encode().isdigit():
                 raise
-            return [digit - 0x31 for digit in digits], 6, 7
+        if " -" in text or len(groups) > 1 and max(map(len, groups)) > 1:
+            raise ValueError("that may end in a score: give the moves alone, as in 4453")
+        return [digit - 0x31 for digit in "".join(groups).encode()], 6, 7
 
 
 def _in_words(work: "Work", lines: "Callable[[dict], Iterable[str]]") -> "Work":

@@ -164,9 +164,7 @@ class Games:
         count = self.undoable(game)
         if not count:
             raise errors.BadArgument("there is no move to take back")
-        left = game.moves[:-count]
-        given = min(game.given, len(left))
-        self._change(game, "undone", moves=left, given=given, undos=game.undos + 1)
+        self._change(game, "undone", moves=game.moves[:-count], undos=game.undos + 1)
         return game.state()
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:

@@ -26,8 +26,8 @@ class Screen(State):
         self._is_first = progress.first_win == game.number
         self._person_won = game.winner not in (0, game.computer)
         winner = game.winner and game.colour_of(game.winner)
-        yellow, red = ui.games.score
-        ui.games.score = yellow, red = yellow + (winner == "yellow"), red + (winner == "red")
+        yellow, red = game.score[0] + (winner == "yellow"), game.score[1] + (winner == "red")
+        self._score = yellow, red
         self.facts = {"yellow": yellow, "red": red, "streak": self._streak, "first": self._is_first}
         if self._person_won:
             ui.buzzer.play(tunes.FANFARE if self._is_first else tunes.VICTORY)
@@ -47,9 +47,9 @@ class Screen(State):
     def press(self) -> None:
         ui, game = self.ui, self.game
         if self.entry == "again":  # each keeps their colour, and the other side starts
-            score, computer, colour = ui.games.score, 3 - game.computer, game.colour_of(2)
+            computer, colour = 3 - game.computer, game.colour_of(2)
             game = ui.games.offer(game.cols, game.rows, game.level, computer, colour)
-            ui.games.score = score
+            game.score = self._score
             ui.leave("start", game)
         elif self.entry == "replay":
             self.hold()
@@ -64,7 +64,7 @@ class Screen(State):
         if self.entry in _ICONS:
             icons.draw(canvas, _ICONS[self.entry])
         elif self.entry:
-            payoff.score(canvas, self.ui.games.score, game.computer and game.dots, self._streak)
+            payoff.score(canvas, self._score, game.computer and game.dots, self._streak)
         else:
             scenes.result(canvas, self._grid, self.age_ms)
             if self._person_won and not self._has_turned:

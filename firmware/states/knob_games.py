@@ -11,7 +11,6 @@ from firmware.game.record import Game
 class KnobGames(Games):
     _offered: Game | None = None
     _standing: tuple[int, int] | None = None  # at hand, so that a press need not wait for the flash
-    score = (0, 0)  # yellow's and red's wins in the running match
 
     def offer(
         self,
@@ -22,14 +21,14 @@ class KnobGames(Games):
         colour: str = "yellow",
         moves: bytes = b"",
     ) -> Game:
-        """The first game of a match. `colour` is player 1's, who starts."""
+        """`colour` is player 1's, who starts."""
         computer = computer if level else 0
         colours = ("Yellow", "Red") if colour == "yellow" else ("Red", "Yellow")
         names = ["Computer" if computer == n + 1 else colours[n] for n in range(2)]
         game = Game(KNOB, names, colour, cols, rows)
         game.moves, game.given = moves, len(moves)
         seat = self._seat(game, level, computer)
-        self._offered, self.score = game, (0, 0)
+        self._offered = game
         self._change(game, "created", **seat)
         return game
 

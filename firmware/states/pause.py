@@ -35,6 +35,8 @@ class Screen(State):
     def tick(self, ms: int) -> None:
         if self.game.over:  # a program has ended it
             self.ui.leave("back")
+        elif self.game.moves != self._grid.moves:
+            self._grid = self.game.grid()
 
     def draw(self, canvas: Canvas) -> None:
         grid = self._grid

@@ -115,4 +115,4 @@ class Screen(State):
 
     def _tell(self, entry: str) -> None:
         self.entry, self.facts = entry, {"number": self._index + 1, "discs": self._discs}
-        self.ui.log.info(f"puzzle {self._index + 1}: {entry}, {self._discs} discs left")
+        self.ui.log.info(f"puzzle {self._index + 1}: {entry}, discs left: {self._discs}")

@@ -24,7 +24,7 @@ _SHAPE = const(3)
 _COLOURS = const(4)
 _DIRECTION = const(5)
 _ASKS = (
-    "turn until the F is whole and upright, then press; if it never is, press where all blinks",
+    "turn until the F is whole and upright, then press; if it never is, press where a block blinks",
     "turn until the lit LEDs have one colour, then press",
     "turn until all LEDs are lit and the last one blinks, then press",
     "turn until the F is whole, upright and in the middle, then press",

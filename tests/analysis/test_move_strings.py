@@ -57,6 +57,15 @@ def test_short_lines_and_lists_with_scores(line, moves):
     assert digits(read_line(line)) == moves
 
 
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [("4,4,x,3", "only digits"), ("4 4 five 3", "only digits"), ("1.4 4 2.5 3", "turns")],
+)
+def test_a_list_is_never_cut_short_or_lengthened_in_silence(line, why):
+    with pytest.raises(ValueError, match=why):
+        read_line(line)
+
+
 @pytest.mark.parametrize("line", ["1 2", " 1", "12 12", "4453 67", "4,4,5,3 2", "4 453", "44 5 3"])
 def test_a_line_with_two_readings_is_refused(line):
     with pytest.raises(ValueError, match="may be a"):

@@ -62,6 +62,15 @@ def test_undo_against_the_computer_goes_back_to_the_persons_turn(board):
     assert board.moves() == first
 
 
+def test_the_picture_of_undo_follows_a_change_from_elsewhere(board):
+    board.start_two_player_game()
+    board.play("1")
+    board.hold()
+    board.turn(+1)
+    board.send("undo")
+    assert "Y" not in "".join(board.pictures(1500)).upper()
+
+
 def test_with_nothing_to_undo_it_is_refused(board):
     board.start_two_player_game()
     pause(board, "undo")

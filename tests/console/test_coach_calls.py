@@ -28,6 +28,16 @@ def test_the_opening_is_known_for_every_column(board):
     assert "analysis: win; by column: 1 " in board.ask("analyse 2, 1")
 
 
+@pytest.mark.parametrize("moves", ["4 4 5 3", "4-4-5-3", "[4,4,5,3]"])
+def test_a_typed_list_is_read_however_it_is_separated(board, moves):
+    assert "analysis: loss" in board.ask("analyse " + moves)
+
+
+@pytest.mark.parametrize("moves", ["4453 2", "4453 -2", "4 4 5 3 -2"])
+def test_a_score_is_never_taken_for_a_move(board, moves):
+    assert "refused: that may end in a score" in board.ask("analyse " + moves)
+
+
 def test_hint_and_undo_in_a_game_that_starts_from_given_moves(board):
     board.call("start_game", "g", ["Ada", "Bo"], 6, 7, None, 2, columns("121212"))
     assert board.call("hint", "g") == {"column": 0, "proven": True, "result": "win"}
@@ -35,7 +45,7 @@ def test_hint_and_undo_in_a_game_that_starts_from_given_moves(board):
     with pytest.raises(Refused, match="other moves"):
         board.call("undo", "g", columns("12121"))
     state = board.call("undo", "g", columns("121212"))
-    assert (state["hints"], state["undos"], state["given_moves"]) == (2, 1, 5)
+    assert (state["hints"], state["undos"], state["given_moves"]) == (2, 1, 6)
     assert "12121" in board.ask("moves g").split()
 
 
@@ -45,9 +55,10 @@ def test_the_computer_may_be_either_player(board):
     assert board.moves("g") == "4"
 
 
-def test_a_review_names_the_missed_block(board):
-    review = board.call("review", columns("4344545464"[:7] + "1"))
-    assert len(review["leaders"]) == 9
+def test_a_review_names_the_mistakes_and_who_was_winning(board):
+    review = board.call("review", columns("44556"))
+    assert (review["notes"][0]["move"], review["notes"][0]["why"]) == (4, "allowed_two_threats")
+    assert review["leaders"] == [1, 1, 1, 2, 1, 1]
     lines = board.ask("review 1212127").splitlines()
     assert "review: move 7, missed win, gave up a win; column 1 was better" in lines
 

@@ -83,6 +83,19 @@ def test_in_a_rematch_the_other_side_starts_and_the_score_runs_on(board):
     )
 
 
+def test_a_look_at_a_new_game_does_not_end_the_match(board):
+    board.start_two_player_game()
+    board.play(YELLOW_WINS)
+    board.choose("game over: again")
+    board.play(YELLOW_WINS[:2])
+    for entry in ("two players", "resume"):
+        board.hold()
+        board.choose("pause: leave")
+        board.choose("menu: " + entry)
+    board.play(YELLOW_WINS[2:])
+    assert board.screen()["facts"].items() >= {"yellow": 1, "red": 1}.items()
+
+
 def test_against_the_computer_the_score_has_the_level_and_the_streak(boards):
     board = boards(settings={"level": "medium"})
     for _ in range(2):

@@ -38,7 +38,7 @@ def test_a_wrong_move_is_shown_to_be_wrong_and_taken_back(board, winning_column)
 def test_a_solved_puzzle_stays_solved_and_is_no_game(board, winning_column):
     open_puzzles(board)
     drop(board, winning_column)
-    assert board.log().endswith("puzzle 2: your move, 1 discs left\n")
+    assert board.log().endswith("puzzle 2: your move, discs left: 1\n")
     board.cut()
     open_puzzles(board)
     assert board.screen()["facts"]["number"] == 2

@@ -58,6 +58,7 @@ def test_a_hint_and_an_undo_are_counted(api):
 
 
 def test_analysis_and_review(api):
+    assert api.read("/position?moves=4453+2")["moveString"] == "4453"  # 2 is a score
     found = api.read("/analysis?moves=12121&cols=5&rows=4")
     assert found["columns"][1:] == ["loss"] * 4
     review = api.read("/review?moves=1212131&cols=5&rows=4")
