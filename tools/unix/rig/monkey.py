@@ -21,6 +21,7 @@ _COMMANDS = (
     "help|board|board g#|move #|move # g#|move # g##|games|games #|history ##|stats|replay|"
     "replay ##|settings|get level|memory|timing|seed ##|crash|log info|set cols #|set rows #|"
     "set brightness ##|set max_ma ###|set music on|set level perfect|set level easy|"
+    "set level auto|set starter alternate|moves g#|undo|undo g#|hint|analyse ################|"
     "set demo_after_s ##|set dark_after_min #|set led_timing ###,###,###,###|set pin_buzzer ##"
 ).split("|")
 _ODD = (None, True, -1, 1.5, 1 << 40, "", "knob", "../x\n", "\U0001f600" * 32, [], {"a": [1]})
@@ -28,6 +29,19 @@ _ODD = (None, True, -1, 1.5, 1 << 40, "", "knob", "../x\n", "\U0001f600" * 32, [
 
 def _id() -> str:
     return "g" + str(random.randrange(300 if random.getrandbits(3) == 0 else 10))
+
+
+def _coach_calls(small: int) -> "tuple[tuple[str, list], ...]":
+    moves = [random.randrange(4) for _ in range(small)]
+    return (
+        ("hint", [_id()]),
+        ("undo", [_id()]),
+        ("analyse", [moves, 4, 4]),
+        ("review", [moves, 4, 4]),
+        ("answer_puzzle", [random.randrange(330), moves[:1]]),
+        ("get_progress", ["Ada"]),
+        ("cancel", [random.randrange(13)]),
+    )
 
 
 def _request() -> bytes:
@@ -43,6 +57,8 @@ def _request() -> bytes:
             ("get_past_game", [random.randrange(300)]),
             ("rename_player", [_id(), 1, "Cy"]),
             ("list_games", [small]),
+            ("start_game", [_id(), ["Ada", "Bo"], 4, 5, "auto", 1 + small % 2, [small % 5]]),
+            random.choice(_coach_calls(small)),
             move,
             move,
         )
@@ -83,6 +99,7 @@ def _come_to_rest(board: "Any") -> "Iterator[int]":
     board.set_pin(4, 1)
     yield 2000
     app.ui.call_up("back")
+    app.supervisor.jobs.clear()
     while active := app.games.list_games(0, "active")["games"][:1]:
         app.games.stop_game(active[0]["id"])
     board.usb.type(b"memory\r")  # which drops the code that was loaded on demand
