@@ -47,7 +47,7 @@ def decode(fields: list) -> Game:
 
 def _has_right_types(game: Game) -> bool:
     counts = game.cols, game.rows, game.computer, game.hints, game.undos, game.number, game.given
-    for count in counts + (game.strength or 0,):
+    for count in counts + (0 if game.strength is None else game.strength,):
         if type(count) is not int or count < 0:
             return False
     for text in game.names + [game.id]:

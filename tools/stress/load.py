@@ -104,7 +104,7 @@ def move_times_us(histories: tuple[int, ...], count: int = 40) -> list[float]:
                 began = time.perf_counter()
                 games.drop_token("timed", 1, 3)
                 taken.append(time.perf_counter() - began)
-                games.undo(games.find("timed"))
+                games.undo("timed")
     return [statistics.median(taken) * 1e6 for taken in times]
 
 
