@@ -126,6 +126,16 @@ def test_a_knob_game_that_the_panel_cannot_continue_counts_as_damaged(board, gam
     assert "/games/1 is damaged (not a game)" in board.log()
 
 
+@pytest.mark.parametrize("strength", ["[]", '""', "101", "1.5"])
+def test_a_game_with_an_impossible_strength_counts_as_damaged(board, strength):
+    body = f'["g",["A","B"],"yellow",7,6,"00","playing",2,"auto",0,0,null,0,0,{strength}]'.encode()
+    board.path("saved").mkdir(exist_ok=True)
+    board.path(active_file(1, "g")).write_bytes(b"connect4 2 %08x\n%s" % (zlib.crc32(body), body))
+    board.cut()
+    assert board.call("list_games")["total"] == 0
+    assert "is damaged (not a game)" in board.log()
+
+
 def test_the_history_shows_200_games_while_the_last_disc_is_still_falling(board):
     board.send("set demo_after_s never")
     for number in range(200):
