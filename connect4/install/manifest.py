@@ -35,7 +35,7 @@ def is_program(path: str) -> bool:
 
 def is_book(path: str) -> bool:
     """The game plays without its books, only more slowly."""
-    return path.startswith("/firmware/ai/") and path.endswith(".bin")
+    return path.startswith("/firmware/ai/") and path.endswith(".bin") and "puzzles" not in path
 
 
 def kept_name(path: str, taken: Container[str]) -> str:

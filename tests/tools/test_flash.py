@@ -186,3 +186,9 @@ def test_a_released_main_is_replaced_and_not_kept(pico):
         board.scan()
         flash.install(board, new)
     assert pico.files() == new
+
+
+def test_the_book_may_be_left_out_but_not_the_puzzles():
+    assert [path for path in manifest.shipped() if manifest.is_book(path)] == [
+        "/firmware/ai/book.bin"
+    ]

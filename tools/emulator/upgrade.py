@@ -11,6 +11,7 @@ from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
 from tools.emulator.terminal import PORT, run_with_port
 
+_SOURCE_AND_BOOK_KIB = 1100
 _CUT_AT_ERASE = 10
 _OTHER_PROJECT = {
     "/main.py": b"from machine import WDT\ndog = WDT(timeout=2000)\nwhile True: dog.feed()\n",
@@ -72,7 +73,10 @@ def prove(board: EmulatedBoard, rotary: Path | None) -> None:
     saved = _saved(board)
     _run(board, *flash, "--editable")
     owner = _restarted(board)
-    _expect_files(board, saved | program.build(rotary, editable=True))
+    source = program.build(rotary, editable=True)
+    if board.image().model.files_kib < _SOURCE_AND_BOOK_KIB:
+        source = {path: data for path, data in source.items() if not manifest.is_book(path)}
+    _expect_files(board, saved | source)
     _resume(owner)
     print("flash --editable during a game: the game goes on, from source", flush=True)
 
