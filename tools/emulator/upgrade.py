@@ -65,6 +65,9 @@ def prove(board: EmulatedBoard, rotary: Path | None) -> None:
         *(["--rotary", str(rotary)] if rotary else []),
     ]
     owner = Owner(board, board.usb)
+    has_room = board.image().model.files_kib >= _SOURCE_AND_BOOK_KIB
+    if not has_room:
+        owner.ask("set level hard")  # which needs no book
     board.press()
     owner.await_turn()
     owner.drop(3)
@@ -74,7 +77,7 @@ def prove(board: EmulatedBoard, rotary: Path | None) -> None:
     _run(board, *flash, "--editable")
     owner = _restarted(board)
     source = program.build(rotary, editable=True)
-    if board.image().model.files_kib < _SOURCE_AND_BOOK_KIB:
+    if not has_room:
         source = {path: data for path, data in source.items() if not manifest.is_book(path)}
     _expect_files(board, saved | source)
     _resume(owner)
