@@ -48,7 +48,7 @@ def parse(key: str, raw: object) -> "Any":
         takes = "true or false"
     elif kind is options.TIMING:
         text = text.replace("_", "")
-        if text in TIMINGS and raw[0] != "-":
+        if text in TIMINGS and not raw.startswith("-"):
             return text
         times = [_whole(part) for part in raw.strip("[](){} ").replace(",", " ").split()]
         if len(times) == 4 and 100 <= min(times) and max(times) <= 5000:

@@ -19,7 +19,7 @@ _MAX_GARBAGE_BYTES = const(3000)
 # What the search's table must leave free: for a host's calls, the names in code that is yet to be
 # loaded (MicroPython keeps those for good), and 24 KiB to work in.
 _HEADROOM_BYTES = const(60_000)
-_RESERVE_BYTES = const(1152)  # what an open file takes
+_RESERVE_BYTES = const(1216)  # an open file fits in it
 
 _kept: "tuple[str, ...]" = ()  # the modules that are never dropped
 _held: "tuple[str, ...]" = ()  # nor are these, while the screen that uses them is shown
@@ -66,8 +66,9 @@ def load(name: str, for_good: bool = False) -> "Any":
     if name not in sys.modules:
         if for_good:
             drop()
+        # New names stay for good, so they must not land among garbage.
         # At the start there is no reserve yet, and the next collection is never far off.
-        if _reserve and (for_good or _is_small and _garbage() > _MAX_GARBAGE_BYTES):
+        if _reserve and (for_good or _garbage() > _MAX_GARBAGE_BYTES):
             _collect()
         retrying(__import__, name)
         _loads += 1
@@ -107,7 +108,7 @@ def drop() -> None:
 
 def lull() -> None:
     """Call this at a moment when a stall of 45 ms will go unnoticed."""
-    if _loads > (2 if _is_small else 12):
+    if _loads > (2 if _is_small else 6):
         drop()
     elif _reserve and _garbage() <= _MAX_GARBAGE_BYTES:
         return
