@@ -49,7 +49,9 @@ _FRAMES = const(41)  # from the root on; a position with two cells left has no c
 STACK_WORDS = const(_ROOT + _FRAMES * _CHILD)
 
 _PASS = const(24)  # a cell above the board
-_FIRST_RANK = const(1 << 23)  # far from both ends of a word, since ranks drift
+# Far from both ends of a word, since ranks drift. And shifted by 6, far from 0x20000000: garbage
+# collection would take such a word for an address in RAM, and keep whatever lies there.
+_FIRST_RANK = const(3 << 21)
 
 
 @micropython.viper

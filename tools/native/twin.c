@@ -243,7 +243,7 @@ void rank_cells(stack *s, int cols, int rows, int noise, word seed) {
                         lines_in(least(left, down) + least(right, up)) +
                         lines_in(least(left, up) + least(right, down));
             int cell = (row & 1) << 5 | row >> 1 << 3 | col;
-            s->ranks[0][cell] = s->ranks[1][cell] = ((1 << 23) + 8 * lines) << 6 | cell;
+            s->ranks[0][cell] = s->ranks[1][cell] = ((3 << 21) + 8 * lines) << 6 | cell;
             seed = (seed * 1664525 + 1013904223) & 0x3FFFFFFF;
             s->worth[cell] = 64 + lines - noise + ((seed >> 14) * (2 * noise + 1) >> 16);
         }
