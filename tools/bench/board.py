@@ -20,13 +20,8 @@ from tools.native.twin import native_engine
 from tools.stress import limits
 
 _DETENTS = 120
-_SWEEPS = 100
 _GAMES_AGAINST_EACH = 40
 _HARD_TO_PROVE = [0, 6, 6, 0, 0, 6, 6, 0, 1, 5]
-
-
-def _erasing(board: EmulatedBoard, from_ms: float, to_ms: float) -> bool:
-    return any(began < to_ms and ended > from_ms for began, ended in board.erases)
 
 
 def boot(owner: Owner, board: EmulatedBoard, holding: str) -> Iterator[Figure]:
@@ -40,7 +35,7 @@ def boot(owner: Owner, board: EmulatedBoard, holding: str) -> Iterator[Figure]:
     board.turn(-1)
 
 
-def latency(owner: Owner, board: EmulatedBoard) -> Figure:
+def latency(owner: Host, board: EmulatedBoard) -> Figure:
     """From a detent's last edge until the LEDs show the disc in its new column."""
     pauses, column, waits = random.Random(1), 3, []
     for number in range(_DETENTS):
@@ -49,24 +44,24 @@ def latency(owner: Owner, board: EmulatedBoard) -> Figure:
         (turned_ms,) = board.turn(step, let_go=False)
         owner.wait_until(lambda at=column: owner.picture()[0][at] == "Y", "the disc to move")
         shown_ms = next(ms for ms, frame in board.frames[seen:] if any(frame[column]))
-        if not _erasing(board, turned_ms, shown_ms):
+        if not owner.erasing_ms(turned_ms, shown_ms):
             waits.append(shown_ms - turned_ms)
         board.wait(pauses.uniform(0, 40))
     value = f"median {statistics.median(waits):.1f} ms, longest {max(waits):.1f} of {len(waits)}"
     return Figure("detent to LEDs, with music", value, "15", max(waits) <= 15)
 
 
-def lost_detents(owner: Owner, board: EmulatedBoard) -> Figure:
+def lost_detents(board: EmulatedBoard, sweeps: int, detent_ms: int, settle_ms: int) -> Figure:
     """The disc is spun from edge to edge, and the log has a line for each column it reaches."""
     board.turn(-3)
     said = len(board.usb)
-    for sweep in range(_SWEEPS):
-        board.turn(-6 if sweep % 2 else 6, detent_ms=25, let_go=False)
-    board.wait(500)
+    for sweep in range(sweeps):
+        board.turn(-6 if sweep % 2 else 6, detent_ms=detent_ms, let_go=False)
+    board.wait(settle_ms)
     counted = board.usb.count(b"select: column", said)
     board.turn(3)
-    value = f"{counted} of {6 * _SWEEPS}"
-    return Figure("detents counted, 40 a second with bounce", value, "all", counted == 6 * _SWEEPS)
+    name = f"detents counted, {1000 // detent_ms} a second with bounce"
+    return Figure(name, f"{counted} of {6 * sweeps}", "all", counted == 6 * sweeps)
 
 
 def frame_rate(host: Host, target: int) -> Figure:
@@ -131,7 +126,7 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         board.press()
         host.await_turn()
         yield latency(host, board)
-        yield lost_detents(host, board)
+        yield lost_detents(board, sweeps=100, detent_ms=25, settle_ms=500)
         host.check_log()
         if len(board.tones) < 50:
             raise InstallError("The music did not play.")

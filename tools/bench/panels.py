@@ -9,7 +9,7 @@ from dataclasses import asdict
 from host_sim.board import Board
 from host_sim.wiring import Wiring
 from tools.bench import room
-from tools.bench.board import frame_rate
+from tools.bench.board import frame_rate, lost_detents
 from tools.bench.host import Host
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
@@ -27,7 +27,6 @@ _BUILDS = (
 )
 _LARGE = "panel_width=16 panel_height=16 snake=true"
 _FREE_KIB = 16
-_SWEEPS = 20
 
 
 class _DoubledHost(Host):
@@ -64,19 +63,6 @@ def on_the_line(options: argparse.Namespace, build: str) -> Figure:
         assert board.led_write
         value = f"{len(board.led_write.data)} bytes, a 0 high for {board.led_write.timing[0]} ns"
     return Figure(build + "\n" + " " * 43, value, "as simulated", same)
-
-
-def lost_detents(host: Host) -> Figure:
-    board = host.pico
-    board.turn(-3)
-    said = len(board.usb)
-    for sweep in range(_SWEEPS):
-        board.turn(-6 if sweep % 2 else 6, detent_ms=50, let_go=False)
-    board.wait(300)
-    counted = board.usb.count(b"select: column", said)
-    board.turn(3)
-    value = f"{counted} of {6 * _SWEEPS}"
-    return Figure("detents counted, 20 a second with bounce", value, "all", counted == 6 * _SWEEPS)
 
 
 def uart_bytes(host: Host) -> Figure:
@@ -117,7 +103,7 @@ def at_16x16(options: argparse.Namespace) -> Iterator[Figure]:
         host.ask("seed 1")
         board.press()
         host.await_turn()
-        yield lost_detents(host)
+        yield lost_detents(board, sweeps=20, detent_ms=50, settle_ms=300)
         host.drop(3)
         host.await_reply()
         host.leave_to_the_menu()
