@@ -1,0 +1,2 @@
+def play(position):
+    return position.playable[0]
