@@ -11,6 +11,8 @@ DATA = Path(__file__).parent / "data"
 YELLOW_WINS = "1212121"
 HARD_TO_PROVE = "1771177126"
 CELEBRATION_MS = 2400
+# Games on 5x4 that a slip decided at that move, and which have a plain fault later.
+SLIP_DECIDES = {10: "3333241124442251155", 11: "3435551425233224"}
 
 
 def table(name):

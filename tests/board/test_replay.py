@@ -1,5 +1,7 @@
+import pytest
+
 from connect4.captions import caption
-from tests.player import YELLOW_WINS
+from tests.player import SLIP_DECIDES, YELLOW_WINS
 
 
 def replay(board, moves):
@@ -44,6 +46,16 @@ def test_a_missed_win_is_shown_with_the_four_that_it_would_have_made(boards):
     assert board.blinking() == {(3, y) for y in range(2, 6)}
     board.press()
     assert board.state == "menu"
+
+
+@pytest.mark.parametrize(("deciding", "first_notes"), [(10, [15]), (11, [11, 13])])
+def test_a_deciding_slip_comes_before_the_playback_only_after_move_ten(
+    boards, deciding, first_notes
+):
+    board = boards(settings={"cols": 5, "rows": 4})
+    replay(board, SLIP_DECIDES[deciding])
+    board.wait_until(lambda: b"replay: move 1," in board.serial, 30_000)
+    assert [int(note.split()[1].strip(",")) for note in notes(board)] == first_notes
 
 
 def test_turning_steps_through_it_and_a_long_press_plays_on_as_a_new_game(board):

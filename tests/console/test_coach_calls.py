@@ -3,7 +3,7 @@ import json
 import pytest
 
 from firmware.game import Games
-from tests.player import HARD_TO_PROVE, Refused
+from tests.player import HARD_TO_PROVE, SLIP_DECIDES, Refused
 
 
 def columns(moves):
@@ -61,6 +61,13 @@ def test_a_review_names_the_mistakes_and_who_was_winning(board):
     assert review["leaders"] == [1, 1, 1, 2, 1, 1]
     lines = board.ask("review 1212127").splitlines()
     assert "review: move 7, missed win, gave up a win; column 1 was better" in lines
+
+
+@pytest.mark.parametrize(("deciding", "first_notes"), [(10, [15, 10]), (11, [11, 13])])
+def test_a_deciding_slip_leads_the_review_only_after_move_ten(board, deciding, first_notes):
+    review = board.call("review", columns(SLIP_DECIDES[deciding]), 4, 5)
+    assert review["deciding"] == deciding
+    assert [note["move"] for note in review["notes"][:2]] == first_notes
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """What follows a game at the knob: its sound, its celebration, the rematch and the score."""
 
+import shutil
+
 import pytest
 
 from connect4.captions import caption
-from tests.player import CELEBRATION_MS, YELLOW_WINS, table
+from tests.player import CELEBRATION_MS, DATA, YELLOW_WINS, table
 
 DRAW = next(game["moves"] for game in table("games.tsv") if game["case"] == "draw")
 
@@ -130,9 +132,28 @@ def test_the_knobs_strength_moves_between_games_and_survives_a_power_cut(board):
     assert board.call("get_state", "knob")["strength"] == strength(board)
 
 
-def test_a_win_with_a_hint_does_not_raise_it(board):
+def streak(board):
+    board.wait_until_ready()
+    board.turn(-1)
+    return board.picture().split()[0].count("W")
+
+
+@pytest.mark.parametrize("help", ["hint", "undo"])
+def test_a_win_with_help_raises_neither_the_strength_nor_the_streak(board, help):
     first = strength(board)
     board.start_computer_game()
-    board.call("hint", "knob")
+    if help == "undo":
+        board.play("4")
+    board.call(help, "knob")
     end_game(board, YELLOW_WINS)
-    assert strength(board) == first
+    assert board.call("get_past_game", 1)["winner"] == 1
+    assert (strength(board), streak(board)) == (first, 0)
+
+
+def test_the_streak_and_the_beaten_levels_of_an_older_flash_go_on(boards, tmp_path):
+    board = boards(flash=shutil.copytree(DATA / "flash_v2_b9bc0e0", tmp_path / "flash"))
+    board.call("set_settings", {"level": "easy"})
+    against_the_computer(board, YELLOW_WINS)
+    board.wait(CELEBRATION_MS + 100)
+    assert (0, 0) not in board.changing()  # a first win is celebrated for longer
+    assert streak(board) == 5

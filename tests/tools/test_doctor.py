@@ -58,3 +58,11 @@ def test_a_game_that_does_not_start_is_a_fault(examine):
     status, report = examine(WHOLE, says="ImportError: no neopixel\r\n>>> ")
     assert status == 1
     assert "the game does not answer. The board said: ImportError: no neopixel" in report
+
+
+def test_the_rotary_library_may_be_in_the_root_only_where_mip_puts_it(examine):
+    in_root = {"/rotary.py": b"", "/rotary_irq_rp2.py": b""}
+    status, report = examine(APP | in_root)
+    assert status == 0 and "ok program source, and the same" in report
+    status, report = examine(WHOLE | in_root)
+    assert status == 1 and "/rotary.py hides a module" in report

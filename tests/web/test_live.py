@@ -79,3 +79,25 @@ def test_a_late_message_does_not_work_the_knob(api):
     with api.live("watch=beat") as live:
         live.socket.send(json.dumps({"knob": "down", "deadline": live.next("beat")["time"] - 1}))
         assert "too late" in live.next("error")["detail"]
+
+
+def say(device, **message):
+    """The error shows that the message before it has been dealt with."""
+    device.socket.send(json.dumps(message))
+    device.knob("no such action")
+    device.next("error")
+
+
+def test_only_the_other_seat_can_allow_an_undo(api):
+    game = api.start()
+    api.play(game, "445")
+    query = "game=" + game.removeprefix("/game/")
+    with api.live(query) as asker, api.live(query) as same_seat, api.live(query) as other_seat:
+        for device, seat in ((asker, "1"), (same_seat, "1"), (other_seat, "2")):
+            say(device, seat=seat)
+        for own_side in (asker, same_seat):
+            say(asker, undo="ask")
+            say(own_side, undo="allow")
+            assert api.read(game)["moveString"] == "445"
+        say(other_seat, undo="allow")
+        eventually(lambda: api.read(game)["moveString"] == "44")
