@@ -12,8 +12,8 @@ image = $(call option,IMAGE,--image)
 rotary = $(call option,ROTARY,--rotary)
 perfbench = $(call option,PERFBENCH,--perfbench) $(call option,SCORES,--scores)
 
-PLAIN = help play setup test lint book puzzles stress pictures package-json
-.PHONY: $(PLAIN) web flash doctor backup restore uf2 bench emulate browsers check-shim
+PLAIN = help play setup test lint book puzzles pictures package-json
+.PHONY: $(PLAIN) web flash doctor backup restore uf2 bench stress emulate browsers check-shim
 
 $(PLAIN):
 	$(RUN) $(ARGS)
@@ -32,6 +32,9 @@ uf2:
 
 bench:
 	$(RUN) $(call option,PONS,--pons) $(perfbench) $(image) $(rotary) $(ARGS)
+
+stress:
+	$(RUN) $(image) $(call option,IMAGE_W,--image-w) $(rotary) $(ARGS)
 
 emulate browsers:
 	$(RUN) $(image) $(rotary) $(ARGS)

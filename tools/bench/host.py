@@ -42,8 +42,7 @@ class Host(Owner):
             pico.wait(1)
 
     def erasing_ms(self, from_ms: float, to_ms: float) -> float:
-        """How much of that time the flash spent erasing."""
-        return sum(max(0, min(b, to_ms) - max(a, from_ms)) for a, b in self.pico.erases)
+        return self.pico.erasing_ms(from_ms, to_ms)
 
     def leave_to_the_menu(self) -> None:
         """From play. The unfinished game then pulses, so every frame reaches the LEDs."""

@@ -23,9 +23,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     rotary.add_option(parser)
 
 
-def stock_image(path: Path | None) -> Image:
-    """MicroPython alone: from that file, or else the pinned release for a Pico."""
-    return image.read(path) if path else uf2.official(MODELS["pico"])
+def stock_image(path: Path | None, model: str = "pico") -> Image:
+    """MicroPython alone: from that file, or else the pinned release for that model."""
+    return image.read(path) if path else uf2.official(MODELS[model])
 
 
 def game_image(options: argparse.Namespace, saved: dict[str, bytes] | None = None) -> Image:
@@ -60,23 +60,32 @@ class EmulatedBoard(Pico):
 
     def turn(self, detents: int, detent_ms: float = 50, let_go: bool = True) -> list[float]:
         """Positive is clockwise. Returns when each detent's last contact began to move."""
+        ends = self.begin_turn(detents, detent_ms)
+        self.wait(abs(detents) * detent_ms + (_LET_GO_MS if let_go and detents else 0))
+        return ends
+
+    def press(self, ms: float = 80) -> None:
+        self.begin_press(ms)
+        self.wait(ms + _LIFT_MS)
+
+    def begin_turn(self, detents: int, detent_ms: float) -> list[float]:
+        """As `turn`, but it happens while later calls let time pass."""
         changes, ends = list[Contact](), list[float]()
         for number in range(abs(detents)):
             edges = self._controls.detent(detents > 0)
             for at, edge in enumerate(edges):
                 changes.append(Contact(self.now_ms + (number + at / len(edges)) * detent_ms, *edge))
             ends.append(changes[-1].ms)
-        self._move(changes, abs(detents) * detent_ms + (_LET_GO_MS if let_go and detents else 0))
+        self._move(changes)
         return ends
 
-    def press(self, ms: float = 80) -> None:
+    def begin_press(self, ms: float) -> None:
+        """As `press`, but it happens while later calls let time pass."""
         now_ms, pin, closed = self.now_ms, self.wiring.pin_button, self._controls.grounds(True)
-        changes = [Contact(now_ms, pin, closed), Contact(now_ms + ms, pin, not closed)]
-        self._move(changes, ms + _LIFT_MS)
+        self._move([Contact(now_ms, pin, closed), Contact(now_ms + ms, pin, not closed)])
 
-    def _move(self, changes: list[Contact], ms: float) -> None:
+    def _move(self, changes: list[Contact]) -> None:
         self.schedule(edge for change in changes for edge in self._bounced(change))
-        self.wait(ms)
 
     def _bounced(self, change: Contact) -> list[Contact]:
         count = 2 * self._random.randint(1, 4)

@@ -91,6 +91,10 @@ class Pico:
     def receive_bits(self, ms: float, timing: tuple[int, ...], data: bytes) -> None:
         """Called with each write to the strip, and its times in ns as `neopixel` lists them."""
 
+    def erasing_ms(self, from_ms: float, to_ms: float) -> float:
+        """How much of that time the flash spent erasing."""
+        return sum(max(0, min(b, to_ms) - max(a, from_ms)) for a, b in self.erases)
+
     def image(self) -> Image:
         """The flash as it is now."""
         return self._image._replace(flash=base64.b64decode(self._ask("flash")))

@@ -1,4 +1,4 @@
-"""`make stress`: power cuts, wear, load and fuzzing. Name parts to run only those."""
+"""`make stress`: power cuts, wear, load, fuzzing and the soak. Name parts to run only those."""
 
 import argparse
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tools.check import find_micropython
-from tools.stress import formats, load, power_cuts
+from tools.stress import formats, load, power_cuts, soak
 from tools.unix import launch
 
 Line = tuple[str, bool]
@@ -75,9 +75,12 @@ def monkey() -> Iterator[Line]:
 
 def main(argv: list[str]) -> int:
     parts = {part.__name__: part for part in (cuts, wear, competition, files, monkey)}
+    parts["soak"] = lambda: soak.lines(options)
     parser = argparse.ArgumentParser(prog="make stress", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    chosen = parser.parse_args(argv).parts or list(parts)
+    soak.add_options(parser)
+    options = parser.parse_args(argv)
+    chosen = options.parts or list(parts)
     if unknown := set(chosen) - set(parts):
         parser.error(f"there is no part {unknown.pop()}; the parts are {', '.join(parts)}")
     failed = False
