@@ -6,8 +6,10 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from host_sim import paths
+from tools.bench import loaded_names
 from tools.bench.host import Host
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
@@ -16,14 +18,21 @@ from tools.stress import limits
 from tools.stress.limits import NAME, longest_id
 
 HEAP_BYTES = 190_000
-_FREE_KIB = 16
+_FREE_KIB = 18
+_GAP_BYTES = 4000
 _WATCH_LAPSES_MS = 10_500
 _BALLAST = b"import gc; ballast = bytearray(gc.mem_free() + gc.mem_alloc() - %d)\n" % HEAP_BYTES
 _COMMANDS = (
     "help,games,games 4,history,history 20,stats,board,moves,hint,analyse 4455,review 44556,"
     "settings,set music on,crash,timing,version"
 )
+_ANY_ANSWER = r"> .*\n(?:.*\n)*?[^{]"
 _MIDDLE_GAME = [int(digit) - 1 for digit in "146341757764742526565314"]
+
+
+class Heap(NamedTuple):
+    free_bytes: int
+    gap_bytes: int  # the largest
 
 
 def smallest_heap() -> dict[str, bytes]:
@@ -35,9 +44,9 @@ def menu_ms(host: Host) -> float:
     return host.pico.frames[0][0]
 
 
-def visit_every_screen(host: Host) -> None:
-    """From the menu, through a whole game, to play."""
-    board = host.pico
+def visit_every_screen(host: Host) -> list[Heap]:
+    """From the menu, through a whole game, to play. Returns the heap at each of the turns."""
+    board, heaps = host.pico, list[Heap]()
 
     def press(then: str, ms: int = 80, detents: int = 0) -> None:
         host.call("watch", True)
@@ -56,6 +65,7 @@ def visit_every_screen(host: Host) -> None:
         if len(host.call("get_state", "knob")["moves"]) == 2:
             press("state: pause", 2200)
             press("hint: ", detents=2)
+        heaps.append(heap(host))
         moves = host.call("get_state", "knob")["moves"]
         host.ask(f"move {next(c for c in (0, 6, 1, 5, 2, 4) if moves.count(c) < 6) + 1}")
         host.hear(r"game: result|game: move \d+, red")
@@ -85,6 +95,30 @@ def visit_every_screen(host: Host) -> None:
     host.await_turn()
     host.drop(3)
     host.await_reply()
+    return [*heaps, heap(host)]
+
+
+def heap(host: Host) -> Heap:
+    host.call("watch", True)
+    return Heap(*map(int, host.ask("memory", r"(\d+) bytes free, .*largest gap (\d+)\D")))
+
+
+def heap_after_each_command(host: Host) -> Iterator[Heap]:
+    for command in _COMMANDS.split(","):
+        host.ask(command, _ANY_ANSWER)
+        host.pico.wait(1500)
+        yield heap(host)
+        host.pico.turn(1)
+        host.pico.turn(-1)
+
+
+def at_its_lowest(heaps: list[Heap]) -> Iterator[Figure]:
+    kib = min(one.free_bytes for one in heaps) / 1024
+    value = f"{kib:.1f} KiB, the lowest of {len(heaps)}"
+    yield Figure("heap free in play", value, f"{_FREE_KIB} KiB", kib >= _FREE_KIB)
+    gap = min(one.gap_bytes for one in heaps)
+    value = f"{gap:,} bytes, the lowest of {len(heaps)}"
+    yield Figure("largest gap in play", value, f"{_GAP_BYTES:,}", gap >= _GAP_BYTES)
 
 
 def free_kib(host: Host) -> float:
@@ -124,7 +158,7 @@ def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
         yield method, partial(host.call, method, *params, escape=True)
     yield "deep JSON", partial(host.exchange, '{"id":1,"params":' + "[" * 700 + "]" * 700 + "}")
     for command in _COMMANDS.split(","):
-        yield command, partial(host.ask, command, r"> .*\n(?:.*\n)*?[^{]")
+        yield command, partial(host.ask, command, _ANY_ANSWER)
 
 
 def hold_ups(host: Host) -> Figure:
@@ -172,6 +206,7 @@ def long_settings(options: argparse.Namespace) -> Figure:
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
+    yield from loaded_names.measure(options)
     yield long_settings(options)
     with EmulatedBoard(emulated.game_image(options, smallest_heap())) as board:
         empty_ms = menu_ms(Host(board))
@@ -180,17 +215,16 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         ratio = (full_ms := menu_ms(host)) / empty_ms
         value = f"{full_ms:.0f} ms, {ratio:.2f} times that with an empty flash"
         yield Figure("power-up to menu", value, "1.15 times", ratio <= 1.15)
-        visit_every_screen(host)
-        free = [free_kib(host)]
+        heaps = visit_every_screen(host)
         yield hold_ups(host)
         board.press()
         host.await_turn()
+        heaps.append(heap(host))
         yield moves(host, "watched")
+        heaps.append(heap(host))
         board.wait(_WATCH_LAPSES_MS)
         yield moves(host, "unwatched")
-        free.append(free_kib(host))
-        value = f"{min(free):.1f} KiB"
-        yield Figure("heap free in play", value, f"{_FREE_KIB} KiB", min(free) >= _FREE_KIB)
+        yield from at_its_lowest([*heaps, heap(host), *heap_after_each_command(host)])
         host.check_log()
         faults = board.usb.count(b"MemoryError") + len(board.resets)
         yield Figure("MemoryErrors, unanswered calls, resets", str(faults), "none", not faults)
