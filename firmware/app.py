@@ -106,10 +106,8 @@ class App:
         games.on_fault = faults.record
         games.listeners.append(lambda game, change: log_change(log, game, change))
         coach = Coach(log, lambda: ports[0].is_busy() or ports[1].is_busy())
-        if values["input"] == "buttons":
-            knob = loader.load("hardware.buttons").knob(values)
-        elif values["knob_quarter_step"]:
-            knob = loader.load("hardware.quarter_step").knob(values)
+        if values["input"] == "buttons" or values["knob_quarter_step"]:
+            knob = loader.load("hardware.contacts").knob(values)
         else:
             knob = Knob(values)
         ui = Ui(games, settings, log, coach, knob, panel, Buzzer(values))

@@ -7,6 +7,7 @@ Colour = tuple[int, int, int]
 Frame = tuple[Colour, ...]  # a colour for each spot of the panel, row by row from the top left
 
 DARK: Frame = ((0, 0, 0),) * 64
+_TIMINGS_NS = {"800khz": "350,900,800,450", "400khz": "800,1700,1600,900"}
 _TOLERANCE_NS = 150  # a WS2812B's, on each high time
 _LONGEST_0_NS = 380  # a newer one reads anything longer as a 1
 
@@ -14,7 +15,8 @@ _LONGEST_0_NS = 380  # a newer one reads anything longer as a 1
 class LedPanel:
     def __init__(self, wiring: Wiring) -> None:
         self._wiring = wiring
-        self._timing = load_pure("firmware.hardware.led_timing").timing_ns(wiring.led_timing)
+        times = _TIMINGS_NS.get(wiring.led_timing, wiring.led_timing)
+        self._timing = tuple(map(int, times.split(",")))
         self._path = _path(wiring)
         self.dark: Frame = DARK[:1] * (wiring.panel_width * wiring.panel_height)
         self._lit = list(self.dark)
@@ -45,7 +47,7 @@ def _path(wiring: Wiring) -> list[int | None]:
     """The spots in the order in which the chain visits them; None for an LED that is hidden."""
     width, height, chain = wiring.panel_width, wiring.panel_height, wiring.panel_chain
     if wiring.led_map:
-        leds = list(load_pure("firmware.storage.led_map").leds(wiring.led_map))
+        leds = list(load_pure("firmware.storage.options").leds(wiring.led_map))
         return [leds.index(led) if led in leds else None for led in range(max(leds) + 1)]
     across, down = (width, height) if chain == "none" else (8, 8)
     corner = wiring.first_led

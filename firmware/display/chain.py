@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 OVERLAID = const(8)
 DARK = const(216)
 
+_COLUMNS = const(8)  # viper folds only a module's own constants
 _ROW_BYTES = const(24)
 
 
@@ -24,7 +25,6 @@ class Chain:
     """To the panel it is a strip of 64 LEDs in the picture's order: `buf`, and `write`."""
 
     signal: object = None  # what `strip` was made for, so that the next chain may take it over
-    overlay: "Any" = None  # fills the row OVERLAID, where a frame shows that
 
     def __init__(
         self,
@@ -36,21 +36,23 @@ class Chain:
         panel: "Any",
         count: int,
         copies: int,
+        is_overlaid: bool,
     ) -> None:
         """For each spot, `leds` has its LED's number, and `grid` and `icon` where its colour is in
-        `shown`: the first while `panel.has_grid`. At most `copies` LEDs show one pixel."""
+        `shown`: the first while `panel.has_grid`. At most `copies` LEDs show one pixel.
+        `is_overlaid` says that some spots show the row OVERLAID."""
         self.buf = bytearray(SIZE * _ROW_BYTES)
         self.shown = bytearray(DARK + 4)
         self.sources = grid  # of the frame last sent
         self.count, self.copies = count, copies
         self.strip, self._leds, self._grid, self._icon = strip, leds, grid, icon
-        self._panel = panel
+        self._panel, self._is_overlaid = panel, is_overlaid
         self._size, self._skip = len(order), int(order[0] == "w")  # the white LED stays off
 
     def write(self) -> None:
         copy_words(self.buf, self.shown, SIZE * _ROW_BYTES // 4)
-        if self.overlay:
-            self.overlay(self.shown)
+        if self._is_overlaid:
+            _overlay(self.shown)
         self.sources = sources = self._grid if self._panel.has_grid else self._icon
         self.settle()
         _spread(self.shown, sources, self._leds, self.strip.buf, self._size, self._skip)
@@ -75,3 +77,26 @@ def _spread(picture: object, origins: object, wiring: object, strip: object, siz
             out[at] = shown[source]
             out[at + 1] = shown[source + 1]
             out[at + 2] = shown[source + 2]
+
+
+@micropython.viper
+def _overlay(picture: object):
+    """With no row above the grid, the aimed disc shows faintly in its column's top cell.
+
+    Where that cell is taken, it turns white.
+    """
+    shown = ptr8(picture)
+    for column in range(_COLUMNS):
+        aim = column * 3
+        top = aim + 2 * _ROW_BYTES
+        peak = 0
+        taken = 0
+        for channel in range(3):
+            taken |= shown[top + channel]
+            if shown[aim + channel] > peak:
+                peak = shown[aim + channel]
+        for channel in range(3):
+            value = shown[top + channel]
+            if peak:
+                value = (peak + 1) >> 1 if taken else (shown[aim + channel] + 3) >> 2
+            shown[OVERLAID * _ROW_BYTES + aim + channel] = value

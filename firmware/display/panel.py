@@ -12,7 +12,6 @@ from micropython import const
 from neopixel import NeoPixel
 
 from firmware.display.canvas import Canvas, copy_words
-from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from firmware.system.log import Log
 
 _LEDS = const(64)
+_DIGIT_ZERO = const(48)
 
 
 class Panel:
@@ -31,12 +31,16 @@ class Panel:
         self._strip: Any = NeoPixel(self._pin, _LEDS)
         self._shape = None
         self._inks = bytearray(18)  # at the drive in force, in the strip's colour order
+        self._palette = bytearray(18)
+        self._places = bytearray(_LEDS)  # of each pixel's first byte in the strip
+        self._order = bytearray(3)  # the places of red, green and blue among a pixel's bytes
         self._drawn = array("H", [0] * _LEDS)
         self._sent = bytearray(_LEDS * 3)
         self.writes = self._writes_before = 0
         self._values = values
         self._log = log
         self._note = ""
+        self.problems: list[str] = []
         self._trial: dict[str, Any] | None = None
         self.has_grid = False
         self.configure()
@@ -46,24 +50,29 @@ class Panel:
         self._taken: object = False  # if this fails, the next frame tries again
         values = self._values.copy()
         values.update(self._trial or ())
-        plan = loader.load("display.plan")
-        shape = plan.shape(values)
+        from firmware.display import drive
+
+        shape = drive.shape(values)
         if shape != self._shape:
-            self._strip = loader.load("display.shapes").replace(
-                self._strip, self._pin, values, self
-            )
+            from firmware.display import shapes
+
+            self._strip = shapes.replace(self._strip, self._pin, values, self)
             self._shape = shape
-        # Where each pixel's first byte is in the strip, and red, green and blue among its three.
-        self._places, self._order = plan.wire(self._strip, values, shape)
-        self._palette = plan.PALETTES[values["palette"]]
+        if shape:
+            self.width, leds, copies = shape[0], self._strip.count, self._strip.copies
+        else:
+            self.width, leds, copies = 0, _LEDS, 1  # 0 stands for a plain 8x8 panel
+            timing = drive.timing_ns(values, True)
+            if timing != self._strip.timing:
+                self._strip.timing = timing
+        drive.wire(values, self._places, self._order)
+        self._palette[:] = drive.PALETTES[values["palette"]]
         # One drive for all frames: a limit worked out for each would make steady discs flicker.
-        self.width = shape[0] if shape else 0  # 0 for a plain 8x8 panel
-        leds, copies = (self._strip.count, self._strip.copies) if shape else (_LEDS, 1)
-        self._budget, self.drive, most, note, problems = plan.limit(values, leds, copies)
+        self._budget, self.drive, most, note, is_unfit = drive.limit(values, leds, copies)
         if not self._trial:
-            if self._log and note and note != self._note:
-                (self._log.warning if problems else self._log.info)(note)
-            self.leds, self.max_brightness, self._note, self.problems = leds, most, note, problems
+            self.leds, self.max_brightness = leds, most
+            if note != self._note:
+                self._tell(note, is_unfit)
         self._mix(self.drive)
         self._stale, self._taken = True, self._trial
 
@@ -108,6 +117,16 @@ class Panel:
         colours, pixels = bytearray(len(sent) + 3), bytearray(len(places))
         size = _index(sent, places, self._order, colours, pixels)
         return bytes(colours[:size]), pixels
+
+    def _tell(self, note: str, is_problem: bool) -> None:
+        self.problems.clear()
+        if is_problem:
+            self.problems.append(note)
+        if self._log and is_problem:
+            self._log.warning(note)
+        elif self._log and note:
+            self._log.info(note)
+        self._note = note
 
     def _mix(self, drive: int) -> None:
         for at, full in enumerate(self._palette):
@@ -154,7 +173,7 @@ def _index(strip: object, wiring: object, offsets: object, found: object, pictur
         for channel in range(3):
             colours[size + channel] = sent[places[pixel] + order[channel]]
         at = 0
-        sign = 48
+        sign = _DIGIT_ZERO
         channel = 0
         while channel < 3:
             if colours[at + channel] == colours[size + channel]:

@@ -7,11 +7,9 @@ from machine import Pin
 from micropython import const
 from neopixel import NeoPixel
 
-from firmware.display import plan
+from firmware.display import drive
 from firmware.display.canvas import SIZE
 from firmware.display.chain import DARK, OVERLAID, Chain
-from firmware.hardware.led_timing import timing_ns
-from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +33,16 @@ def replace(old: "Any", pin: Pin, values: "dict[str, Any]", panel: "Any") -> "Ch
         old.write()
         if hasattr(old, "settle"):
             old.settle()
-    return _build(old, pin, values, panel) if plan.shape(values) else NeoPixel(pin, SIZE * SIZE)
+    if drive.shape(values):
+        new = _build(old, pin, values, panel)
+        in_use = new.strip
+    else:
+        new = in_use = NeoPixel(pin, SIZE * SIZE)
+    # Last of all, since the old strip stays in use if anything above fails.
+    retired = getattr(old, "strip", old)
+    if retired is not in_use and hasattr(retired, "close"):
+        retired.close()
+    return new
 
 
 def _build(old: "Any", pin: Pin, values: "dict[str, Any]", panel: "Any") -> Chain:
@@ -52,25 +59,28 @@ def _build(old: "Any", pin: Pin, values: "dict[str, Any]", panel: "Any") -> Chai
             icon = _sources(width, height, scale, _ICON_COLUMNS, _ICON_ROWS)
         leds, copies = bytearray(width * height), scale * scale
         if values["led_map"]:
-            for spot, led in enumerate(loader.load("storage.led_map").leds(values["led_map"])):
+            from firmware.storage import options
+
+            for spot, led in enumerate(options.leds(values["led_map"])):
                 leds[spot] = max(0, led)
                 if led < 0:
                     grid[spot] = icon[spot] = DARK
         else:
             _lay_out(leds, width, height, values)
         count = max(leds) + 1
-    size, times = count * len(order), timing_ns(values["led_timing"])
+    size, times = count * len(order), drive.timing_ns(values)
     if getattr(old, "signal", None) == (size, times):
         strip = old.strip
     elif size > _MAX_NEOPIXEL_BYTES:
-        strip = loader.load("hardware.pio_program").strip(pin, size, times)
+        from firmware.hardware.pio_strip import PioStrip
+
+        strip = PioStrip(pin, size, times)
     else:
-        timing: Any = plan.neopixel_timing(values)
+        timing: Any = drive.timing_ns(values, True)
         strip = NeoPixel(pin, count, len(order), timing)
-    chain = Chain(strip, order, leds, grid, icon, panel, count, copies)
+    is_overlaid = OVERLAID in _GRID_ROWS.get(height, ())
+    chain = Chain(strip, order, leds, grid, icon, panel, count, copies, is_overlaid)
     chain.signal = size, times
-    if OVERLAID in _GRID_ROWS.get(height, ()):
-        chain.overlay = loader.load("display.overlay").overlay
     return chain
 
 

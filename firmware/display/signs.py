@@ -2,7 +2,6 @@
 
 from firmware.display.canvas import GREEN, RED, SIZE, Canvas
 from firmware.display.panel import Panel
-from firmware.storage.options import OPTIONS
 
 
 def prompt(panel: Panel) -> None:
@@ -21,4 +20,8 @@ def error(panel: Panel | None) -> None:
     for step in range(SIZE):
         canvas.dot(step, step, RED)
         canvas.dot(step, SIZE - 1 - step, RED)
-    (panel or Panel({key: option[0] for key, option in OPTIONS.items()})).show(canvas)
+    if not panel:
+        from firmware.storage.options import OPTIONS
+
+        panel = Panel({key: option[0] for key, option in OPTIONS.items()})
+    panel.show(canvas)

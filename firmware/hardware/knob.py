@@ -5,7 +5,7 @@ call must not allocate.
 """
 
 import asyncio
-from time import ticks_diff, ticks_ms
+from time import ticks_add, ticks_diff, ticks_ms
 
 from machine import Pin
 from micropython import const
@@ -13,7 +13,11 @@ from rotary_irq_rp2 import RotaryIRQ  # pyright: ignore[reportMissingImports]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Protocol
+
+    class _Button(Protocol):
+        level: int
+
 
 LEFT = const(1)
 RIGHT = const(2)
@@ -23,6 +27,10 @@ UP = const(4)
 _QUEUE_SIZE = const(128)
 # The button counts as moved once its line has been still for this long.
 _STILL_MS = const(12)
+# For a left or right button that is held.
+_FIRST_REPEAT_MS = const(400)
+_REPEAT_MS = const(150)
+_POLL_MS = const(10)
 
 
 class _HardRotary(RotaryIRQ):
@@ -66,6 +74,8 @@ class Knob:
         self._line = self._queued = self._told = UP
         self._edge_ms = ticks_ms()
         self._counted = 0
+        self._repeater: _Button | None = None  # it repeats its event while it stays down
+        self._repeated = self._repeat_ms = 0
         self._patience = 0 if rotary else 2
         if not rotary:
             rotary = _HardRotary(
@@ -81,6 +91,7 @@ class Knob:
 
     def start(self) -> None:
         """Forget what happened so far. Also revives a handler that a Ctrl-C landed in."""
+        self._repeater = None
         self._rotary.arm()
         self._button.irq(self._on_edge, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
         up = self._button.value() == self._at_rest
@@ -100,19 +111,36 @@ class Knob:
 
     async def wait(self) -> None:
         """Return when `take` may have something."""
-        if self._line != self._told or self._tail != self._head:
+        if self._is_repeating():
+            await asyncio.sleep_ms(_POLL_MS)
+        elif self._line != self._told or self._tail != self._head:
             await asyncio.sleep_ms(2)
         else:
             await self._flag.wait()
 
     def take(self) -> int:
         """The next event, or 0. Turns made with the button down are left out."""
+        event = self._dequeue()
+        if event == DOWN:  # the disc must drop where it was when the button went down
+            self._repeater = None
+        elif not event and self._is_repeating() and ticks_diff(ticks_ms(), self._repeat_ms) >= 0:
+            self._repeat_ms = ticks_add(ticks_ms(), _REPEAT_MS)
+            event = self._repeated
+        if event in (LEFT, RIGHT) and self._values["knob_reverse"]:
+            return RIGHT if event == LEFT else LEFT
+        return event
+
+    def _is_repeating(self) -> bool:
+        button = self._repeater
+        return button is not None and button.level != self._at_rest
+
+    def _dequeue(self) -> int:
         while self._tail != self._head:
             event = self._queue[self._tail]
             self._tail = (self._tail + 1) % _QUEUE_SIZE
             if event < DOWN:
                 if self._told == UP:
-                    return LEFT + RIGHT - event if self._values["knob_reverse"] else event
+                    return event
             elif event != self._told:
                 self._told = event
                 return event
@@ -139,15 +167,17 @@ class Knob:
         self._counted = count
         self._patience = 0
 
-    def turn(self, event: int) -> bool:
-        """Queue a detent, from an interrupt. Says whether it counts: not with the button down."""
+    def turn(self, event: int, button: "_Button | None" = None) -> None:
+        """Queue a detent, from an interrupt. It repeats for as long as `button` is held."""
         if self._line != UP:
-            return False
+            return
+        if button:
+            self._repeater, self._repeated = button, event
+            self._repeat_ms = ticks_add(ticks_ms(), _FIRST_REPEAT_MS)
         if self._is_still():
             self._put_line()
         self._put(event)
         self._flag.set()
-        return True
 
     def _put_line(self) -> None:
         if self._line != self._queued:

@@ -1,7 +1,6 @@
 """The settings in force."""
 
 from firmware.storage import files
-from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,16 +9,17 @@ if TYPE_CHECKING:
 
     from firmware.system.log import Log
 
-PATH = "/settings.json"
+_PATH = "/settings.json"
 
 
 class Settings:
     def __init__(self, log: "Log", with_room: "Callable[[Callable[[], Any]], Any]") -> None:
         """`with_room` calls a function that writes, and makes room on the flash if need be."""
+        from firmware.storage.options import OPTIONS
+
         self._log = log
         self._with_room = with_room
-        options = loader.load("storage.options").OPTIONS
-        self.values: dict[str, Any] = {key: option[0] for key, option in options.items()}
+        self.values: dict[str, Any] = {key: option[0] for key, option in OPTIONS.items()}
         self.problems: list[str] = []  # with the file
         self.trouble: str | None = None  # why changes are not reaching it
         self.listeners: list[Callable[[], None]] = []
@@ -30,7 +30,9 @@ class Settings:
 
     def change(self, changes: "dict[str, Any]") -> None:
         """Put all of the changes in force, or raise ValueError and none. `save` keeps them."""
-        checked = loader.load("storage.setting_values").checked(changes, self.values)
+        from firmware.storage import options
+
+        checked = options.checked(changes, self.values)
         self.values.update(checked)
         self._unsaved.update(checked)
         for listener in self.listeners:
@@ -56,16 +58,19 @@ class Settings:
         return True
 
     def _read(self, values: "dict[str, Any]") -> None:
-        self.problems = []
+        self.problems.clear()
         try:
-            if files.exists(PATH):
-                loader.load("storage.settings_file").load(PATH, values, self._complain)
+            if files.exists(_PATH):
+                from firmware.storage import settings_file
+
+                settings_file.load(_PATH, values, self._complain)
         except OSError as error:
             self._complain(f"cannot be read ({error})")
 
     def _write(self) -> str | None:
-        loader.lull()
-        return loader.load("storage.settings_file").update(PATH, self._unsaved)
+        from firmware.storage import settings_file
+
+        return settings_file.update(_PATH, self._unsaved)
 
     def _complain(self, problem: str) -> None:
         if len(self.problems) < 12:

@@ -1,16 +1,19 @@
-"""settings.json. Plain JSON is read and changed here; all else by code that is loaded for it."""
+"""settings.json. Plain JSON is read and changed here; all else by `settings_text`."""
 
 import json
 import os
 
-from firmware.storage import files, options, setting_values
+from micropython import const
+
+from firmware.storage import files, options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_MAX_PLAIN_BYTES = 768
+_MAX_PLAIN_BYTES = const(768)
+_LAST_ASCII = const(126)
 _EMPTY = b"{\n}\n"
 
 
@@ -18,17 +21,17 @@ def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]")
     """Put what can be used into `values`, and complain of the rest."""
     try:
         given = _plain_json(files.start_of(path, _MAX_PLAIN_BYTES))
-        values.update({key: setting_values.parse(key, given[key]) for key in given})
+        values.update({key: options.parse(key, given[key]) for key in given})
     except ValueError:
-        with files.open_file(path, "rb") as file:
-            from firmware.storage.settings_reader import Reader
+        with open(path, "rb") as file:
+            from firmware.storage import settings_text
 
-            values.update(Reader(file).settings(complain))
+            values.update(settings_text.read(file, complain))
     while shared := options.shared_pin(values):
         complain(f"{shared[0]} and {shared[1]} are both GP{values[shared[0]]}; using the defaults")
         for key in shared:
             values[key] = options.OPTIONS[key][0]
-    while fault := setting_values.shape_fault(values):
+    while fault := options.shape_fault(values):
         complain(f"{fault[0]}; {' and '.join(fault[1])} ignored")
         for key in fault[1]:
             values[key] = options.OPTIONS[key][0]
@@ -39,35 +42,46 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
 
     A file that cannot take them is replaced, and kept: returns under which name.
     """
-    draft, kept, sure = path + ".new", None, True
+    draft = path + ".new"
     try:
         plain = files.start_of(path, _MAX_PLAIN_BYTES) if files.exists(path) else _EMPTY
         plain = _changed(plain, changes)
     except ValueError:
         plain = None
-    # A file's buffer needs the largest gap in the heap, so both come before any more code.
-    with files.open_file(draft, "wb") as out:
-        if plain:
+    kept = None
+    if plain:
+        with open(draft, "wb") as out:
             out.write(plain)
-        else:
-            with files.open_file(path, "rb") as file:
-                from firmware.storage import settings_writer
-
-                sure = settings_writer.write(file, out, changes)
-    if not sure:
-        from firmware.storage import settings_rescue
-
-        kept, values = settings_rescue.check(path, draft, changes)
-        if kept:
-            with files.open_file(draft, "wb") as out:
-                out.write(_changed(_EMPTY, values))
+    else:
+        kept = _draft_as_typed(path, draft, changes)
     os.rename(draft, path)
+    return kept
+
+
+def _draft_as_typed(path: str, draft: str, changes: "dict[str, Any]") -> str | None:
+    """If that would not read as it should, the draft is plain: returns where `path` is kept."""
+    # Each file's buffer needs a large gap, so they are opened before more code comes in.
+    with open(draft, "wb") as out, open(path, "rb") as file:
+        from firmware.storage import settings_text
+
+        if settings_text.write(file, out, changes):
+            return None
+    with open(path, "rb") as file, open(draft, "rb") as out:
+        values = settings_text.rescue(file, out, changes)
+    if values is None:
+        return None
+    with open(path, "rb") as file, open(draft, "wb") as out:
+        settings_text.copy(file, out, 0, file.seek(0, 2))
+    kept = files.free_name("/settings.broken-", ".json")
+    os.rename(draft, kept)
+    with open(draft, "wb") as out:
+        out.write(_changed(_EMPTY, values))
     return kept
 
 
 def _plain_json(data: bytes) -> "dict[str, Any]":
     """ValueError unless it is one flat object, whose keys are settings spelt as in `OPTIONS`."""
-    if not 0 < len(data) < _MAX_PLAIN_BYTES or max(data) > 126 or data.count(b"{") != 1:
+    if not 0 < len(data) < _MAX_PLAIN_BYTES or max(data) > _LAST_ASCII or data.count(b"{") != 1:
         raise ValueError
     given = None if b"[" in data or b"\\" in data else json.loads(data)
     if not isinstance(given, dict) or not all(key in options.OPTIONS for key in given):

@@ -16,9 +16,47 @@ QUOTED = const(2)
 
 _WINDOW = const(90)
 _MAX_TEXT = const(64)
+
+_END_OF_FILE = const(-1)
+_NUL = const(0)
+_TAB = const(9)
+_LF = const(10)
+_CR = const(13)
+_SPACE = const(32)
+_DOUBLE_QUOTE = const(34)
+_HASH = const(35)
+_SINGLE_QUOTE = const(39)
+_STAR = const(42)
+_SLASH = const(47)
+_COLON = const(58)
+_SEMICOLON = const(59)
+_EQUALS = const(61)
+_QUESTION_MARK = const(63)
+_BACKSLASH = const(92)
+_SMALL_A = const(97)
+_SMALL_Z = const(122)
+_LAST_ASCII = const(127)
+# What stands in for a curly quote, and for the rest of its bytes in UTF-8.
+_CURLY_DOUBLE = const(1)
+_CURLY_SINGLE = const(2)
+_FILLER = const(3)
+
 # MicroPython finds a number in a tuple, but not in bytes.
-_MARKS = const((44, 58, 59, 61, 40, 41, 91, 93, 123, 125))  # , : ; = ( ) [ ] { }
-_WORD_ENDS = const((35, 47, 44, 58, 59, 61, 40, 41, 91, 93, 123, 125))  # also # and /
+_MARKS = tuple(b",:;=()[]{}")
+_WORD_ENDS = _MARKS + (_HASH, _SLASH)
+_LINE_ENDS = const((_LF, _CR))
+_QUOTES = const((_DOUBLE_QUOTE, _SINGLE_QUOTE, _CURLY_DOUBLE, _CURLY_SINGLE))
+
+_STAND_INS = (
+    (_CURLY_DOUBLE, "\u201c\u201d\u201e\u00ab\u00bb"),
+    (_CURLY_SINGLE, "\u2018\u2019\u201a"),
+    (_SPACE, "\ufeff\u00a0\u2002\u2003\u2009\u200b\u202f\u3000"),
+)
+_WINDOWS_1252 = (
+    (_CURLY_DOUBLE, (0x84, 0x93, 0x94)),
+    (_CURLY_SINGLE, (0x91, 0x92)),
+    (_SPACE, (0xA0,)),
+)
 
 
 class Tokens:
@@ -31,9 +69,7 @@ class Tokens:
         head = file.read(4)
         self.unit = b"?"  # how the file writes that character
         if b"\0" in head or head[:2] in (b"\xff\xfe", b"\xfe\xff"):
-            from firmware.storage import settings_unicode
-
-            self.unit = settings_unicode.unit_of(head)
+            self.unit = _unit_of(head)
         self.length = file.seek(0, 2) // len(self.unit)
         self.cut_short = self.length > MAX_LENGTH  # the file is too long to be read to its end
         self.line, self.count = 1, 0
@@ -47,19 +83,19 @@ class Tokens:
         while self.count < MAX_TOKENS:
             self.count += 1
             kind = self._byte(at)
-            if kind < 0:
+            if kind == _END_OF_FILE:
                 return
             start, line, before = at, self.line, self.end
             if kind in _MARKS:
                 at += 1
-            elif kind in (34, 39, 1, 2) and (at := self._quoted(at, kind)) > start:
+            elif kind in _QUOTES and (at := self._quoted(at, kind)) > start:
                 kind = QUOTED
             else:
-                kind, at = WORD, self._find(at + 1, _WORD_ENDS, 32)
+                kind, at = WORD, self._find(at + 1, _WORD_ENDS, True)
             end = self.end = at
             text = self.text(start, end)
             at = self._skip(at)
-            if kind <= QUOTED and self._byte(at) in (58, 61):
+            if kind in (WORD, QUOTED) and self._byte(at) in (_COLON, _EQUALS):
                 kind = KEY
                 end = self.end = at + 1
                 at = self._skip(end)
@@ -71,59 +107,72 @@ class Tokens:
         while True:
             index = at - self._start  # as `_byte`, whose call costs more than all else here
             byte = self._data[index] if 0 <= index < len(self._data) else self._byte(at)
-            if byte > 59 or byte == 34:
+            if byte > _SEMICOLON or byte == _DOUBLE_QUOTE:  # most tokens start so
                 return at
-            if 8 < byte <= 32 or byte == 0:
+            if _TAB <= byte <= _SPACE or byte == _NUL:
                 at += 1
-                if byte == 10 or byte == 13 and self._byte(at) != 10:
+                if byte == _LF or (byte == _CR and self._byte(at) != _LF):
                     self.line += 1
                 continue
-            second = self._byte(at + 1) if byte == 47 else 0
-            if second == 42 and (end := self._block_comment(at + 2)):
+            second = self._byte(at + 1) if byte == _SLASH else _NUL
+            if second == _STAR and (end := self._block_comment(at + 2)):
                 at = end
-            elif byte == 35 or second in (42, 47) or byte == 59 and self._starts_line(at):
-                at = self._find(at, (10, 13), 0)
+            elif byte == _HASH or second in (_STAR, _SLASH):
+                at = self._find(at, _LINE_ENDS)
+            elif byte == _SEMICOLON and self._starts_line(at):
+                at = self._find(at, _LINE_ENDS)
             else:
                 return at
             self.end = at
 
     def _starts_line(self, at: int) -> bool:
-        return not self.end or self._find(self.end, (10, 13), 0) < at
+        return not self.end or self._find(self.end, _LINE_ENDS) < at
 
     def _block_comment(self, at: int) -> int:
         """Its end, or 0 if it has none."""
         line = self.line
         while self._comments_close:
-            at = self._find(at, (10, 42), 0) + 1
+            at = self._find(at, (_LF, _STAR)) + 1
             byte = self._byte(at - 1)
-            if byte == 42 and self._byte(at) == 47:
+            if byte == _STAR and self._byte(at) == _SLASH:
                 self.line = line
                 return at + 1
-            line += byte == 10
-            self._comments_close = byte >= 0
+            if byte == _LF:
+                line += 1
+            self._comments_close = byte != _END_OF_FILE
         self.unclosed = True
         return 0
 
     def _quoted(self, start: int, quote: int) -> int:
-        """Its end, or `start` if it has none in its line. 1 and 2 are curly quotes."""
-        ends = (92, quote, 34 if quote == 1 else 39 if quote == 2 else 10, 10, 13)
-        at = start + 1
-        while (byte := self._byte(at := self._find(at, ends, 0))) == 92:
-            at += 1 if self._byte(at + 1) in (10, 13) else 2
-        if byte in (10, 13, -1):
+        """Its end, or `start` if it has none in its line."""
+        straight = quote  # a straight quote may close a curly one
+        if quote == _CURLY_DOUBLE:
+            straight = _DOUBLE_QUOTE
+        elif quote == _CURLY_SINGLE:
+            straight = _SINGLE_QUOTE
+        ends = (_BACKSLASH, quote, straight, _LF, _CR)
+        at = self._find(start + 1, ends)
+        while self._byte(at) == _BACKSLASH:
+            at += 1
+            if self._byte(at) not in _LINE_ENDS:
+                at += 1
+            at = self._find(at, ends)
+        if self._byte(at) in (_LF, _CR, _END_OF_FILE):
             self.unclosed = True
             return start
-        while self._byte(at + 1) == 3:  # the rest of a curly quote's bytes
+        while self._byte(at + 1) == _FILLER:
             at += 1
         return at + 1
 
-    def _find(self, at: int, ends: tuple[int, ...], blank: int) -> int:
-        """The next of `ends`, or of the bytes from 9 to `blank`, or the end of the file."""
-        while self._byte(at) >= 0:
+    def _find(self, at: int, ends: tuple[int, ...], or_blank: bool = False) -> int:
+        """The place of the next of `ends`, or the end of the file."""
+        while self._byte(at) != _END_OF_FILE:
             data = self._data
             for index in range(at - self._start, len(data)):
                 byte = data[index]
-                if not 93 < byte < 123 and (byte in ends or blank >= byte > 8):  # letters: quickly
+                if _SMALL_A <= byte <= _SMALL_Z:  # most bytes are, and this test is the quickest
+                    continue
+                if byte in ends or (or_blank and _TAB <= byte <= _SPACE):
                     return self._start + index
             at = self._start + len(data)
         return at
@@ -140,7 +189,7 @@ class Tokens:
         if 0 <= index < len(self._data):
             return self._data[index]
         if at >= min(self.length, MAX_LENGTH):
-            return -1
+            return _END_OF_FILE
         self._read(at)
         return self._data[0]
 
@@ -149,8 +198,45 @@ class Tokens:
         margin, width = min(at, 2), len(self.unit)
         self._file.seek((at - margin) * width)
         data = self._file.read((_WINDOW + 4) * width)
-        if width > 1 or max(data) > 127:
-            from firmware.storage import settings_unicode
-
-            data = settings_unicode.narrow(data, self.unit)
+        if width > 1 or max(data) > _LAST_ASCII:
+            data = _narrow(data, self.unit)
         self._data, self._start = data[margin : margin + min(_WINDOW, MAX_LENGTH - at)], at
+
+
+def _unit_of(head: bytes) -> bytes:
+    """How a file of UTF-16 or UTF-32 that starts so writes a question mark."""
+    zeros = b"\0\0\0" if b"\0\0" in head else b"\0"
+    return zeros + b"?" if head[:1] in (b"\0", b"\xfe") else b"?" + zeros
+
+
+def _narrow(data: bytes, unit: bytes) -> bytes:
+    """One byte for each code unit, with quotes and spaces as their stand-ins."""
+    width = len(unit)
+    if width > 1:
+        order = "big" if unit[0] == _NUL else "little"
+        result = bytearray()
+        for at in range(0, len(data) - width + 1, width):
+            code = int.from_bytes(data[at : at + width], order)
+            result.append(code if code <= _LAST_ASCII else _stand_in(code))
+        return bytes(result)
+    for stand_in, characters in _STAND_INS:
+        filler = _SPACE if stand_in == _SPACE else _FILLER
+        padded = bytes((stand_in, filler, filler))
+        for character in characters:
+            encoded = character.encode()
+            data = data.replace(encoded, padded[: len(encoded)])
+    result, last = bytearray(data), _NUL
+    for at, byte in enumerate(data):
+        if last <= _LAST_ASCII < byte:  # in UTF-8, those of Windows-1252 never follow ASCII
+            for stand_in, codes in _WINDOWS_1252:
+                if byte in codes:
+                    result[at] = stand_in
+        last = result[at]
+    return bytes(result)
+
+
+def _stand_in(code: int) -> int:
+    for stand_in, characters in _STAND_INS:
+        if code in map(ord, characters):
+            return stand_in
+    return _QUESTION_MARK

@@ -15,6 +15,7 @@ from host_sim.shim.clock import Clock
 _PROGRAM_WORDS = 32
 _MAX_DELAY = 15  # with one bit of side-set
 _LATCH_US = 280
+_DMA_CHANNELS = 12
 
 
 @dataclass
@@ -76,6 +77,7 @@ def module(
     clock: Clock, gpio: pins.Gpio, send_bits: Callable[[int, tuple[int, ...], bytes], None]
 ) -> SimpleNamespace:
     memory: list[_Program] = []
+    free_channels = set(range(_DMA_CHANNELS))
     line = SimpleNamespace(free_us=0)
 
     def check_line() -> None:
@@ -108,19 +110,30 @@ def module(
 
     class DMA:
         def __init__(self) -> None:
+            """Only `close` frees a channel: on the chip, a collection may come too late."""
+            if not free_channels:
+                raise OSError(16)
+            self.channel = min(free_channels)
+            free_channels.remove(self.channel)
             self._set: dict[str, Any] = {}
+            self._is_open = True
 
-        def pack_ctrl(self, *, size: int, inc_write: bool, treq_sel: int) -> tuple[int, ...]:
-            return size, inc_write, treq_sel
+        def close(self) -> None:
+            if self._is_open:
+                free_channels.add(self.channel)
+            self._is_open = False
 
         def config(self, *, trigger: bool = False, **given: Any) -> None:
             clock.check_power()
+            if not self._is_open:
+                raise ValueError("channel closed")
             self._set.update(given)
             if not trigger:
                 return
             check_line()
             machine, data = self._set["write"], bytes(given["read"][: self._set["count"]])
-            if self._set["ctrl"] != (0, False, machine.id):
+            # The RP2040's EN, INCR_READ, CHAIN_TO and TREQ_SEL.
+            if self._set["ctrl"] != 1 | 1 << 4 | self.channel << 11 | machine.id << 15:
                 raise ValueError("only single bytes at the state machine's pace are modelled")
             line.free_us = clock.us + len(data) * 8 * sum(machine.timing[:2]) // 1000 + _LATCH_US
             if machine.running and gpio.modes[machine.pin] == pins.PIO:

@@ -251,3 +251,13 @@ def test_the_set_up_keeps_a_map(built):
         board.press()
     board.wait(300)
     assert (board.state, board.setting("led_map")) == ("menu", BENDS)
+
+
+def test_a_long_strip_may_be_replaced_more_often_than_there_are_dma_channels(built):
+    board = built(size(16, 16))
+    board.start_two_player_game()
+    board.play("45")
+    for low_ns in range(901, 915):
+        board.ask(f"set led_timing 350,{low_ns},800,450")
+    board.wait(200)
+    assert board.picture() == placed(AFTER_45, 16, 16)

@@ -7,9 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware.hardware.led_timing import timing_ns
-from firmware.storage.options import OPTIONS
-from firmware.storage.setting_values import parse
+from firmware.storage.options import OPTIONS, parse
 from host_sim.paths import ROOT
 from host_sim.runtime import Runtime
 
@@ -105,7 +103,6 @@ class Disk:
             SimpleNamespace(
                 exists=self.files.__contains__,
                 free_name=lambda *_: "/kept",
-                open_file=self._open,
                 start_of=lambda path, most: self._open(path, "rb").read(most),
             )
         )
@@ -238,7 +235,9 @@ def test_a_nested_value_is_refused_without_recursion():
 
 
 def test_the_usual_timing_suits_newer_leds():
-    assert timing_ns(OPTIONS["led_timing"][0]) == (350, 900, 800, 450)
+    pico = SimpleNamespace(implementation=SimpleNamespace(_machine="RP2040"))
+    drive = Runtime({"sys": pico}).load("firmware.display.drive")
+    assert drive.timing_ns({"led_timing": OPTIONS["led_timing"][0]}) == (350, 900, 800, 450)
 
 
 @pytest.mark.parametrize("size", [8183, 16_380, 16_384, 40_000])

@@ -1,14 +1,16 @@
-"""What the settings mean for the panel: its wiring, its palette, and the drive that it may have."""
+"""What the settings mean for the panel: its wiring, timing, palette and drive."""
 
 from micropython import const
 
 from firmware.display.canvas import BLUE, RED, SIZE, YELLOW
 from firmware.hardware.chip import LED_LAG_NS
-from firmware.hardware.led_timing import timing_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+# Newer WS2812Bs read a 0 that is high for more than 380 ns as a 1.
+_TIMINGS = {"800khz": "350,900,800,450", "400khz": "800,1700,1600,900"}
 
 # Below this, a disc in play and a dimmed one would round to nearly the same drive.
 _MIN_DRIVE = const(6)
@@ -39,35 +41,38 @@ def shape(values: "dict[str, Any]") -> "list[Any] | None":
     ]
 
 
-def neopixel_timing(values: "dict[str, Any]") -> tuple[int, ...]:
-    times = timing_ns(values["led_timing"])
-    return tuple(times[at] + LED_LAG_NS * (at % 2 * 2 - 1) for at in range(4))
+def timing_ns(values: "dict[str, Any]", for_neopixel: bool = False) -> tuple[int, int, int, int]:
+    """The high and low times of a 0 bit, then of a 1 bit. neopixel's allow for its lag."""
+    text = values["led_timing"]
+    high_0, low_0, high_1, low_1 = map(int, _TIMINGS.get(text, text).split(","))
+    lag = LED_LAG_NS if for_neopixel else 0
+    return high_0 - lag, low_0 + lag, high_1 - lag, low_1 + lag
 
 
-def wire(strip: "Any", values: "dict[str, Any]", chained: object) -> tuple[bytes, bytes]:
-    """Set the strip's timing. Returns the place of each pixel's first byte in it, and the places
-    of red, green and blue among the three."""
-    order = bytes(map(values["colour_order"].strip("w").index, "rgb"))
-    if chained:
-        return bytes(range(0, SIZE * SIZE * 3, 3)), order
-    strip.timing = neopixel_timing(values)
+def wire(values: "dict[str, Any]", places: bytearray, order: bytearray) -> None:
+    """Fill in where each pixel's first byte is in the strip, and where red, green and blue are
+    among its three."""
+    for at, channel in enumerate("rgb"):
+        order[at] = values["colour_order"].strip("w").index(channel)
+    if shape(values):  # a chain takes the pixels in the picture's order
+        for pixel in range(SIZE * SIZE):
+            places[pixel] = pixel * 3
+        return
     corner, by_columns, snake = values["first_led"], values["led_lines"] != "rows", values["snake"]
     flip_x = SIZE - 1 if corner.endswith("right") else 0
     flip_y = SIZE - 1 if corner.startswith("bottom") else 0
-    found = bytearray(SIZE * SIZE)
     for pixel in range(SIZE * SIZE):
         line, step = pixel // SIZE ^ flip_y, pixel % SIZE ^ flip_x
         if by_columns:
             line, step = step, line
         if snake and line % 2:
             step = SIZE - 1 - step
-        found[pixel] = (line * SIZE + step) * 3
-    return bytes(found), order
+        places[pixel] = (line * SIZE + step) * 3
 
 
-def limit(values: "dict[str, Any]", leds: int, copies: int) -> tuple[int, int, int, str, list[str]]:
+def limit(values: "dict[str, Any]", leds: int, copies: int) -> tuple[int, int, int, str, bool]:
     """The most that a picture's bytes may add up to, the drive, the highest brightness that the
-    limit allows, a note for the owner, and that note again if the panel is not fit for play.
+    limit allows, a note for the owner, and whether the panel is unfit for play.
 
     Each pixel lights as many as `copies` of the `leds`.
     """
@@ -77,20 +82,19 @@ def limit(values: "dict[str, Any]", leds: int, copies: int) -> tuple[int, int, i
     for bit in (128, 64, 32, 16, 8, 4, 2, 1):
         if _full_board(palette, most | bit) <= budget:
             most |= bit
-    wanted, percent = max(_MIN_DRIVE, values["brightness"] * 255 // 100), most * 100 // 255
-    drive, note, unfit = max(_MIN_DRIVE, min(most, wanted)), "", most < _MIN_DRIVE
-    if unfit or most < wanted and leds > max(SIZE * SIZE, max_ma // 2):
-        total = _full_board(palette, drive if unfit else wanted) * copies
-        note = "panel: {} LEDs draw {} mA when dark, so max_ma {} {} needs {}".format(
-            leds,
-            leds,
-            max_ma,
-            "leaves too little to light them; a game"
-            if unfit
-            else f"holds the brightness at {percent}%; {values['brightness']}%",
-            leds + 1 + total * _WHITE_MA // _WHITE_SUM,
-        )
-    return budget, drive, percent, note, [note] * unfit
+    wanted = max(_MIN_DRIVE, values["brightness"] * 255 // 100)
+    drive = max(_MIN_DRIVE, min(most, wanted))
+    percent = most * 100 // 255
+    is_unfit = most < _MIN_DRIVE
+    if is_unfit:
+        effect, needed = "leaves too little to light them; a game", drive
+    elif most < wanted and leds > max(SIZE * SIZE, max_ma // 2):
+        effect, needed = f"holds the brightness at {percent}%; {values['brightness']}%", wanted
+    else:
+        return budget, drive, percent, "", False
+    needed_ma = leds + 1 + _full_board(palette, needed) * copies * _WHITE_MA // _WHITE_SUM
+    note = f"panel: {leds} LEDs draw {leds} mA when dark, so max_ma {max_ma} {effect}"
+    return budget, drive, percent, f"{note} needs {needed_ma}", is_unfit
 
 
 def _full_board(palette: bytes, drive: int) -> int:
