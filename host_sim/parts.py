@@ -32,15 +32,20 @@ class LedPanel:
         if self._timing[0] <= _LONGEST_0_NS < timing[0]:
             data = b"\xff" * len(data)
         order = self._wiring.colour_order
+        whole = data[: len(data) - len(data) % len(order)]
+        red, green, blue = (whole[order.index(name) :: len(order)] for name in "rgb")
+        if "w" in order:
+            white = whole[order.index("w") :: len(order)]
+            red, green, blue = (_mixed(channel, white) for channel in (red, green, blue))
         # An LED that the bytes do not reach keeps its colour.
-        for spot, at in zip(
-            self._path, range(0, len(data) - len(order) + 1, len(order)), strict=False
-        ):
-            white = data[at + order.index("w")] if "w" in order else 0
-            red, green, blue = (min(255, data[at + order.index(c)] + white) for c in "rgb")
+        for spot, colour in zip(self._path, zip(red, green, blue, strict=True), strict=False):
             if spot is not None:
-                self._lit[spot] = red, green, blue
+                self._lit[spot] = colour
         return tuple(self._lit)
+
+
+def _mixed(channel: bytes, white: bytes) -> bytes:
+    return bytes(min(255, one + other) for one, other in zip(channel, white, strict=True))
 
 
 def _path(wiring: Wiring) -> list[int | None]:

@@ -4,8 +4,8 @@ Only one of the two runs at any moment. The firmware runs until the clock reache
 then parks, so a run is repeatable however busy the computer is.
 """
 
-import threading
 from collections.abc import Callable
+from queue import SimpleQueue
 from types import SimpleNamespace
 
 TICKS_PERIOD = 1 << 30
@@ -26,8 +26,8 @@ class Clock:
         self.needs_attention = False
         self.alarm_us = NEVER  # when `attend` runs, asked for or not
         self._limit_us = self.us
-        self._firmware_turn = threading.Semaphore(0)
-        self._driver_turn = threading.Semaphore(0)
+        self._firmware_turn: SimpleQueue[None] = SimpleQueue()
+        self._driver_turn: SimpleQueue[None] = SimpleQueue()
         self._finished = False
 
     # The driver's side.
@@ -37,8 +37,8 @@ class Clock:
         if self._finished:
             self.us = self._limit_us
             return
-        self._firmware_turn.release()
-        self._driver_turn.acquire()
+        self._firmware_turn.put(None)
+        self._driver_turn.get()
 
     def cut(self) -> None:
         self.powered = False
@@ -47,12 +47,12 @@ class Clock:
     # The firmware's side.
 
     def begin(self) -> None:
-        self._firmware_turn.acquire()
+        self._firmware_turn.get()
         self.check_power()
 
     def finish(self) -> None:
         self._finished = True
-        self._driver_turn.release()
+        self._driver_turn.put(None)
 
     def check_power(self) -> None:
         if not self.powered:
@@ -94,8 +94,8 @@ class Clock:
     def _park(self) -> None:
         self.check_power()
         self.us = max(self.us, self._limit_us)
-        self._driver_turn.release()
-        self._firmware_turn.acquire()
+        self._driver_turn.put(None)
+        self._firmware_turn.get()
         self.check_power()
 
 
