@@ -1,10 +1,12 @@
-"""Fixtures for every test, and the rule that in CI nothing may skip."""
+"""Fixtures for every test, how they are run, and the rule that in CI nothing may skip."""
 
+import gc
 import os
 import platform
 from contextlib import ExitStack
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from tests.player import Player
@@ -21,11 +23,16 @@ def micropython():
 
 
 @pytest.fixture(scope="session")
-def program(tmp_path_factory):
-    """The firmware, compiled for the unix port."""
+def program(tmp_path_factory, worker_id):
+    """The firmware, compiled for the unix port by the first worker that needs it."""
     if platform.machine().lower() not in ("x86_64", "amd64"):
         pytest.skip("the unix port has viper only on x86-64")
-    return launch.build(tmp_path_factory.mktemp("program"))
+    own = tmp_path_factory.getbasetemp()
+    shared = (own if worker_id == "master" else own.parent) / "program"
+    with FileLock(shared.with_suffix(".lock")):
+        if not shared.exists():
+            launch.build(tmp_path_factory.mktemp("program")).rename(shared)
+    return shared
 
 
 @pytest.fixture
@@ -38,6 +45,18 @@ def boards():
 @pytest.fixture
 def board(boards):
     return boards()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since the web tests spend half of their time waiting."""
+    return (yield) + 1
+
+
+def pytest_collection_finish():
+    """Or the collector walks all the test libraries again for every few boards."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _forbid_skip(report):

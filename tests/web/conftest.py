@@ -172,6 +172,7 @@ def tab(devices):
             window.clock.install()
         is_plain = not (motion or script or clock)
         page = spare.pop() if is_plain and spare else window.new_page()
+        page.bring_to_front()  # behind another tab, it would draw one frame a second
         stack.callback(put_away, page, screen, is_plain)
         if motion:
             page.emulate_media(reduced_motion="no-preference")
