@@ -52,7 +52,8 @@ class PioStrip:
         # Not by `pack_ctrl`, which in MicroPython 1.25 has the RP2040's layout on both chips.
         is_rp2350 = "RP2350" in sys.implementation._machine
         # A channel that is chained to itself starts no other.
-        unchained = dma.channel << (_CHAIN_TO_RP2350 if is_rp2350 else _CHAIN_TO_RP2040)
+        channel: int = dma.channel  # pyright: ignore[reportAttributeAccessIssue]
+        unchained = channel << (_CHAIN_TO_RP2350 if is_rp2350 else _CHAIN_TO_RP2040)
         dma.config(write=machine, ctrl=_ENABLE | _INCREMENT_READ | unchained)
         bit_ns = max(high_0 + low_0, high_1 + max(2, low_1)) * tick_ns
         self._takes_ms = (size * 8 * bit_ns + _LATCH_NS) // 1_000_000 + 2
