@@ -14,8 +14,8 @@ Puzzle = tuple[bytes, int]  # the moves so far, and the discs to win with
 
 def read_all(path: Path) -> list[Puzzle]:
     """By the firmware's own reader, which raises a ValueError if the file is damaged."""
-    puzzles = load_pure("firmware.ai.puzzles")
-    return [puzzles.read(str(path), index) for index in range(puzzles.COUNT)]
+    puzzles = load_pure("firmware.coach.puzzles")
+    return [puzzles.read(index, str(path)) for index in range(puzzles.COUNT)]
 
 
 def digits(moves: bytes) -> str:

@@ -55,9 +55,7 @@ def reply(moves: Moves, cols: int, rows: int, level: str | int, seed: int | None
     seed = random.Random().getrandbits(SEED_BITS) if seed is None else seed % (1 << SEED_BITS)
     engine = shared_engine()
     job = parse_moves(moves, cols, rows), cols, rows, level, seed
-    if type(level) is int:
-        load("firmware.ai.auto").start_move(engine, *job)
-    else:
+    if type(level) is not int:
         check_level(level)
-        engine.start_move(*job)
+    engine.start_move(*job)
     return finish(engine).column

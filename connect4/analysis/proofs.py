@@ -71,7 +71,7 @@ def notes_of(review: Any) -> dict[str, Any]:
 
 def _plainest(columns: list[int], moves: bytes, cols: int, rows: int) -> int:
     """Among columns with one result: a four now, else one that does not lose soon, else any."""
-    tactics = load("firmware.coach.tactics")
+    tactics = load("firmware.coach.review")
     position = tactics.empty(cols, rows)
     for col in moves:
         position = tactics.after(position, col)

@@ -1,23 +1,29 @@
-"""The plans for a hint, a proof and an analysis. A game without them never loads this."""
+"""The plans for a hint, a proof and an analysis."""
 
 from micropython import const
 
-from firmware.ai import plans
-from firmware.ai.lookups import face_as_book, from_book
-from firmware.ai.phases import find_quick_win, load_position, look_ahead, prove
-from firmware.ai.search import BEST, DRAW, TO_THE_END, WORST
-from firmware.ai.tie_breaks import delay_loss
-from firmware.ai.work import Work, size_of
+from firmware.ai.kernel import BEST, DRAW, WORST
+from firmware.ai.phases import (
+    Work,
+    delay_loss,
+    face_as_book,
+    find_quick_win,
+    from_book,
+    guess,
+    load_position,
+    prove,
+    size_of,
+)
+from firmware.ai.search import TO_THE_END
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.ai.phases import Phase
-    from firmware.ai.plans import Plan
+    from firmware.ai.phases import Phase, Plan
 
 # What `solve` spends on a best move, where the book has the result without one.
 _COLUMN_NODES = const(20_000)
 _FIRST_GUESS_NODES = const(600)
-_FIRST_SHARES = const(64)
+_FIRST_SHARES = const(64)  # an analysis first gives each column one such share of its nodes
 
 
 def hint(work: Work, nodes: int) -> "Plan":
@@ -26,11 +32,11 @@ def hint(work: Work, nodes: int) -> "Plan":
         load_position(work, 0),
         from_book(work),
         find_quick_win(work),
-        _best_looking(work, False),
+        _best_looking(work),
         prove(work, nodes),
-        look_ahead(work, plans.GUESS_DEPTHS, plans.GUESS_NODES, "unproven"),
+        guess(work),
         delay_loss(work),
-        _best_looking(work, True),
+        _if_lost(work, _best_looking(work)),
     )
 
 
@@ -47,7 +53,8 @@ def solve(work: Work, nodes: int, use_book: bool) -> "Plan":
 
 
 def analysis(work: Work, nodes: int) -> "Plan":
-    load, prove_each = load_position(work, 0), _prove_each_column(work, nodes)
+    load = load_position(work, 0)
+    prove_each = _prove_each_column(work, nodes)
     return face_as_book(work), _analyse(work, load, from_book(work), prove_each)
 
 
@@ -55,10 +62,13 @@ def _prove_unless_known(work: Work, result: "Phase", column: "Phase") -> "Phase"
     yield from result if work.known is None else column
 
 
-def _best_looking(work: Work, only_if_lost: bool) -> "Phase":
-    """A first guess; or, of moves that are proven equal, the most natural."""
-    if only_if_lost and work.outcome != -1:
-        return
+def _if_lost(work: Work, phase: "Phase") -> "Phase":
+    if work.outcome == -1:
+        yield from phase
+
+
+def _best_looking(work: Work) -> "Phase":
+    """Take the candidate that looks best at a glance."""
     search = work.search
     limit = search.nodes + _FIRST_GUESS_NODES
     for depth in (2, 4):
@@ -79,9 +89,12 @@ def _analyse(work: Work, load: "Phase", look_up: "Phase", prove_each: "Phase") -
     if work.done:
         work.settle(column, "forced", work.outcome)
     elif work.conclude():
-        work.source = work.source if work.search.nodes == before else "search"
+        if work.search.nodes != before:
+            work.source = "search"
     else:
-        best = work.known != 1 and work.columns_with(0) or work.columns_with(None)
+        best = work.columns_with(0)
+        if work.known == 1 or not best:
+            best = work.columns_with(None)
         work.settle(work.search.favourite(best), "unproven", work.known)
 
 

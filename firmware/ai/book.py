@@ -15,11 +15,12 @@ from micropython import const
 
 MAGIC = b"C4BK\2"  # the last byte is the version
 PAGE_BYTES = const(512)
-_SOUND = const(0x2144DF1C)  # the CRC-32 of anything that ends in its own; too small to allocate
-_SALT = const(507)  # the last byte before the CRC
-_NO_MORE = const(255)
+_SOUND = const(0x2144DF1C)  # the CRC-32 of any bytes that end in their own CRC-32
+_SALT = const(507)  # the last byte before the CRC; the builder tried values until the page solved
+_NO_MORE = const(255)  # ends a page of replies
+_UNREADABLE = const("the book cannot be read: ")
 
-# The header page.
+# The bytes of the header page.
 _RESULT_PAGES = const(5)
 _REPLY_PAGES = const(7)
 _DEPTHS = const(9)
@@ -30,18 +31,24 @@ WON = const(1)
 DRAWN = const(2)
 UNPLANNED = const(0xFC)  # all clear where `perfect` has a reply ready for whatever may follow
 
-_EARLIER = const(-1)
-_LATER = const(-2)
-ABSENT = const(-3)
+# What a lookup gives in place of a result or a reply, which are bytes.
+ABSENT = const(256)
+_EARLIER = const(257)
+_LATER = const(258)
 
 
-def write_key(key: bytearray, moves: bytes | bytearray, count: int, cols: int, rows: int) -> bool:
+def _size_number(cols: int, rows: int) -> int:
+    """From 0 for 4x4 to 11 for 7x6."""
+    return 3 * (cols - 4) + rows - 4
+
+
+def _write_key(key: bytearray, moves: bytes | bytearray, count: int, cols: int, rows: int) -> bool:
     """Put the key of the position after `count` moves in `key`. True if it is the mirror's.
 
     A key is the size's number, then a byte for each column: a 1, and a bit for each disc from the
     bottom up, 1 for red. Of a position and its mirror image, the lower key stands for both.
     """
-    key[0] = 3 * cols + rows - 16
+    key[0] = _size_number(cols, rows)
     for col in range(1, 8):
         key[col] = 1
     for index in range(count):
@@ -87,7 +94,8 @@ def _reply_in(page: ptr8, key: ptr8) -> int:
     """The five bits of the key's reply, or ABSENT, or on which side of this page it may be."""
     page = ptr8(page)
     key = ptr8(key)
-    at = same = 0  # `same`: how many of the key's first bytes the entry before this one had
+    at = 0
+    same = 0  # how many of the key's first bytes the entry before this one had
     while page[at] != _NO_MORE:
         shared = page[at] >> 5
         if shared < same:
@@ -106,25 +114,30 @@ def _reply_in(page: ptr8, key: ptr8) -> int:
 class Book:
     """No call reads more than one page. What a damaged page held is simply not found.
 
-    `fault` says what was last wrong with the file.
+    `fault` says what was last wrong with the file. It stays None until the book is used.
     """
 
     def __init__(self, path: str) -> None:
-        self._path = path
-        self._file = None
         self._page = bytearray(PAGE_BYTES)
         self._key = bytearray(8)
         self._header = bytearray(_HEADER_BYTES)  # all 0 unless the file can be used
-        self._low = self._high = 0
+        self._low = self._high = 0  # the pages that may still hold the reply
         self.fault: str | None = None
         self.reply = ABSENT
+        self._file = None
+        self._why_no_file = ""
+        try:
+            self._file = open(path, "rb")
+        except OSError as error:
+            self._why_no_file = _UNREADABLE + str(error)
 
     def open(self) -> bool:
         """Read the header, if that is still to do. True if it was."""
         if self._header[0] or self.fault:
             return False
         if self._read(0) and self._page.startswith(MAGIC):
-            self._header = self._page[:_HEADER_BYTES]
+            for index in range(_HEADER_BYTES):  # a slice would allocate
+                self._header[index] = self._page[index]
         elif self._page.startswith(MAGIC[:4]) and not self._page.startswith(MAGIC):
             self.fault = f"the book is version {self._page[4]}, not {MAGIC[4]}"
         elif not self.fault:
@@ -133,7 +146,7 @@ class Book:
 
     def depth(self, cols: int, rows: int) -> int:
         """The results cover the positions of up to this many discs. 0 without a book."""
-        return self._header[_DEPTHS + 3 * cols + rows - 16]
+        return self._header[_DEPTHS + _size_number(cols, rows)]
 
     def choose(self, moves: bytearray, count: int, cols: int, rows: int) -> bool:
         """Name the position that `result` and `seek_reply` are about.
@@ -143,7 +156,7 @@ class Book:
         self._low = 1 + self._number(_RESULT_PAGES)
         self._high = self._low + self._number(_REPLY_PAGES)
         self.reply = ABSENT
-        return write_key(self._key, moves, count, cols, rows)
+        return _write_key(self._key, moves, count, cols, rows)
 
     def result(self) -> int:
         """Its bits, or ABSENT. It must be within the depth, and have no win on the spot."""
@@ -170,13 +183,14 @@ class Book:
         return self._header[at] | self._header[at + 1] << 8
 
     def _read(self, number: int) -> bool:
+        if self._file is None:
+            self.fault = self._why_no_file
+            return False
         try:
-            if self._file is None:
-                self._file = open(self._path, "rb")
             self._file.seek(number * PAGE_BYTES)
             whole = self._file.readinto(self._page) == PAGE_BYTES
         except OSError as error:
-            self.fault = "the book cannot be read: " + str(error)
+            self.fault = _UNREADABLE + str(error)
             return False
         if whole and crc32(self._page, number) == _SOUND:
             return True

@@ -3,6 +3,8 @@
 from micropython import const
 
 _HALF = const(0x7FFF)
+_PERIOD = const(0x3FFFFFFE)  # the counter stays a small integer
+_ROUNDS = const(6)
 
 
 class Dice:
@@ -21,11 +23,11 @@ class Dice:
         """A number from 0 to `limit` - 1, for a limit of up to 2**30."""
         if limit < 1:
             raise ValueError("the limit must be at least 1")
-        self._count = count = self._count % 0x3FFFFFFE + 1
-        left = count >> 15
-        right = count & _HALF
-        for turn in range(6):
+        self._count = self._count % _PERIOD + 1
+        left = self._count >> 15
+        right = self._count & _HALF
+        for turn in range(_ROUNDS):
             key = self._key_high if turn & 1 else self._key_low
-            mixed = ((right ^ key) + turn * 0x1357 + 0x2B5D & _HALF) * 0x6A6D
+            mixed = (((right ^ key) + turn * 0x1357 + 0x2B5D) & _HALF) * 0x6A6D
             left, right = right, (left ^ mixed ^ mixed >> 13) & _HALF
         return (left << 15 | right) % limit

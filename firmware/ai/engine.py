@@ -1,12 +1,11 @@
 """The computer opponent: start a job, then call `step` until it is done."""
 
-from firmware.ai import plans
-from firmware.ai.work import Work
+from firmware.ai import advice, levels
+from firmware.ai.phases import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from firmware.ai.phases import Plan
     from firmware.ai.search import Search
 
 
@@ -24,21 +23,26 @@ class Engine:
     def __init__(self, book_path: str, table_bytes: int = 32768) -> None:
         """`table_bytes` is a power of two from 4096 up. A smaller table costs only nodes."""
         self.work = Work(book_path, table_bytes)
-        self._plan = ()
+        self._plan: Plan = ()
         self._phase = 0
-        self._question = None
+        self._question: Search | None = None
         self._publish()
 
     def start_move(
-        self, moves: bytes | bytearray, cols: int, rows: int, level: str, seed: int
+        self, moves: bytes | bytearray, cols: int, rows: int, level: str | int, seed: int
     ) -> None:
-        self.start(moves, cols, rows, seed, plans.move(self.work, level))
+        """`level` is one of `LEVELS`, or a strength of `auto` from 0 to 100."""
+        if isinstance(level, int):
+            plan = levels.for_strength(self.work, level, len(moves), seed)
+        else:
+            plan = levels.for_level(self.work, level)
+        self.start(moves, cols, rows, seed, plan)
 
     def start_hint(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int = 1_000_000
     ) -> None:
         """Once `has_guess`, `column` is the best so far. With an `outcome`, it is proven."""
-        self.start(moves, cols, rows, 0, _advice().hint(self.work, max_nodes))
+        self.start(moves, cols, rows, 0, advice.hint(self.work, max_nodes))
 
     def start_solve(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int, use_book: bool
@@ -47,17 +51,17 @@ class Engine:
 
         That happens at the book's last disc, where it has the result but not the move.
         """
-        self.start(moves, cols, rows, 0, _advice().solve(self.work, max_nodes, use_book))
+        self.start(moves, cols, rows, 0, advice.solve(self.work, max_nodes, use_book))
 
     def start_analysis(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int
     ) -> None:
         """Solve, and fill `columns`: for each 1, 0 or -1, None if unproven, or 2 if it is full."""
-        self.start(moves, cols, rows, 0, _advice().analysis(self.work, max_nodes))
+        self.start(moves, cols, rows, 0, advice.analysis(self.work, max_nodes))
 
     @property
     def columns(self) -> "list[int | None]":
-        columns = self.work.columns[:]
+        columns = self.work.columns[: self.work.search.cols]
         if self.work.mirrored:
             columns.reverse()
         return columns
@@ -70,11 +74,18 @@ class Engine:
         if self._question is not None and self._question.step():
             self._question = None
         self.nodes = self.work.search.nodes
-        return self._phase == len(self._plan)
+        return not self._plan
+
+    def stop(self) -> None:
+        """Abandon the job, and let go of its plan. A job that runs to its end needs no `stop`."""
+        self._plan = ()
+        self._phase = 0
+        self._question = None
 
     def start(
-        self, moves: bytes | bytearray, cols: int, rows: int, seed: int, plan: "plans.Plan"
+        self, moves: bytes | bytearray, cols: int, rows: int, seed: int, plan: "Plan"
     ) -> None:
+        """Start any plan that was made for `self.work`."""
         # Viper checks no bounds, so what would take it outside its buffers stops here.
         if not (4 <= cols <= 7 and 4 <= rows <= 6):
             raise ValueError(f"a board of {cols}x{rows} is not between 4x4 and 7x6")
@@ -85,23 +96,25 @@ class Engine:
             if col >= cols or heights[col] == rows:
                 raise ValueError(f"column {col} is full or does not exist")
             heights[col] += 1
+        self.stop()
         work = self.work
         work.reset()
         work.moves[: len(moves)] = moves
         work.count = len(moves)
-        work.columns = [None] * cols
         work.dice.seed(seed)
         work.search.begin(cols, rows)
         self._plan = plan
-        self._phase = 0
-        self._question = None
         self._publish()
 
     def _next_question(self) -> "Search | None":
+        """Run the plan up to its next `yield`, or to its end."""
         while self._phase < len(self._plan):
             for question in self._plan[self._phase]:
                 return question
-            self._phase = len(self._plan) if self.work.done else self._phase + 1
+            if self.work.done:
+                break
+            self._phase += 1
+        self.stop()
         return None
 
     def _publish(self) -> None:
@@ -112,9 +125,3 @@ class Engine:
         self.has_guess = work.has_guess or work.outcome is not None
         self.nodes = work.search.nodes
         self.book_fault = work.book.fault
-
-
-def _advice() -> "Any":
-    from firmware.ai import advice
-
-    return advice

@@ -7,44 +7,33 @@ from array import array
 
 from micropython import const
 
-from firmware.ai.negamax import advance, wipe
-from firmware.ai.root import STACK_WORDS, load, rank_cells, set_question
+from firmware.ai import kernel
+from firmware.ai.kernel import BEST, WORST
 
-# Scores, for the side to move. Beyond WIN and LOSS they say how soon; between them they are
-# guesses, unless the search went to the end.
-WORST = const(1)
-LOSS = const(64)
-DRAW = const(128)
-WIN = const(192)
-BEST = const(255)
-
-TO_THE_END = const(42)
+TO_THE_END = const(42)  # a depth
 
 # Both take about as long, since a node at the horizon has a guess to make.
 SLICE_NODES = const(200)
 _LOOK_AHEAD_SLICE_NODES = const(120)
 
-# The stack of root.py, and its frames.
-_SLOT_BITS = const(169)
-_ROOT = const(213)
-_ALPHA = const(12)
-_TRIED = const(19)
-_MOVES = const(20)
-_BEST = const(42)
+_ENTRY_BYTES = const(8)
+_ALL_COLUMNS = const(0x7F)
+_COLUMN_OF_MOVE = const(7)  # a mask
 
 
 class Search:
     """Sets of columns are bits, the leftmost column being the lowest."""
 
     def __init__(self, table_bytes: int) -> None:
-        if table_bytes < 4096 or table_bytes & table_bytes - 1:
+        if table_bytes < 4096 or table_bytes & (table_bytes - 1):
             raise ValueError(f"the table's size is {table_bytes}, not a power of two from 4096 up")
         self._table = bytearray(table_bytes)
-        self._stack = array("I", bytearray(4 * STACK_WORDS))
-        while 8 << self._stack[_SLOT_BITS] < table_bytes:
-            self._stack[_SLOT_BITS] += 1
+        self._stack = array("I", bytearray(4 * kernel.STACK_WORDS))
+        while _ENTRY_BYTES << self._stack[kernel.SLOT_BITS] < table_bytes:
+            self._stack[kernel.SLOT_BITS] += 1
         self._stamp = self._limit = self._slice = 0
         self._left = self.cols = self.rows = 0
+        self._is_ranked = False
         self.nodes = 0
         self.room = self.wins = self.blocks = self.safe = 0
         self.answered = False
@@ -53,27 +42,32 @@ class Search:
     def begin(self, cols: int, rows: int) -> None:
         """Forget all that earlier searches found, so that they cannot change this one."""
         if self._stamp:
-            wipe(self._table, len(self._table) >> 2)
+            kernel.wipe(self._table, len(self._table) // 4)
             self._stamp = 0
         self.cols = cols
         self.rows = rows
+        self._is_ranked = False
+        self._left = 0
         self.nodes = 0
 
     def rank_cells(self, noise: int, seed: int) -> None:
         """Give the cells their weights: before the first `load`, and again to change the noise."""
-        rank_cells(self._stack, self.cols, self.rows, noise, seed)
+        kernel.rank_cells(self._stack, self.cols, self.rows, noise, seed)
+        self._is_ranked = True
 
     def load(self, moves: bytearray, count: int) -> None:
         """Go to the position after `count` moves, and sort its columns.
 
         `wins` win on the spot, `blocks` would for the other side, and `safe` leave it no such win.
         """
-        columns = load(self._stack, moves, count, self.cols, self.rows)
+        if not self._is_ranked:  # the kernel would never return
+            raise RuntimeError("rank_cells must come before load")
+        columns = kernel.load(self._stack, moves, count, self.cols, self.rows)
         self._left = self.cols * self.rows - count
-        self.room = columns & 0x7F
-        self.wins = columns >> 8 & 0x7F
+        self.room = columns & _ALL_COLUMNS
+        self.wins = columns >> 8 & _ALL_COLUMNS
         self.blocks = columns >> 16
-        self.safe = set_question(self._stack, WORST, BEST, 0, self.room)
+        self.safe = kernel.set_question(self._stack, WORST, BEST, 0, self.room)
 
     def ask(self, alpha: int, beta: int, depth: int, columns: int, limit: int) -> "Search":
         """Start to look `depth` moves ahead for the best of `columns`, until `nodes` is `limit`.
@@ -81,8 +75,10 @@ class Search:
         There must be no `wins`, and one of the columns must be safe. If `answered` afterwards,
         `score` is exact between alpha and beta and a bound otherwise, and `column` gets it.
         """
+        if not self._left:
+            raise RuntimeError("load must come before ask")
         horizon = max(0, self._left - depth)
-        if not set_question(self._stack, alpha, beta, horizon, columns):
+        if not kernel.set_question(self._stack, alpha, beta, horizon, columns):
             raise ValueError("none of the columns is safe")
         self._stamp = horizon + 1  # a score holds only for the horizon that it was found with
         self._limit = limit
@@ -98,26 +94,26 @@ class Search:
         if quota <= 0:
             return True
         stack = self._stack
-        unused = advance(stack, self._table, quota, self._stamp)
+        unused = kernel.advance(stack, self._table, quota, self._stamp)
         if unused < 0:
             self.nodes += quota
             return False
         self.nodes += quota - unused
         self.answered = True
-        self.score = stack[_ROOT + _ALPHA]
-        self.column = stack[_ROOT + _BEST] & 7
+        self.score = stack[kernel.ROOT_ALPHA]
+        self.column = stack[kernel.ROOT_BEST_MOVE] & _COLUMN_OF_MOVE
         return True
 
     def favourite(self, columns: int) -> int:
         """The one of these safe columns that a search would try first."""
-        set_question(self._stack, WORST, BEST, 0, columns)
-        return self._stack[_ROOT + _BEST] & 7
+        kernel.set_question(self._stack, WORST, BEST, 0, columns)
+        return self._stack[kernel.ROOT_BEST_MOVE] & _COLUMN_OF_MOVE
 
     def unfinished(self) -> int:
         """The columns that a question which reached its limit had not dealt with."""
         columns = 0
-        index = _ROOT + _MOVES + self._stack[_ROOT + _TRIED]
+        index = kernel.ROOT_MOVES + self._stack[kernel.ROOT_TRIED]
         while self._stack[index]:
-            columns |= 1 << (self._stack[index] & 7)
+            columns |= 1 << (self._stack[index] & _COLUMN_OF_MOVE)
             index += 1
         return columns

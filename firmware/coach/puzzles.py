@@ -1,27 +1,95 @@
-"""Judging an attempt at a puzzle, for the panel and for the service alike."""
+"""The puzzles: reading one, and judging a move in it. docs/puzzles.md has the file's format."""
 
-from firmware.ai import puzzles
+from binascii import crc32, hexlify
+
+from micropython import const
+
+from firmware.ai.kernel import BEST, LOSS, WORST
+from firmware.ai.phases import load_position
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
 
-    from firmware.coach.questions import Coach
+    from firmware.ai.engine import Engine
+    from firmware.ai.phases import Phase, Work
+    from firmware.coach.review import Consults
     from firmware.game.rules import Grid
 
+COUNT = const(320)
 
-def read(index: int) -> tuple[bytes, int]:
-    """The moves, and the discs to win with. Raises ValueError if the file is damaged."""
-    return puzzles.read("/firmware/ai/puzzles.bin", index)
+_HEADER_BYTES = const(5)
+_RECORD_BYTES = const(24)
+_CRC_BYTES = const(4)
+_SOUND = const(0x2144DF1C)  # the CRC-32 of any bytes that end in their own CRC-32
+_DIGIT_ONE = const(0x31)
+
+_CELLS = const(42)
+_LOOK_DEPTH = const(4)
+_MAX_NODES = const(21_000)
+
+
+def read(index: int, path: str = "/firmware/ai/puzzles.bin") -> tuple[bytes, int]:
+    """A puzzle's moves on the 7x6 board, and the discs that the side to move has to win with.
+
+    Raises ValueError if the file is damaged.
+    """
+    if not 0 <= index < COUNT:
+        raise IndexError("there is no such puzzle")
+    try:
+        with open(path, "rb") as file:
+            if file.read(_HEADER_BYTES) != b"C4PZ\x01":
+                raise ValueError("the puzzle file is damaged, or of another version")
+            file.seek(_HEADER_BYTES + index * _RECORD_BYTES)
+            record = file.read(_RECORD_BYTES)
+    except OSError as error:
+        raise ValueError("the puzzle file cannot be read: " + str(error)) from None
+    if crc32(record, index) != _SOUND:
+        raise ValueError(f"the puzzle file is damaged at puzzle {index + 1}")
+    digits = hexlify(record[1:-_CRC_BYTES])  # the columns from 1, and then zeros
+    moves = bytes([digit - _DIGIT_ONE for digit in digits if digit >= _DIGIT_ONE])
+    return moves, record[0]
 
 
 def judge(
-    coach: "Coach", owner: object, grid: "Grid", discs_left: int
+    questions: "Consults", owner: object, grid: "Grid", discs_left: int
 ) -> "Generator[int, None, tuple[str, int | None]]":
-    """The verdict on the grid's last move, and the reply to it. Yields as `Coach.consult` does."""
+    """The verdict on the grid's last move, and the reply to it. Yields as `consult` does."""
     if grid.over:
         return "solved", None
-    found = yield from coach.consult(
-        owner, lambda engine: puzzles.start_reply(engine, grid.moves, discs_left)
+    found = yield from questions.consult(
+        owner, lambda engine: start_reply(engine, grid.moves, discs_left)
     )
-    return "right" if found.outcome == -1 else "wrong", found.column
+    verdict = "right" if found.outcome == -1 else "wrong"
+    return verdict, found.column
+
+
+def start_reply(engine: "Engine", moves: bytes, discs_left: int) -> None:
+    """Answer the player's move, which is the last of `moves` and has not ended the game.
+
+    `engine.outcome` is then -1 if the player still wins with `discs_left` more, and `column` is
+    the defence that lasts longest. It is 1 if the move was wrong, and `column` shows that.
+    It is None if the nodes ran out, which no line of a puzzle brings about.
+    """
+    engine.start(moves, 7, 6, 0, (_defend(engine.work, discs_left),))
+
+
+def _defend(work: "Work", discs: int) -> "Phase":
+    search = work.search
+    yield from load_position(work, 0)
+    if work.done:
+        if not discs:
+            work.outcome = 1  # the player has no disc left to win with
+        return
+    too_slow = LOSS - (_CELLS - work.count - 2 * discs)  # the worst score that is no loss in time
+    # Of the replies that show a move to be wrong, the one that looks best is the most convincing.
+    yield search.ask(WORST, BEST, _LOOK_DEPTH, search.safe, _MAX_NODES)
+    for columns in (1 << search.column, search.safe):
+        if search.answered and not work.done:
+            yield search.ask(WORST, too_slow, 2 * discs - 2, columns, _MAX_NODES)
+            work.done = search.score >= too_slow
+    if search.answered:
+        work.settle(search.column, "search", 1 if work.done else -1)
+    else:
+        work.settle(work.column, "unproven", None)
+    yield None

@@ -79,10 +79,7 @@ class Coach:
         seed = self.dice.below(1 << 14)
 
         def start(engine: "Engine") -> None:
-            if isinstance(level, str):
-                engine.start_move(moves, cols, rows, level, seed)
-            else:
-                loader.load("ai.auto", True).start_move(engine, moves, cols, rows, level, seed)
+            engine.start_move(moves, cols, rows, level, seed)
 
         return self.ask(owner, priority, moves, start)
 

@@ -6,22 +6,38 @@ board, `run` does that. All that it says on the way is true, and later answers o
 
 from micropython import const
 
-from firmware.coach.tactics import after, central, defences, empty, winning_reply, wins
+from firmware.ai.kernel import even_threats, odd_threats
+from firmware.ai.phases import size_of
 from firmware.game.rules import Grid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Generator, Iterator
+    from typing import Protocol
 
-    from firmware.coach.questions import Coach
-    from firmware.coach.tactics import Position
+    from firmware.ai.engine import Engine
 
+    # Six words in the bit layout of ai/kernel.py: the odd and even rows of the side to move, of
+    # the other side, and of the free cells. A set of columns is bits, the leftmost the lowest.
+    Position = tuple[int, int, int, int, int, int]
     Question = tuple[bytes, int]
+    Note = dict[str, int | str | None]
+
+    class Answer(Protocol):
+        column: int
+        outcome: int | None
+        source: str
+
+    class Consults(Protocol):
+        def consult(
+            self, owner: object, start: Callable[[Engine], None], /
+        ) -> Generator[int, None, Answer]: ...
+
 
 BOARD_NODES = const(1_000_000)  # the board's limit for one position: see docs/analysis.md
 # A first round with this limit shows most notes early, and spares some long proofs.
 _QUICK_NODES = const(20_000)
-OPENING = const(10)  # moves
+_OPENING_MOVES = const(10)
 
 _WHY = ("slip", "missed_win", "missed_block", "played_under_four", "allowed_two_threats")
 _MISSED_WIN = const(1)
@@ -29,10 +45,16 @@ _MISSED_BLOCK = const(2)
 _UNDER_FOUR = const(3)
 _TWO_THREATS = const(4)
 
-# Results for the side to move. The other side's is _WIN + _LOSS less that, and 0 is unknown.
+# Results for the side to move. 0 is unknown. The other side's result is _WIN + _LOSS - result.
 _LOSS = const(1)
 _DRAW = const(2)
 _WIN = const(3)
+_GAVE_UP = (None, None, "draw", "win")  # by result
+
+_FREE_EVEN = const(5)  # in a position; the top row is even, so this word is 0 on a full board
+_COLUMN = const(0x010101)
+_UPPER_ROWS = const(0x7F7F00)
+_LOWER_ROWS = const(0x007F7F)
 
 
 class Review:
@@ -47,7 +69,8 @@ class Review:
         self.cols = cols
         self.rows = rows
         self.scanned = self.done = False
-        # For the position after each number of moves. A column is stored plus 1, so 0 is none.
+        # Each has a byte for the position after each number of moves. Columns count from 1 here,
+        # so that 0 is none.
         size = len(moves) + 1
         self._results = bytearray(size)
         self._best = bytearray(size)  # proven to keep the result
@@ -78,12 +101,14 @@ class Review:
             self._learn(count, outcome + _DRAW)
         self._question = None
 
-    def run(self, coach: "Coach", owner: object) -> "Iterator[int]":
+    def run(self, questions: "Consults", owner: object) -> "Iterator[int]":
         """Yields the milliseconds to wait before the next step."""
         while not self.done:
             if question := self.ask():
                 job = question[0], self.cols, self.rows, question[1], True
-                found = yield from coach.consult(owner, lambda e, job=job: e.start_solve(*job))
+                found = yield from questions.consult(
+                    owner, lambda engine, job=job: engine.start_solve(*job)
+                )
                 self.answer(found.outcome, found.column, found.source)
             else:
                 yield 0
@@ -91,9 +116,12 @@ class Review:
     def leader(self, move: int) -> int | None:
         """Who wins with best play after a move (0: before any): 1, 2, 0 for a draw, or None."""
         result = self._results[move]
+        if not result:
+            return None
         if result == _DRAW:
             return 0
-        return 1 + (move + (result == _LOSS)) % 2 if result else None
+        to_move = 1 + move % 2
+        return to_move if result == _WIN else 3 - to_move
 
     def deciding_move(self) -> int | None:
         """The last move that changed the result. None if none did, or that is not yet proven."""
@@ -101,9 +129,15 @@ class Review:
         for move in range(len(self.moves), 0, -1):
             if not (results[move] and results[move - 1]):
                 break
-            if results[move] + results[move - 1] > _WIN + _LOSS:
+            if self._gave_up(move):
                 return move
         return None
+
+    def is_telling(self, move: int) -> bool:
+        """Whether a move has a plain fault, or decided the game after the opening."""
+        if self._why[move - 1]:
+            return True
+        return move > _OPENING_MOVES and move == self.deciding_move()
 
     def teaching_order(self) -> list[int]:
         """The moves with a note: the deciding one, the explained ones, then the slips.
@@ -114,7 +148,7 @@ class Review:
         explained, slips = [], []
         deciding = self.deciding_move()
         for move in range(len(self.moves), 0, -1):
-            if move == deciding and (move > OPENING or self._why[move - 1]):
+            if move == deciding and self.is_telling(move):
                 explained.insert(0, move)
             elif self._why[move - 1]:
                 explained.append(move)
@@ -122,7 +156,7 @@ class Review:
                 slips.append(move)
         return explained + slips
 
-    def note(self, move: int) -> dict[str, int | str | None] | None:
+    def note(self, move: int) -> "Note | None":
         """What was wrong with a move, if anything.
 
         With `gave_up`, `better` is proven to keep that result, or is None if no such column was
@@ -131,10 +165,10 @@ class Review:
         why, had = self._why[move - 1], self._gave_up(move)
         if not (why or had):
             return None
-        better = (self._best if had else self._safer)[move - 1]
+        better = self._best[move - 1] if had else self._safer[move - 1]
         return {
             "move": move,
-            "gave_up": ("win" if had == _WIN else "draw") if had else None,
+            "gave_up": _GAVE_UP[had],
             "better": better - 1 if better else None,
             "why": _WHY[why],
         }
@@ -155,9 +189,10 @@ class Review:
             return []
         moves += bytes((self._replies[move - 1] - 1,))
         threats = self._threats[move - 1]
+        one = _central(threats, self.cols)
         # With one column, the second threat is on top of the first.
-        one = central(threats, self.cols)
-        other = central(threats ^ 1 << one or threats, self.cols)
+        others = threats & ~(1 << one)
+        other = _central(others, self.cols) if others else one
         cells = self._four(moves + bytes((one,)), other)
         for elsewhere in range(self.cols):
             if elsewhere != one and moves.count(bytes((elsewhere,))) < self.rows:
@@ -203,14 +238,15 @@ class Review:
                 yield from self._scan(position, count)
             position = after(position, col)
             yield None
-        if won or not position[5]:
+        if won or not position[_FREE_EVEN]:
             self._learn(len(moves), _LOSS if won else _DRAW)
         self.scanned = True
+        limits = (_QUICK_NODES, max_nodes) if max_nodes > _QUICK_NODES else (max_nodes,)
         # From the end, where proofs are short and the deciding move is.
-        for nodes in (_QUICK_NODES, max_nodes) if max_nodes > _QUICK_NODES else (max_nodes,):
+        for nodes in limits:
             for count in range(len(moves), -1, -1):
                 lacks_column = count < len(moves) and not self._best[count]
-                if not self._results[count] or lacks_column and self._gave_up(count + 1):
+                if not self._results[count] or (lacks_column and self._gave_up(count + 1)):
                     yield moves[:count], nodes
         self.done = True
 
@@ -221,29 +257,111 @@ class Review:
         blocks, safe = defences(position)
         if winning:
             self._why[count] = _MISSED_WIN
-            self._safer[count] = self._best[count] = central(winning, cols) + 1
+            self._safer[count] = self._best[count] = _central(winning, cols) + 1
             self._learn(count, _WIN)
             return
         if not safe:
             self._learn(count, _LOSS)
             return
-        if not safe & safe - 1:
-            self._best[count] = central(safe, cols) + 1
+        if size_of(safe) == 1:
+            self._best[count] = _central(safe, cols) + 1
         if safe >> col & 1:
             reply, threats = winning_reply(after(position, col))
             if not threats:
                 return
-            self._replies[count], self._threats[count] = reply + 1, threats
-            why, safe = _TWO_THREATS, safe ^ 1 << col
+            self._replies[count] = reply + 1
+            self._threats[count] = threats
+            why = _TWO_THREATS
+            safe ^= 1 << col
         else:
             why = _MISSED_BLOCK if blocks else _UNDER_FOUR
-            self._safer[count] = central(safe, cols) + 1  # if nothing lasts longer
+            self._safer[count] = _central(safe, cols) + 1  # if nothing lasts longer
         while safe:
             yield None
-            col = central(safe, cols)
+            col = _central(safe, cols)
             safe ^= 1 << col
             if winning_reply(after(position, col))[0] < 0:
                 self._safer[count] = col + 1
                 break
         if self._safer[count]:
             self._why[count] = why
+
+
+def describe(note: "Note") -> str:
+    """A note in words, such as "missed win, gave up a win; column 3 was better"."""
+    text = str(note["why"]).replace("_", " ")
+    if note["gave_up"]:
+        text += f", gave up a {note['gave_up']}"
+    better = note["better"]
+    if isinstance(better, int):
+        text += f"; column {better + 1} was better"
+    return text
+
+
+def empty(cols: int, rows: int) -> "Position":
+    board = ((1 << cols) - 1) * _COLUMN
+    upper = board & _UPPER_ROWS
+    free_odd = board if rows == 6 else upper
+    free_even = board if rows >= 5 else upper
+    return 0, 0, 0, 0, free_odd, free_even
+
+
+def after(position: "Position", col: int) -> "Position":
+    my_odd, my_even, their_odd, their_even, free_odd, free_even = position
+    odd = free_odd & ~((free_even & _LOWER_ROWS) << 8) & _COLUMN << col
+    even = free_even & ~free_odd & _COLUMN << col
+    return their_odd, their_even, my_odd | odd, my_even | even, free_odd ^ odd, free_even ^ even
+
+
+def wins(position: "Position") -> int:
+    """The columns in which the side to move makes four."""
+    odd, even, _, _, free_odd, free_even = position
+    cells = odd_threats(odd, even) & free_odd & ~((free_even & _LOWER_ROWS) << 8)
+    return _columns(cells | even_threats(odd, even) & free_even & ~free_odd)
+
+
+def defences(position: "Position") -> tuple[int, int]:
+    """The columns where the other side threatens four, and those that leave it no four to make."""
+    _, _, odd, even, free_odd, free_even = position
+    threats_odd = odd_threats(odd, even) & free_odd
+    threats_even = even_threats(odd, even) & free_even
+    next_odd = free_odd & ~((free_even & _LOWER_ROWS) << 8)
+    next_even = free_even & ~free_odd
+    blocks = _columns(threats_odd & next_odd | threats_even & next_even)
+    if size_of(blocks) > 1:
+        return blocks, 0
+    under_a_threat = _columns(threats_even & next_odd | threats_odd >> 8 & next_even)
+    return blocks, (blocks or _columns(free_even)) & ~under_a_threat
+
+
+def winning_reply(position: "Position") -> tuple[int, int]:
+    """A column after which the other side cannot stop a four, and the threats that it makes.
+
+    The column is -1 if there is none. One that makes a threat is preferred to one that merely
+    leaves nothing safe to play.
+    """
+    safe = defences(position)[1]
+    found = -1
+    for col in range(7):
+        if safe >> col & 1:
+            then = after(position, col)
+            blocks, answers = defences(then)
+            if blocks and not answers:
+                return col, blocks
+            if then[_FREE_EVEN] and not answers:
+                found = col
+    return found, 0
+
+
+def _central(columns: int, cols: int) -> int:
+    """The member of a set that is nearest to the middle, or -1."""
+    for step in range(cols):
+        to_the_left = (step + cols) % 2
+        col = (cols - step - 1) // 2 if to_the_left else (cols + step) // 2
+        if columns >> col & 1:
+            return col
+    return -1
+
+
+def _columns(cells: int) -> int:
+    return (cells | cells >> 8 | cells >> 16) & 0x7F

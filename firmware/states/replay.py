@@ -5,7 +5,7 @@ Turning steps through it by hand. A press goes to the menu, and a long press pla
 
 from micropython import const
 
-from firmware.coach.review import OPENING, Review
+from firmware.coach.review import Review, describe
 from firmware.display import scenes
 from firmware.display.canvas import DIM, FULL, GREEN, WHITE, Canvas
 from firmware.game.record import AUTO, LEVELS, STOPPED
@@ -98,10 +98,7 @@ class Screen(State):
         for move in review.teaching_order():
             note = review.note(move)
             if note and move not in self._shown and self._is_persons(move):
-                is_telling = (
-                    note["why"] != "slip" or move == review.deciding_move() and move > OPENING
-                )
-                if is_telling or self._played_back and review.done:
+                if review.is_telling(move) or self._played_back and review.done:
                     self._go_to(move - 1)
                     self._next, self._rest_ms = move, _BEFORE_MS
                     return
@@ -132,8 +129,5 @@ class Screen(State):
             self._line = review.line(move)
             if move not in self._shown:
                 self._shown.append(move)
-            text += ", " + str(note["why"]).replace("_", " ")
-            text += f", gave up a {note['gave_up']}" if note["gave_up"] else ""
-            if isinstance(note["better"], int):
-                text += f"; column {note['better'] + 1} was better"
+            text += ", " + describe(note)
         self.ui.log.info(text)

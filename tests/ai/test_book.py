@@ -1,3 +1,4 @@
+import io
 import random
 import zlib
 
@@ -55,7 +56,7 @@ def test_the_builder_and_the_firmware_agree_on_keys(size):
     for seed in range(30):
         moves = quiet_position(seed, seed % 12, *size).moves
         key = bytearray(8)
-        mirrored = FORMAT.write_key(key, moves, len(moves), *size)
+        mirrored = FORMAT._write_key(key, moves, len(moves), *size)
         faced = bytes(size.cols - 1 - col for col in moves) if mirrored else moves
         assert size.position(moves) == (key, faced)
 
@@ -167,7 +168,33 @@ def test_a_damaged_page_costs_only_time(tmp_path, fast):
     assert sources == {"book", "search"} and "damaged" in damaged.book_fault
 
 
-def test_it_is_opened_at_its_first_use_and_read_a_page_a_step():
+def test_a_short_read_is_noticed_though_the_last_read_left_the_rest_of_the_page():
+    content = io.BytesIO(BOOK)
+    book = Runtime(names={"open": lambda *_: content}).load("firmware.ai.book").Book("book")
+    book.open()
+    book.choose(b"", 0, 7, 6)
+    assert book.result() & FORMAT.WON and book.fault is None
+    content.truncate(content.tell() - 1)
+    assert book.result() == FORMAT.ABSENT
+    assert "damaged at page" in book.fault
+
+
+def test_a_missing_book_is_no_fault_until_it_is_wanted(tmp_path):
+    engine = native_engine(tmp_path / "none")
+    move(engine, Grid(7, 6), "easy")
+    assert engine.book_fault is None
+
+
+def test_its_file_is_opened_with_the_engine_and_never_again():
+    opened = []
+    runtime = Runtime(names={"open": lambda path, _: opened.append(path) or io.BytesIO(BOOK)})
+    engine = runtime.load("firmware.ai.engine").Engine("book")
+    assert opened == ["book"]
+    assert move(engine, Grid(7, 6), "perfect") == 3
+    assert (engine.source, opened) == ("book", ["book"])
+
+
+def test_nothing_is_read_before_its_first_use_and_then_a_page_a_step():
     reads = []
 
     class Counted:

@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 
 from connect4.analysis.engine import finish
@@ -35,6 +37,53 @@ def test_earlier_and_abandoned_jobs_change_nothing():
         move(engine, grid, "perfect", 1)
         assert result(engine) == first
     assert move(engine, Grid(7, 6), "perfect") == 3 and engine.book_fault is None
+
+
+def start_watched_plan(engine):
+    """Returns a weak reference to the plan's one phase, which asks a long question."""
+    search = engine.work.search
+
+    def phase():
+        search.rank_cells(0, 0)
+        search.load(bytearray(), 0)
+        yield search.ask(128, 129, 42, search.safe, 3 * SLICE_NODES)
+
+    plan = (phase(),)
+    engine.start(b"", 7, 6, 0, plan)
+    return weakref.ref(plan[0])
+
+
+def test_a_finished_job_lets_go_of_its_plan(engine):
+    phase = start_watched_plan(engine)
+    assert not engine.step() and phase()
+    finish(engine)
+    assert phase() is None
+
+
+def test_a_stopped_job_lets_go_of_its_plan_and_searches_no_more(engine):
+    phase = start_watched_plan(engine)
+    assert not engine.step()
+    nodes = engine.nodes
+    engine.stop()
+    assert phase() is None
+    assert engine.step() and engine.nodes == nodes
+
+
+@pytest.mark.parametrize("left_out", ["rank_cells", "load"])
+def test_a_plan_that_leaves_out_a_call_is_refused_even_after_another_job(engine, left_out):
+    search = engine.work.search
+
+    def phase():
+        if left_out != "rank_cells":
+            search.rank_cells(0, 0)
+        if left_out != "load":
+            search.load(bytearray(), 0)
+        yield search.ask(128, 129, 2, 0b1000, 100)
+
+    move(engine, Grid(7, 6), "easy")
+    engine.start(b"", 7, 6, 0, (phase(),))
+    with pytest.raises(RuntimeError, match=f"^{left_out} must come before"):
+        engine.step()
 
 
 def test_the_moves_are_copied_at_the_start(engine):

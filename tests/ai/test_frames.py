@@ -1,31 +1,29 @@
-"""Viper folds only a module's own constants, so the stack's layout is written more than once."""
+"""The assembler and the C twin cannot import the kernel's layout, so they are held to it."""
 
-from itertools import combinations
-
-import pytest
+import ctypes
+import re
 
 from host_sim import paths
 from host_sim.runtime import load_pure
+from tools.native.compiler import library
 
-MODULES = ("position", "position_thumb", "negamax", "root", "search")
-
-
-def constants(module):
-    """Its private constants by name, with the assembler's byte offsets turned into words."""
-    found = {}
-    for line in (paths.FIRMWARE / "ai" / f"{module}.py").read_text("utf-8").splitlines():
-        if line.startswith("_") and " = const(" in line:
-            exec(line.replace("const(4 * ", "const("), {"const": int}, found)
-    return found
+KERNEL = vars(load_pure("firmware.ai.kernel"))
+THUMB = (paths.FIRMWARE / "ai" / "kernel_thumb.py").read_text("utf-8")
+# An offset is written as 4 * its word.
+COPIES = re.findall(r"(?m)^(\w+) = const\((?:4 \* )?(\d+)\)", THUMB)
 
 
-@pytest.mark.parametrize(("one", "other"), list(combinations(MODULES, 2)))
-def test_a_name_has_one_value_in_every_module(one, other):
-    ours, theirs = constants(one), constants(other)
-    shared = ours.keys() & theirs.keys()
-    assert "_ALPHA" in shared
-    assert {name: ours[name] for name in shared} == {name: theirs[name] for name in shared}
+def test_the_assemblers_constants_are_the_kernels():
+    assert len(COPIES) == THUMB.count("const(")
+    for name, value in COPIES:
+        assert int(value) == KERNEL[name if name in KERNEL else name.lstrip("_")], name
 
 
-def test_the_c_twin_has_a_stack_of_that_size(fast):
-    assert len(fast.work.search._stack) == load_pure("firmware.ai.root").STACK_WORDS
+def test_the_assembler_repeats_only_what_it_uses():
+    code = THUMB.partition("def examine")[2]
+    assert [name for name, _ in COPIES if not re.search(rf"\b{name}\b", code)] == []
+
+
+def test_the_c_twin_has_a_stack_of_the_kernels_size():
+    twin = library(paths.ROOT / "tools" / "native" / "twin.c")
+    assert ctypes.c_int.in_dll(twin, "stack_words").value == KERNEL["STACK_WORDS"]

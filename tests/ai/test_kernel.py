@@ -10,8 +10,8 @@ from tools.book.referee import sign
 from tools.native.games import Grid, completing, open_columns
 from tools.native.twin import UNLIMITED
 
-bitboard = load_pure("firmware.ai.bitboard")
-has_four = load_pure("firmware.ai.position").has_four
+kernel = load_pure("firmware.ai.kernel")
+has_four = kernel._has_four
 searching = load_pure("firmware.ai.search")
 
 CELLS = [(col, row) for col in range(7) for row in range(6)]
@@ -57,7 +57,7 @@ def test_fours_and_threats_are_those_of_the_lines(taken):
         # A free cell has no disc above it.
         if line - {cell} <= discs and (cell[0], cell[1] + 1) not in line
     }
-    found = [bitboard.odd_threats(*words(discs)), bitboard.even_threats(*words(discs))]
+    found = [kernel.odd_threats(*words(discs)), kernel.even_threats(*words(discs))]
     assert found == words(threats)
 
 
@@ -80,11 +80,11 @@ def test_wins_blocks_and_safe_columns_are_those_of_the_rules(size, wishes):
 def test_the_score_to_the_end_is_that_of_plain_minimax(size, seed, left):
     grid = quiet_position(seed, size[0] * size[1] - left, *size)
     search = loaded(grid)
-    search.ask(searching.WORST, searching.BEST, searching.TO_THE_END, search.safe, UNLIMITED)
+    search.ask(kernel.WORST, kernel.BEST, searching.TO_THE_END, search.safe, UNLIMITED)
     while not search.step():
         pass
     truth = true_score(grid)
-    assert search.score == searching.DRAW + sign(truth) * 64 + truth
+    assert search.score == kernel.DRAW + sign(truth) * 64 + truth
     assert -true_score(after(grid, search.column)) == truth
 
 
@@ -109,4 +109,4 @@ def test_middle_games_have_the_referees_results(fast, referee):
 def test_a_question_needs_a_safe_column():
     search = loaded(Grid(7, 6, bytes([0, 6, 0, 6, 0])))
     with pytest.raises(ValueError, match="safe"):
-        search.ask(searching.WORST, searching.BEST, 2, 0b10, 100)
+        search.ask(kernel.WORST, kernel.BEST, 2, 0b10, 100)

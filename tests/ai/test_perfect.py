@@ -9,7 +9,7 @@ from tools.book.referee import sign
 from tools.native.games import Computer, Grid, match, play, win_or_block
 from tools.native.twin import native_engine
 
-plans = load_pure("firmware.ai.plans")
+CAP_NODES = load_pure("firmware.ai.levels").CAP_NODES
 
 
 @pytest.mark.parametrize("skill", SKILLS)
@@ -67,7 +67,7 @@ def test_off_its_own_lines_it_stops_at_the_cap_and_says_so(fast):
         move(fast, quiet_position(seed, 11), "perfect")
         if fast.source == "unproven":
             stopped.append((fast.outcome, fast.nodes // 10_000))
-    assert set(stopped) == {(None, plans.CAP_NODES // 10_000)}
+    assert set(stopped) == {(None, CAP_NODES // 10_000)}
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)

@@ -37,7 +37,7 @@ def short_jobs():
 
 
 def results(engine, jobs):
-    engine.start_hint(b"", 7, 6)  # the step that opens the book comes once
+    engine.start_hint(b"", 7, 6)  # the step that reads the book's header comes once
     timing.run(engine)
     found = []
     for method, moves, *rest in jobs:
@@ -69,7 +69,7 @@ def test_the_c_twin_agrees_as_arm_code(on_cpython):
 
 
 def test_the_plain_twin_agrees_as_arm_code(on_cpython):
-    assert results(ArmKernel("position").engine(), short_jobs()[-60:]) == on_cpython[-60:]
+    assert results(ArmKernel(assembler=False).engine(), short_jobs()[-60:]) == on_cpython[-60:]
 
 
 def test_the_assembler_agrees_on_long_searches_too(fast):
@@ -78,10 +78,9 @@ def test_the_assembler_agrees_on_long_searches_too(fast):
     assert results(ArmKernel().engine(), jobs) == results(fast, jobs)
 
 
-@pytest.mark.parametrize("module", ["bitboard", "negamax", "root", "position"])
-def test_no_viper_jump_is_too_long_for_micropython_1_25(module):
-    source = (paths.FIRMWARE / "ai" / f"{module}.py").read_text("utf-8")
-    functions = compile_native(module + ".py", source).functions.values()
+def test_no_viper_jump_is_too_long_for_micropython_1_25():
+    source = (paths.FIRMWARE / "ai" / "kernel.py").read_text("utf-8")
+    functions = compile_native("kernel.py", source).functions.values()
     assert max(len(function.code) for function in functions) <= 2048
 
 
@@ -96,8 +95,11 @@ def finish(engine):
     return steps
 
 engine = Engine("firmware/ai/book.bin")
-engine.start_hint(b"", 7, 6)  # the first look in the book opens its file, and may allocate
-steps = finish(engine)
+steps = 0
+engine.start_hint(b"", 7, 6)  # the step that reads the book's header comes once
+micropython.heap_lock()
+finish(engine)
+micropython.heap_unlock()
 found = []
 for method, moves, *rest in json.loads(sys.stdin.read()):
     getattr(engine, method)(bytes(moves), *rest)

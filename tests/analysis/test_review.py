@@ -8,6 +8,7 @@ from host_sim.runtime import load_pure
 from tools.native.games import Grid, completing, open_columns, play, win_or_block
 
 Review = load_pure("firmware.coach.review").Review
+describe = load_pure("firmware.coach.review").describe
 SIZES = [(cols, rows) for cols in range(4, 8) for rows in range(4, 7)]
 
 
@@ -65,6 +66,30 @@ def test_a_child_sees_the_three_reds_that_it_ignored_first(fast):
     drive(review, solver(fast))
     assert review.teaching_order()[0] == 9
     assert (review.note(9)["better"], review.note(9)["why"]) == (3, "missed_block")
+
+
+@pytest.mark.parametrize(
+    ("why", "gave_up", "better", "words"),
+    [
+        ("missed_win", "win", 2, "missed win, gave up a win; column 3 was better"),
+        ("played_under_four", None, 0, "played under four; column 1 was better"),
+        ("slip", "draw", None, "slip, gave up a draw"),
+    ],
+)
+def test_a_note_is_put_into_words(why, gave_up, better, words):
+    assert describe({"move": 7, "why": why, "gave_up": gave_up, "better": better}) == words
+
+
+@pytest.mark.parametrize(("slip", "is_telling"), [(10, False), (11, True)])
+def test_a_slip_that_decides_the_game_is_telling_only_after_move_10(slip, is_telling):
+    review = Review(read_moves("111122226666")[:slip], 7, 6)
+    drive(review, lambda moves, nodes: (1 if len(moves) == slip else 0, 3, "search"))
+    assert (review.deciding_move(), review.note(slip)["why"]) == (slip, "slip")
+    assert [move for move in range(1, slip + 1) if review.is_telling(move)] == [slip] * is_telling
+
+
+def test_a_plain_fault_is_telling_in_the_opening_too():
+    assert unproven("4455").is_telling(4)
 
 
 def test_nobody_is_blamed_who_faces_two_threats():

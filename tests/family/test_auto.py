@@ -5,18 +5,15 @@ import statistics
 
 import pytest
 
-from host_sim.runtime import load_pure
 from tests.ai.positions import game
 from tools.arm.timing import run
 from tools.bench import auto as bench
 from tools.bench.people import person
 from tools.native.games import Computer, Grid, completing, match, open_columns, play
 
-auto = load_pure("firmware.ai.auto")
-
 
 def reply(engine, moves, strength, seed=0, cols=7, rows=6):
-    auto.start_move(engine, moves, cols, rows, strength, seed)
+    engine.start_move(moves, cols, rows, strength, seed)
     run(engine)
     return engine.column
 
@@ -93,7 +90,7 @@ def test_the_firmwares_kernel_plays_as_the_twin_does(engine, fast):
 @pytest.mark.parametrize("strength", [-1, 101])
 def test_a_strength_off_the_scale_is_refused(fast, strength):
     with pytest.raises(ValueError, match="from 0 to 100"):
-        auto.start_move(fast, b"", 7, 6, strength, 0)
+        fast.start_move(b"", 7, 6, strength, 0)
 
 
 @pytest.mark.parametrize("start", ["first", "second", "alternating"])

@@ -16,7 +16,7 @@ from tools.puzzles.check import faults
 from tools.puzzles.find import WANTED, find, shape
 from tools.puzzles.lines import every_line
 
-puzzles = load_pure("firmware.ai.puzzles")
+puzzles = load_pure("firmware.coach.puzzles")
 ALL = read_all(FILE)
 
 
@@ -105,8 +105,8 @@ def test_any_changed_bit_of_a_puzzle_is_noticed_and_spoils_no_other(tmp_path):
         content[5 + 24 + bit // 8] ^= 1 << bit % 8
         path.write_bytes(content)
         with pytest.raises(ValueError, match="damaged at puzzle 2$"):
-            puzzles.read(str(path), 1)
-    assert puzzles.read(str(path), 2) == ALL[2]
+            puzzles.read(1, str(path))
+    assert puzzles.read(2, str(path)) == ALL[2]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_the_commands_name_what_is_wrong_with_the_file(
 @pytest.mark.parametrize("index", [-1, 320])
 def test_a_puzzle_that_is_not_there_is_refused(index):
     with pytest.raises(IndexError, match="no such puzzle"):
-        puzzles.read(str(FILE), index)
+        puzzles.read(index, str(FILE))
 
 
 def test_the_command_prints_moves_and_discs(capsys):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from host_sim import paths
-from host_sim.runtime import load_pure
 from tools.arm.core import Core
 from tools.arm.mpy import Module, compile_native
 from tools.native.twin import TABLE_BYTES, runtime_with
@@ -60,8 +59,7 @@ class Kernel(ABC):
         self._buffers: dict[int, int] = {}
 
     def engine(self, book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> Any:
-        stack_words = load_pure("firmware.ai.root").STACK_WORDS
-        runtime = runtime_with(lambda name: partial(self.call, name), stack_words)
+        runtime = runtime_with(lambda name: partial(self.call, name))
         return runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
 
     def call(self, name: str, *arguments: Any) -> int:
@@ -86,13 +84,15 @@ class Kernel(ABC):
 
 
 class ArmKernel(Kernel):
-    """`position` names the module that `examine` is taken from."""
+    """Without `assembler`, it runs the plain `examine`."""
 
-    def __init__(self, position: str = "position_thumb") -> None:
+    def __init__(self, assembler: bool = True) -> None:
         super().__init__()
         self._free = self.core.reserve(4096)
         self._arguments = self._place(bytes(32))
-        modules = [_compiled(name) for name in ("bitboard", position, "negamax", "root")]
+        modules = [_compiled("kernel")]
+        if assembler:
+            modules.append(_compiled("kernel_thumb"))  # linked last, so its `examine` is called
         self._objects = {name: self._place(bytes(12)) for m in modules for name in m.functions}
         self._code: dict[str, int] = {}
         helpers = self._helpers()

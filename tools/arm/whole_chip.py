@@ -37,7 +37,6 @@ def measure(engine, method, arguments):
 time.sleep(1)
 gc.collect()
 used, began = gc.mem_alloc(), ticks_us()
-from firmware.ai import advice
 from firmware.ai.engine import Engine
 engine = Engine("/firmware/ai/book.bin")
 took = ticks_diff(ticks_us(), began)

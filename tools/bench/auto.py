@@ -14,7 +14,6 @@ from tools.native.games import Computer, Player, match, play
 from tools.native.report import Figure, report
 from tools.native.twin import native_engine
 
-_auto = load_pure("firmware.ai.auto")
 _strength = load_pure("firmware.game.strength")
 
 _PLAYERS = ("random", *HABITS, "easy", "medium", "hard")
@@ -37,7 +36,7 @@ class Auto:
 
     def __call__(self, grid: Any) -> int:
         engine, seed = self._engine, self._chance.getrandbits(30)
-        _auto.start_move(engine, grid.moves, grid.cols, grid.rows, self.record[0], seed)
+        engine.start_move(grid.moves, grid.cols, grid.rows, self.record[0], seed)
         self.most_nodes = max(self.most_nodes, run(engine).nodes)
         return engine.column
 

@@ -21,7 +21,7 @@ def _cycles_per_node(answers: list[Answer]) -> float:
     engine = kernel.engine()
     nodes = 0
     for answer in answers:
-        load_pure("firmware.ai.puzzles").start_reply(engine, answer.moves, answer.discs_left)
+        load_pure("firmware.coach.puzzles").start_reply(engine, answer.moves, answer.discs_left)
         nodes += run(engine).nodes
     return kernel.core.cycles / nodes
 

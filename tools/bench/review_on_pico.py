@@ -12,12 +12,12 @@ from tools.emulator.pico import Pico
 from tools.native.report import Figure
 
 _PATIENCE_MS = 120_000
-_MODULES = ("ai/bitboard", "game/rules", "coach/tactics", "coach/review")
+_MODULES = ("ai/*.py", "game/rules.py", "coach/review.py")
 
 # The collector is off during a call, so that no collection is timed.
 _PROBE = """
 import gc, json, time
-import firmware.ai.bitboard, firmware.game.rules
+import firmware.ai.phases, firmware.game.rules
 
 def used():
     gc.collect()
@@ -56,9 +56,9 @@ def measure(image: Image, reviews: list[tuple[Any, list[Any]]]) -> Iterator[Figu
     """Each review comes with the answers that it had, which the Pico's is given in turn."""
     games = "".join(json.dumps([list(review.moves), answers]) + "\n" for review, answers in reviews)
     files = {"/main.py": _PROBE.encode(), "/games": games.encode()}
-    for module in _MODULES:
-        name, source = f"/firmware/{module}", paths.FIRMWARE / f"{module}.py"
-        files[name + ".mpy"] = compile_module(name + ".py", source.read_bytes())
+    for source in (path for pattern in _MODULES for path in paths.FIRMWARE.glob(pattern)):
+        name = "/" + source.relative_to(paths.ROOT).as_posix()
+        files[name.removesuffix("py") + "mpy"] = compile_module(name, source.read_bytes())
     with Pico(image.with_files(files), 6, None) as pico:
         while b">>>" not in pico.usb and pico.now_ms < _PATIENCE_MS:
             pico.wait(200)

@@ -52,7 +52,7 @@ def solver(name: str, positions: pons.Positions) -> Iterator[Figure]:
 
 
 def _against_viper(positions: pons.Positions) -> Iterator[Figure]:
-    kernel = ArmKernel("position")
+    kernel = ArmKernel(assembler=False)
     nodes = sum(effort.nodes for effort in _solve(kernel, positions)[0])
     yield Figure("  cycles a node without the assembler", f"{kernel.core.cycles / nodes:,.0f}")
 

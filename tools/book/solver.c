@@ -1,6 +1,6 @@
 /* The solver that builds the book: the board's search, rearranged for a desktop.
  *
- * It has the board's bit layout, move ranks and follow-up rule (firmware/ai/position.py). It treats
+ * It has the board's bit layout, move ranks and follow-up rule (firmware/ai/kernel.py). It treats
  * all columns at once, one in each lane of a vector, and keeps a very large table for all the
  * positions of one size. Its results are exact, so they do not depend on what the table holds.
  */

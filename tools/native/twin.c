@@ -1,7 +1,7 @@
 /* The kernel of firmware/ai in C, for runs that would take Python days.
  *
  * It works on the same stack and table, and the tests hold it to the same node counts. The
- * explanations are in the originals: bitboard.py, position.py, negamax.py and root.py.
+ * explanations are in the original, kernel.py.
  */
 #include <stdint.h>
 

@@ -4,7 +4,6 @@ import ctypes
 import os
 from collections.abc import Callable
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from host_sim import paths
@@ -14,18 +13,16 @@ from tools.native.compiler import library
 NO_BOOK = Path(os.devnull)
 TABLE_BYTES = 32768
 UNLIMITED = 1 << 62
-KERNEL = {"negamax": ("advance", "wipe"), "root": ("load", "rank_cells", "set_question")}
+_ENTRY_POINTS = ("rank_cells", "load", "set_question", "advance", "wipe")
 
 
-def runtime_with(function: Callable[[str], Any], stack_words: int) -> Runtime:
+def runtime_with(function: Callable[[str], Any]) -> Runtime:
     """An interpreter in which each of the kernel's entry points is `function(its name)`."""
-    sizes = {"STACK_WORDS": stack_words}
-    return Runtime(
-        {
-            f"firmware.ai.{module}": SimpleNamespace(**sizes, **{n: function(n) for n in names})
-            for module, names in KERNEL.items()
-        }
-    )
+    runtime = Runtime()
+    kernel = runtime.load("firmware.ai.kernel")
+    for name in _ENTRY_POINTS:
+        setattr(kernel, name, function(name))
+    return runtime
 
 
 def native_engine(book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> Any:
@@ -38,11 +35,11 @@ def capped_engine(cap_nodes: int, table_bytes: int, tie_breaks: bool, book: Path
     runtime = _native_runtime()
     search = runtime.load("firmware.ai.search")
     search.SLICE_NODES = search._LOOK_AHEAD_SLICE_NODES = 1 << 24
-    plans = runtime.load("firmware.ai.plans")
-    plans.CAP_NODES = cap_nodes
-    plans.GUESS_DEPTHS = ()
+    runtime.load("firmware.ai.phases")._GUESS_DEPTHS = ()
+    levels = runtime.load("firmware.ai.levels")
+    levels.CAP_NODES = cap_nodes
     if not tie_breaks:
-        plans.prefer_best_looking = plans.delay_loss = plans.set_trap = lambda *_: ()
+        levels._prefer_best_looking = levels.delay_loss = levels._set_trap = lambda *_: ()
     return runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
 
 
@@ -56,4 +53,4 @@ def _native_runtime() -> Runtime:
             return lambda a, b, *rest: call(*map(ctypes.byref, map(start_of, (a, b))), *rest)
         return lambda a, *rest: call(ctypes.byref(start_of(a)), *rest)
 
-    return runtime_with(function, ctypes.c_int.in_dll(twin, "stack_words").value)
+    return runtime_with(function)

@@ -1,4 +1,4 @@
-"""Writing the file that firmware/ai/puzzles.py reads."""
+"""Writing the file that firmware/coach/puzzles.py reads."""
 
 from binascii import crc32
 from collections.abc import Sequence

@@ -7,7 +7,7 @@ from host_sim.runtime import load_pure
 from tools.arm.timing import Effort, run
 from tools.native.games import Grid, open_columns
 
-_puzzles = load_pure("firmware.ai.puzzles")
+_puzzles = load_pure("firmware.coach.puzzles")
 
 
 class Answer(NamedTuple):

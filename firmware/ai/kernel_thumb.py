@@ -1,14 +1,18 @@
 # ruff: noqa: ANN001, ANN201, F821
 # pyright: reportUndefinedVariable=false, reportArgumentType=false
-"""`examine` in Thumb assembler. Read position.py first: this does the same, in the same order.
+"""`examine` in Thumb assembler. Read it in kernel.py first: this does the same, in the same order.
 
 The search spends most of its time here, and viper keeps only two variables in registers.
+
+Only an ARM build can compile this, so it cannot be part of kernel.py. The assembler takes only
+its own module's constants, so those that it uses are repeated here. tests/ai/test_frames.py holds
+them to the kernel's.
 """
 
 import micropython
 from micropython import const
 
-# The frame of position.py, in bytes.
+# The words of a frame, as offsets in bytes.
 _MINE_ODD = const(4 * 0)
 _MINE_EVEN = const(4 * 1)
 _THEIRS_ODD = const(4 * 2)
@@ -27,8 +31,7 @@ _MOVE = const(4 * 14)
 _KEY_ODD = const(4 * 15)
 _KEY_EVEN = const(4 * 16)
 _RANKS = const(4 * 17)
-_SLOT = const(4 * 18)  # negamax.py's, but it sets that only afterwards
-_SAFE = const(_SLOT)  # the cells still to rank, shifted down by the column
+_SLOT = const(4 * 18)  # not yet in use, so it holds the cells still to rank: safe >> col
 _MOVES = const(4 * 20)
 _MADE = const(4 * 28)
 _CHILD = const(4 * 43)
@@ -164,7 +167,7 @@ def examine(r0):
     label(found)
     and_(r3, r0)
     eor(r0, r3)
-    str(r0, [r7, _SAFE])
+    str(r0, [r7, _SLOT])
     lsl(r2, r3, 22)                     # bit 0, 8 or 16 becomes that number
     lsr(r2, r2, 27)
     lsr(r4, r3, 12)
@@ -419,7 +422,7 @@ def examine(r0):
     add(r2, r4, 0)
     bne(next_place)
     str(r2, [r3, _MOVES])
-    ldr(r0, [r7, _SAFE])
+    ldr(r0, [r7, _SLOT])
     cmp(r0, 0)
     beq(listed)
     lsl(r1, r1, 29)
