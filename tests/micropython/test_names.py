@@ -1,12 +1,9 @@
 """The names that a Pico keeps for good. `python -m tools.names --list` shows who has each."""
 
-import pytest
-
 from connect4.install.program import compile_module
 from tools import names
 
 
-@pytest.mark.xfail(reason="the firmware is over its limit", raises=AssertionError)
 def test_the_names_leave_room_for_a_users_bot(micropython):
     assert names.count(names.users(micropython)) <= names.LIMIT
 
