@@ -57,6 +57,10 @@ def shorten(ours: Trees, others: Trees) -> None:
 def _refuse_what_shows_names(path: str, tree: ast.Module) -> None:
     for node in walk(tree):
         match node:
+            case ast.Call(ast.Name("dir" | "vars"), [ast.Name(name)]) if hasattr(
+                builtins, name
+            ) and name not in bindings(tree):
+                pass
             case ast.Attribute(attr="__dict__") | ast.Call(ast.Name("dir" | "vars")):
                 raise refusal(path, node, "this lists the names in an object")
             case ast.Call(ast.Name("type"), [_, _, _]):

@@ -261,6 +261,10 @@ PROGRAMS = {
         # /firmware/m.py
         import bot
     """),
+    "the names in a built-in type": ("True", "", """
+        # /firmware/m.py
+        print("split" in dir(str))
+    """),
     "what runs where types are not checked": ("1 2", "typing", """
         # /firmware/m.py
         TYPE_CHECKING = False
