@@ -534,7 +534,7 @@ def _has_four(odd: int, even: int) -> bool:
 
 # Where there is a Thumb assembler, its `examine` takes the place of the four functions above.
 try:
-    from firmware.ai.kernel_thumb import examine
+    from firmware.ai.kernel_thumb import examine  # pyright: ignore[reportAssignmentType]
 except (AttributeError, SyntaxError):  # CPython, or the unix port
     pass
 else:
