@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
     class Consults(Protocol):
         def consult(
-            self, owner: object, start: Callable[[Engine], None], /
+            self, owner: object, start: Callable[[Engine], None]
         ) -> Generator[int, None, Answer]: ...
 
 
