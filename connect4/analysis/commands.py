@@ -1,16 +1,15 @@
 """`think`, `solve`, `analyse` and `review`: an answer for each move string given."""
 
-import codecs
-import io
 import json
 import random
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from connect4.analysis.engine import RESULTS, SEED_BITS, finish, new_engine
-from connect4.analysis.position import Position, check_unfinished
+from connect4.analysis.inputs import BadInput, positions
+from connect4.analysis.position import Position
 from connect4.analysis.progress import Progress
 from connect4.analysis.proofs import notes_of, run_analysis, run_review
 from host_sim import paths
@@ -116,46 +115,14 @@ def _answer_each(
     answer: Callable[[Any, Position], None],
     finished_too: bool = False,
 ) -> int:
-    reported = None
-    for place, text in _move_strings(getattr(options, "moves", [])):
-        try:
-            position = Position(text, *options.size)
-            if not finished_too:
-                check_unfinished(position)
-        except ValueError as error:
-            shown = text if len(text) <= 100 else text[:100] + "..."
-            print(f"{place}, {shown!r}: {error}.", file=sys.stderr)
-            return 2
+    reported, status = None, 0
+    for position in positions(options, games=finished_too):
+        if isinstance(position, BadInput):
+            position.report(options)
+            status = 2
+            continue
         answer(engine, position)
         if engine.book_fault != reported:
             reported = engine.book_fault
             print(f"{paths.BOOK}: {reported}", file=sys.stderr)
-    return 0
-
-
-def _move_strings(arguments: list[str]) -> Iterator[tuple[str, str]]:
-    """Each with where it stood: in the arguments, or without any, on standard input."""
-    if any(argument.endswith(",") for argument in arguments[:-1]):
-        arguments = [" ".join(arguments)]  # one list, which the shell has split at its spaces
-    if len(arguments) > 1 and all(len(argument) == 1 for argument in arguments):
-        joined = "".join(arguments)
-        print(f"Each argument is a game of its own. For one game: {joined}", file=sys.stderr)
-    if arguments and arguments != ["-"]:
-        for number, argument in enumerate(arguments, 1):
-            yield f"Argument {number}", argument
-        return
-    if sys.stdin.isatty():
-        print("Type one move string a line, such as 4453. Ctrl-C ends.", file=sys.stderr)
-    for number, line in enumerate(_input_lines(), 1):
-        yield f"Line {number}", line.rstrip("\r\n")
-
-
-def _input_lines() -> Iterator[str]:
-    """Standard input, with any line ends, in UTF-8 or in the UTF-16 that PowerShell writes."""
-    stream = getattr(sys.stdin, "buffer", None)
-    if isinstance(stream, io.BufferedReader) and isinstance(sys.stdin, io.TextIOWrapper):
-        wide = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        sys.stdin.reconfigure(
-            encoding="utf-16" if wide else "utf-8", errors="replace", newline=None
-        )
-    yield from sys.stdin
+    return status

@@ -25,9 +25,13 @@ def add_commands(parsers: Any) -> None:
 
     think = command(commands.think, "print a level's reply to each move string read")
     think.add_argument("--level", required=True, choices=LEVELS)
-    command(commands.solve, "print win, draw or loss for each move string read, with no book")
+    solve = command(commands.solve, "print win, draw or loss for each line read, with no book")
     analyse = command(commands.analyse, "show the result of each column of a position")
     review = command(commands.review, "show the mistakes of a game, and what was better")
+    for parser in (think, solve, analyse, review):
+        parser.add_argument(
+            "--zero-based", action="store_true", help="the moves read count columns from 0"
+        )
     for parser in (analyse, review):
         parser.add_argument(
             "moves", nargs="*", metavar="MOVES", help="such as 4453; else one a line on stdin"

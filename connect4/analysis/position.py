@@ -19,7 +19,7 @@ class Position:
             raise ValueError(f"moves are a move string or a list of columns, not {moves!r}")
         self.cols, self.rows = cols, rows
         self._grid = Grid(cols, rows)
-        for column in read_line(moves, cols) if isinstance(moves, str) else moves:
+        for column in read_line(moves, cols, rows) if isinstance(moves, str) else moves:
             self._drop(column)
 
     @property

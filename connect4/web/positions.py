@@ -4,21 +4,25 @@ import re
 from typing import Any
 
 from connect4.web.errors import Refusal
-from host_sim.move_strings import read_line
+from host_sim.move_strings import is_board, read_game, read_line
 from host_sim.runtime import load_pure
 
 _Grid = load_pure("firmware.game.rules").Grid
-_COMMAND_COLS, _DIGIT_COLS = 7, 9
+_SOLVED_COLS, _DIGIT_COLS = 7, 9
 
 
 def move_string(moves: list[int], cols: int) -> str:
     return ("" if cols <= _DIGIT_COLS else ",").join(str(column + 1) for column in moves)
 
 
-def grid_after(moves: str | list[int], rows: int, cols: int) -> Any:
-    """The firmware's `Grid`. Raises Refusal, with the number of the first impossible move."""
+def grid_after(moves: str | list[int], rows: int, cols: int, is_game: bool = False) -> Any:
+    """The firmware's `Grid`. Raises Refusal, with the number of the first impossible move.
+
+    With `is_game` the order of the moves matters, so a drawn board is refused.
+    """
     grid = _Grid(cols, rows)
-    for number, column in enumerate(_read(moves, cols) if isinstance(moves, str) else moves, 1):
+    columns = _read(moves, rows, cols, is_game) if isinstance(moves, str) else moves
+    for number, column in enumerate(columns, 1):
         try:
             grid.drop(column)
         except ValueError as error:
@@ -26,12 +30,11 @@ def grid_after(moves: str | list[int], rows: int, cols: int) -> Any:
     return grid
 
 
-def _read(text: str, cols: int) -> list[int]:
+def _read(text: str, rows: int, cols: int, is_game: bool) -> list[int]:
+    # No solver scores a wider board, so there every number is a move.
+    if cols > _SOLVED_COLS and re.fullmatch(r"[0-9,\s]*", text) and not is_board(text, cols, rows):
+        return [int(n) - 1 for n in re.findall("[0-9]" if cols <= _DIGIT_COLS else "[0-9]+", text)]
     try:
-        if cols <= _COMMAND_COLS:
-            return list(read_line(text, cols))
-        if not re.fullmatch(r"[0-9,\s]*", text):
-            raise ValueError("a move string holds only columns, commas and spaces")
+        return list((read_game if is_game else read_line)(text, cols, rows))
     except ValueError as error:
         raise Refusal(422, "BadMoves", str(error)) from None
-    return [int(n) - 1 for n in re.findall("[0-9]" if cols <= _DIGIT_COLS else "[0-9]+", text)]

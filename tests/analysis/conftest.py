@@ -1,3 +1,8 @@
+import io
+
+import pytest
+
+from connect4.cli import main
 from tests.ai.conftest import (  # noqa: F401
     engine,
     fast,
@@ -5,3 +10,17 @@ from tests.ai.conftest import (  # noqa: F401
     pytest_runtest_setup,
     referee,
 )
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*arguments, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        try:
+            code = main(list(map(str, arguments)))
+        except SystemExit as exit:
+            code = exit.code
+        out, err = capsys.readouterr()
+        return code, out.splitlines(), err
+
+    return run

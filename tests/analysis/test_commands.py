@@ -1,4 +1,3 @@
-import io
 import json
 import re
 import subprocess
@@ -7,25 +6,10 @@ import sys
 import pytest
 
 from connect4.analysis import progress
-from connect4.cli import main
 from host_sim import paths
 
 MIDDLE_GAME = "44444433333355"  # two full columns
 LOST_BY_A_MISSED_BLOCK = "4344545464"
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    def run(*arguments, typed=""):
-        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-        try:
-            code = main(list(map(str, arguments)))
-        except SystemExit as exit:
-            code = exit.code
-        out, err = capsys.readouterr()
-        return code, out.splitlines(), err
-
-    return run
 
 
 @pytest.fixture
@@ -69,7 +53,7 @@ def test_solve_names_the_result(run):
 )
 def test_a_wrong_move_string_is_named(run, command, moves, cause):
     code, lines, error = run(*command.split(), typed=f"4455\n{moves}\n4455\n")
-    assert (code, len(lines)) == (2, 1)
+    assert (code, len(lines)) == (2, 1 if command == "solve" else 3)
     assert f"Line 2, '{moves}'" in error and cause in error
 
 

@@ -29,6 +29,10 @@ def digits(moves):
         *["4,4,5,3", "4, 4,5, 3,", "4;4;5;3", "4-4-5-3", "4 - 4 - 5 - 3", "4.4.5.3", "4/4/5/3"],
         *["4 -> 4 -> 5 -> 3", "4→4→5→3", "| 4 | 4 | 5 | 3 |", "4-4 5-3", "(4, 4) (5, 3)"],
         *["[4, 4, 5, 3]", "(4 4 5 3)", '["4", "4", "5", "3"]', "1. 4 4 2. 5 3", "1) 4,4 2) 5,3"],
+        *["1.4 4 2.5 3", "1. 4 2. 4 3. 5 4. 3", "1. 44 2. 53", "4 (4) 5 (3)", "[[4, 4], [5, 3]]"],
+        *["d1 d2 e1 c1", "D1,D2,E1,C1", "d1d2e1c1", "1. d1 d2 2. e1! c1?", "1.d1 d2 2.e1 c1"],
+        *["d d e c", "ddec", "https://connect4.gamesolver.org/en/?pos=4453"],
+        "http://127.0.0.1:8000/analyse?moves=4453&rows=6&cols=7",
     ],
 )
 def test_moves_are_read_however_they_are_separated(typed):
@@ -42,6 +46,19 @@ def test_moves_are_read_however_they_are_separated(typed):
 )
 def test_what_follows_the_moves_is_ignored(after):
     assert digits(read_line("4453" + after)) == "4453"
+
+
+@pytest.mark.parametrize("result", ["1/2-1/2", "½-½", "1-0", "0-1", "*", "1-0 a good game", "-3"])
+@pytest.mark.parametrize("moves", ["445", "4 4 5", "4-4-5", "1. 4 4 2. 5", "1. d1 d2 2. e1"])
+def test_a_result_is_not_read_as_moves(moves, result):
+    assert digits(read_line(f"{moves} {result}")) == "445"
+
+
+def test_columns_may_count_from_0():
+    for line in ("3340", "[3, 3, 4, 0]", "3 3 4 0", "3340 0", "d1 d2 e1 a1", "?pos=4451"):
+        assert digits(read_line(line, zero_based=True)) == "4451"
+    with pytest.raises(ValueError, match="from 0 to 6"):
+        read_line("37", zero_based=True)
 
 
 @pytest.mark.parametrize(
@@ -58,15 +75,17 @@ def test_short_lines_and_lists_with_scores(line, moves):
 
 
 @pytest.mark.parametrize(
-    ("line", "why"),
-    [("4,4,x,3", "only digits"), ("4 4 five 3", "only digits"), ("1.4 4 2.5 3", "turns")],
+    "line",
+    ["4,4,x,3", "4 4 five 3", "4, 4 and 5", " moves: 4453", "d1 d2 e", "1. 4 4 2. 5 3 2", "4 4 e1"],
 )
-def test_a_list_is_never_cut_short_or_lengthened_in_silence(line, why):
-    with pytest.raises(ValueError, match=why):
+def test_a_list_is_never_cut_short_or_lengthened_in_silence(line):
+    with pytest.raises(ValueError, match="fits no notation"):
         read_line(line)
 
 
-@pytest.mark.parametrize("line", ["1 2", " 1", "12 12", "4453 67", "4,4,5,3 2", "4 453", "44 5 3"])
+@pytest.mark.parametrize(
+    "line", ["1 2", " 1", "12 12", "4453 67", "4,4,5,3 2", "44-53 2", "4 453", "44 5 3"]
+)
 def test_a_line_with_two_readings_is_refused(line):
     with pytest.raises(ValueError, match="may be a"):
         read_line(line)
@@ -77,11 +96,16 @@ def test_a_line_with_two_readings_is_refused(line):
     [
         ("4 8 4", "move 2 is '8'"),
         ("[3, 3, 0]", "move 3 is '0'"),
-        ("d1 d2", "move 1 is 'd'"),
-        (" d d e", "move 1 is 'd'"),
+        ("44 58", "move 4 is '8'"),
+        ("d1 h1", "move 2 is 'h1', not a column from a to g"),
+        ("1. d1 d3", "move 2 is 'd3', but that disc lands in row 2"),
+        ("d6 d5", "lands in row 1"),
+        ("1. 4 4 3. 5 5", "numbered 1, 3"),
+        ("1. 4 2. 5 5", "turn 1 lacks a move"),
+        ("https://example.org/?game=4453", "no pos="),
+        ("http://localhost/analyse?moves=44&cols=5&rows=4", "for 5x4, not 7x6"),
+        ("3344066", "If it counts from 0, it is 4455177"),
         ("44x3", "move 3 is 'x'"),
-        (" moves: 4453", "move 1 is 'm'"),
-        ("4, 4 and 5", "between moves"),
     ],
 )
 def test_what_is_no_move_is_named(line, cause):

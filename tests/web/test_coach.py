@@ -36,7 +36,7 @@ def test_the_computer_may_start(api):
         ({"moves": [0] * 7}, "move 7: the column is full"),
         ({"moves": "12121212"}, "move 8: the game is over"),
         ({"moves": "1212121"}, "over"),
-        ({"moves": "1x", "cols": 9}, "only columns"),
+        ({"moves": "1x", "cols": 9}, "move 2 is 'x'"),
         ({"moves": [True]}, "moves: "),
         ({"computer": 1}, "with a level"),
     ],
