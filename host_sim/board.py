@@ -166,7 +166,7 @@ class Board:
             view, column = self._ui.state.view, int(digit) - 1
             if column >= view.grid.cols:
                 raise ValueError(f"this game has no column {digit}")
-            backwards = self._ui.settings.values["knob_reverse"] != self.wiring.knob_reverse
+            backwards = self.chip.app.parts.settings.values["knob_reverse"] != self.wiring.knob_reverse
             self.turn((column - view.column) * (-1 if backwards else 1))
             self.press()
             self.wait_until_ready()
@@ -208,7 +208,7 @@ class Board:
 
     @property
     def palette(self) -> str:
-        return self._ui.settings.values["palette"]
+        return self.chip.app.parts.settings.values["palette"]
 
     # What the chip's pins lead to.
 
@@ -239,7 +239,7 @@ class Board:
         return ui if ui and ui.frames else None
 
     def _owes_an_answer(self) -> bool:
-        return self.has_unsent_output() or bool(self.chip.app.supervisor.jobs)
+        return self.has_unsent_output() or bool(self.chip.app.calls.jobs)
 
     def _has_answered(self) -> bool:
         chip = self.chip

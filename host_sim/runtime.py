@@ -73,6 +73,7 @@ class Runtime:
             ),
             **(modules or {}),
         }
+        self._built_in = dict(self.modules)  # can be imported again after being dropped
         self._builtins = {
             **vars(builtins),
             **viper.BUILTINS,
@@ -85,6 +86,8 @@ class Runtime:
         """Import a module by its full name."""
         if name in self.modules:
             return self.modules[name]
+        if name in self._built_in:
+            return self.modules.setdefault(name, self._built_in[name])
         source = self._sources.get(name) or _source_of(name)
         if source is None:
             raise ImportError(f"no module named '{name}'")

@@ -7,7 +7,6 @@ from time import ticks_diff, ticks_ms, ticks_us
 from micropython import const
 
 from firmware.ai.dice import Dice
-from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,11 +24,11 @@ DEMO = const(4)
 
 _LONG_NODES = const(32_000)  # just under a second; from here on, other advice goes first
 
-_BOOK = "/firmware/ai/book.bin"
 # A turn of the loop costs 0.6 ms, so a slice holds as many of the engine's steps as fit in 5 ms.
 _ANOTHER_STEP_US = const(1900)
 # The console goes first, so that no answer waits on the search; but for this many turns at most.
 _MAX_DEFERRED = const(12)
+_MAX_SHORTAGES = const(3)  # of heap, before a question is given up
 POLL_MS = const(10)
 
 
@@ -43,6 +42,8 @@ class Question:
         self.priority = priority
         self.moves = moves
         self.start = start
+        self.fallback: Callable[[Engine], None] | None = None  # if there is no heap for `start`
+        self.shortages = 0
         self.done = False
         self.error: Exception | None = None
         self.has_guess = False  # `column` and `outcome` are the best so far
@@ -59,13 +60,14 @@ class Question:
         return self.done
 
 
-class Coach:
+class Questions:
     """An owner has one question open at a time: asking replaces the one before."""
+
+    engine: "Engine"  # given before `run`; the menu does not wait for it
 
     def __init__(self, log: "Log", should_defer: "Callable[[], bool]") -> None:
         self._log = log
         self._should_defer = should_defer
-        self._engine: Engine | None = None
         self._open: list[Question] = []  # the most pressing first
         self._told_book_fault = False
         self._wake = asyncio.Event()
@@ -77,11 +79,11 @@ class Coach:
     ) -> Question:
         """`level` is a name, or a strength of `auto`."""
         seed = self.dice.below(1 << 14)
-
-        def start(engine: "Engine") -> None:
-            engine.start_move(moves, cols, rows, level, seed)
-
-        return self.ask(owner, priority, moves, start)
+        question = self.ask(
+            owner, priority, moves, lambda engine: engine.start_move(moves, cols, rows, level, seed)
+        )
+        question.fallback = lambda engine: engine.start_move(moves, cols, rows, "beginner", seed)
+        return question
 
     def consult(
         self, owner: object, start: "Callable[[Engine], None]", guess_will_do: bool = False
@@ -110,14 +112,6 @@ class Coach:
             if question.owner is owner:
                 return self._close(question)
 
-    def load_search(self) -> "Engine":
-        """Call this early: the table needs a large gap in the heap."""
-        engine = self._engine or loader.load("ai.engine", True).Engine(
-            _BOOK, loader.buffer_bytes(32768, 4096)
-        )
-        self._engine = engine
-        return engine
-
     async def run(self) -> None:
         self._wake = asyncio.Event()
         while True:
@@ -127,18 +121,32 @@ class Coach:
                 continue
             question = self._open[0]
             try:
-                await self._work(self.load_search(), question)
-            except MemoryError:
-                raise  # the question stays open, and this task starts again
+                await self._work(self.engine, question)
+            except MemoryError as error:
+                self._note_shortage(question, error)
+                raise
             except Exception as error:
                 question.error, question.done = error, True
-            if question.done:
+            self.engine.stop()
+            if question.done and question in self._open:
                 self._close(question)
+
+    def _note_shortage(self, question: Question, error: MemoryError) -> None:
+        """The question stays open for a few tries, and then for its fallback's."""
+        self.engine.stop()
+        question.shortages += 1
+        if question.shortages < _MAX_SHORTAGES or question not in self._open:
+            return
+        if question.fallback:
+            question.start, question.fallback, question.shortages = question.fallback, None, 0
+        else:
+            question.error, question.done = error, True
+            self._close(question)
 
     def _close(self, question: Question) -> None:
         """This task may go on pointing at the question, which must not hold its owner's code."""
         self._open.remove(question)
-        question.owner = question.start = None  # pyright: ignore[reportAttributeAccessIssue]
+        question.owner = question.start = question.fallback = None  # pyright: ignore[reportAttributeAccessIssue]
 
     def _queue(self, question: Question) -> None:
         others = [other for other in self._open if other.owner is not question.owner]

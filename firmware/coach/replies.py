@@ -4,18 +4,21 @@ import asyncio
 
 from micropython import const
 
-from firmware.coach.questions import POLL_MS, REPLY, Coach
-from firmware.game import KNOB, words
+from firmware.coach.questions import POLL_MS, REPLY
+from firmware.game import words
 from firmware.game.errors import NotSaved
+from firmware.game.record import KNOB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from firmware.coach.questions import Questions
     from firmware.game import Games
     from firmware.game.record import Game
-    from firmware.system.faults import Faults
+    from firmware.storage.store import FlashStore
     from firmware.system.log import Log
+    from firmware.system.supervisor import Faults
 
 # After this many faults in one game, the computer leaves that game alone until the next start.
 _MAX_FAULTS = const(3)
@@ -25,14 +28,16 @@ class Replies:
     def __init__(
         self,
         games: "Games",
-        coach: Coach,
+        store: "FlashStore",
+        questions: "Questions",
         log: "Log",
         faults: "Faults",
         is_on_panel: "Callable[[], bool]",
     ) -> None:
         """`is_on_panel` says whether a screen is looking after the knob's game."""
         self._games = games
-        self._coach = coach
+        self._store = store
+        self._questions = questions
         self._log = log
         self._faults = faults
         self._is_on_panel = is_on_panel
@@ -67,10 +72,10 @@ class Replies:
 
     def _next_game(self) -> "Game | None":
         """The games that wait for the computer take turns."""
-        slots = list(self._games.awaiting_computer())
+        slots = self._store.awaiting_computer()
         self._failed = [slot for slot in self._failed if slot in slots]
         for slot in [slot for slot in slots if slot > self._served] + slots:
-            game = self._failed.count(slot) < _MAX_FAULTS and self._games.in_slot(slot)
+            game = self._failed.count(slot) < _MAX_FAULTS and self._store.read(slot)
             if game and self._is_ours(game):
                 self._served = slot
                 return game
@@ -83,11 +88,11 @@ class Replies:
 
     async def _reply(self, game: "Game") -> None:
         level = game.playing_level
-        question = self._coach.ask_move(self, REPLY, game.moves, game.cols, game.rows, level)
+        question = self._questions.ask_move(self, REPLY, game.moves, game.cols, game.rows, level)
         try:
             while not question.is_answered():
                 await asyncio.sleep_ms(POLL_MS)
-            now = self._games.in_slot(game.slot)
+            now = self._store.read(game.slot)
             if now and now.moves == question.moves and self._is_ours(now):
                 self._log.info(f"{words.name(now)}: computer: {now.level}, {question.summary}")
                 self._games.play(now, question.column)

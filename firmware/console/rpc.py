@@ -5,7 +5,7 @@ import asyncio
 from micropython import const
 
 from firmware.game import GameError
-from firmware.system import json_in, loader
+from firmware.system import json_in
 from firmware.system.json_out import pieces, to_json
 
 TYPE_CHECKING = False
@@ -15,16 +15,17 @@ if TYPE_CHECKING:
 
     from firmware.hardware.serial import Port
     from firmware.service.service import Service
-    from firmware.system.faults import Faults
+    from firmware.system.supervisor import Faults
 
-_PARSE_ERROR = const(-32700)
+PARSE_ERROR = const(-32700)
 _INVALID_REQUEST = const(-32600)
 _NO_SUCH_METHOD = const(-32601)
 _INVALID_PARAMS = const(-32602)
-_INTERNAL_ERROR = const(-32603)
+INTERNAL_ERROR = const(-32603)
 _LONG_BYTES = const(200)
 
-# Each method: its group in the service (- for none), how many params it requires, and their names.
+# Each method: its group in the service (- for none; job for a long call), how many params it
+# requires, and their names.
 _METHODS = """
 create_game games 3 id name colour rows cols
 join_game games 3 id name colour level
@@ -39,15 +40,15 @@ stop_game games 1 id moves
 undo games 1 id moves
 list_games - 0 page which
 get_totals games 0
-hint coach 1 id prove
-analyse coach 1 moves rows cols
-review coach 1 moves rows cols
+hint job 1 id prove
+analyse job 1 moves rows cols
+review job 1 moves rows cols
 get_puzzle coach 1 index
-answer_puzzle coach 2 index played
+answer_puzzle job 2 index played
 get_progress coach 0 name
 cancel - 1 id
-get_settings host 0
-set_settings host 1 changes
+get_settings - 0
+set_settings - 1 changes
 watch host 0 frames stored
 get_status host 0
 get_frame host 0
@@ -71,7 +72,7 @@ class Rpc:
 
     def notify(self, method: str, params: dict) -> None:
         head = '{"jsonrpc":"2.0","method":"%s","params":' % method
-        self._port.post(head, loader.retrying(to_json, params), "}")
+        self._port.post(head, to_json(params), "}")
 
     def is_idle(self) -> bool:
         return not (self._port.backlog or self._port.is_busy())
@@ -87,9 +88,8 @@ class Rpc:
         except json_in.TooLarge as error:
             return self.refuse(line, _INVALID_REQUEST, str(error))
         except ValueError as error:
-            return None if noisy else self._post_error(None, _PARSE_ERROR, str(error))
+            return None if noisy else self._post_error(None, PARSE_ERROR, str(error))
         if len(line) > _LONG_BYTES:  # the panel has waited long enough
-            loader.tidy()
             await asyncio.sleep_ms(1)
         if isinstance(request, list):
             return self.refuse(line, _INVALID_REQUEST, "there are no batches: send one a line")
@@ -104,48 +104,38 @@ class Rpc:
             await self._carry_out(request, method.strip().lower())
 
     async def _carry_out(self, request: dict, method: str) -> None:
-        async def deliver(result: object) -> None:
-            if "id" in request:
-                await self._port.stream(_reply(request["id"], result))
+        id, wants_answer, service = request.get("id"), "id" in request, self._service
 
-        def refuse(error: Exception) -> None:
-            name = None
-            if isinstance(error, GameError):
-                code, why, name = error.code, str(error), type(error).__name__
-            elif isinstance(error, _BadRequest):
-                code, why = error.args
-            else:
-                self._faults.record(error, "the call ", method)
-                code, why = _INTERNAL_ERROR, "internal error; the log has the traceback"
-            if "id" in request:
-                self._post_error(request["id"], code, why, name)
+        async def answer(result: object) -> None:
+            if isinstance(result, Exception):
+                code, why, name = self._explain(result, method)
+                if wants_answer:
+                    self._post_error(id, code, why, name)
+            elif wants_answer:
+                await self._port.stream(_reply(id, result))
 
         try:
-            result = self._call(method, request.get("params", []))
-            if hasattr(result, "send"):
-                self._service.coach.start((self, str(request.get("id"))), result, deliver, refuse)
+            group, required, *names = _row(method)
+            service.host.heard(self)
+            params = _by_name(request.get("params", []), names, int(required))
+            if group == "job":
+                service.calls.start((self, str(id)), method, params, answer)
             else:
-                await deliver(result)
+                owner = service if group == "-" else getattr(service, group)
+                await answer(getattr(owner, method)(**params))
         except MemoryError:
             raise
         except Exception as error:
-            refuse(error)
+            await answer(error)
 
-    def _call(self, method: str, params: object) -> "Any":
-        at = _METHODS.find("\n" + method + " ")
-        if at < 0 or len(method.split()) != 1:
-            raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")
-        self._service.heard(self)
-        method, group, required, *names = _METHODS[at : _METHODS.find("\n", at + 1)].split()
-        if isinstance(params, list) and len(params) <= len(names):
-            params = dict(zip(names, params))
-        if not isinstance(params, dict) or any(name not in names for name in params):
-            raise _BadRequest(_INVALID_PARAMS, "the params are: " + (", ".join(names) or "none"))
-        for name in names[: int(required)]:
-            if name not in params:
-                raise _BadRequest(_INVALID_PARAMS, name + " is missing")
-        owner = self._service if group == "-" else getattr(self._service, group)
-        return getattr(owner, method)(**params)
+    def _explain(self, error: Exception, method: str) -> tuple[int, str, str | None]:
+        """Its code, message and name."""
+        if isinstance(error, GameError):
+            return error.code, str(error), type(error).__name__
+        if isinstance(error, _BadRequest):
+            return error.args[0], error.args[1], None
+        self._faults.record(error, "the call ", method)
+        return INTERNAL_ERROR, "internal error; the log has the traceback", None
 
     def _post_error(self, id: object, code: int, message: str, name: str | None = None) -> None:
         self._port.post(
@@ -159,8 +149,29 @@ class Rpc:
         )
 
 
+def _row(method: str) -> list[str]:
+    """The words after its name in `_METHODS`."""
+    at = _METHODS.find("\n" + method + " ")
+    if at < 0 or len(method.split()) != 1:
+        raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")
+    return _METHODS[at : _METHODS.find("\n", at + 1)].split()[1:]
+
+
+def _by_name(params: object, names: list[str], required: int) -> dict:
+    if isinstance(params, list) and len(params) <= len(names):
+        params = dict(zip(names, params))
+    if not isinstance(params, dict) or any(name not in names for name in params):
+        raise _BadRequest(_INVALID_PARAMS, "the params are: " + (", ".join(names) or "none"))
+    for name in names[:required]:
+        if name not in params:
+            raise _BadRequest(_INVALID_PARAMS, name + " is missing")
+    return params
+
+
 def _is_id(id: "Any") -> bool:
-    return id is None or type(id) in (int, str) or type(id) is float and id - id == 0
+    if type(id) is float:
+        return id - id == 0  # not so for infinity
+    return id is None or type(id) in (int, str)
 
 
 def _reply(id: object, result: object) -> "Iterator[str]":

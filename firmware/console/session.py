@@ -5,9 +5,8 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
-from firmware.console.lines import LineReader
-from firmware.game import GameError
-from firmware.game.checks import is_valid
+from firmware.console.rpc import INTERNAL_ERROR, PARSE_ERROR, Rpc
+from firmware.game.errors import GameError, is_text
 from firmware.system import loader
 
 TYPE_CHECKING = False
@@ -15,18 +14,79 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from firmware.console.rpc import Rpc
     from firmware.hardware.serial import Port
     from firmware.service.service import Service
-    from firmware.system.faults import Faults
+    from firmware.system.supervisor import Faults
 
 _BURST = const(32)  # bytes between two turns of the loop
 # Noise holds many line ends. Until the port has been quiet for this long, it is one event.
 _QUIET_MS = const(100)
 # Noise need not end its line, and must not take the next command with it.
 _FORGET_MS = const(1000)
-_PARSE_ERROR = const(-32700)
-_INTERNAL_ERROR = const(-32603)
+_MAX_COMMAND = const(200)
+MAX_REQUEST = const(1536)
+
+_BACKSPACE = const(8)
+_TAB = const(9)
+_NEWLINE = const(10)
+_RETURN = const(13)
+_SPACE = const(32)
+_OPEN_LIST = const(91)
+_OPEN_OBJECT = const(123)
+_DELETE = const(127)
+
+
+class _LineReader:
+    """Turns typed bytes into lines, in bounded memory."""
+
+    def __init__(self) -> None:
+        self._usual = bytearray(_MAX_COMMAND)
+        self._buffer: Any = self._usual
+        self.length = 0
+        self.skipping = False  # the rest of a line that was refused
+        self.is_request = False  # this line started with { or [
+        self.fault: str | None = None  # why it cannot be used
+
+    def typed(self) -> bytes:
+        return bytes(memoryview(self._buffer)[: self.length])
+
+    def take(self) -> bytes:
+        """The whole line. Its copy takes the place of a borrowed buffer until `clear`."""
+        self._buffer = line = self.typed()
+        return line
+
+    def clear(self) -> None:
+        self._buffer, self.length, self.fault = self._usual, 0, None
+
+    def feed(self, byte: int) -> bool:
+        """Says whether the line is now whole, or has a `fault`. Then `clear` it."""
+        if byte == _RETURN or byte == _NEWLINE:
+            self.skipping = False
+            return self.length > 0
+        if self.skipping:
+            return False
+        if byte == _BACKSPACE or byte == _DELETE:
+            while self.length:  # a whole character goes, however many bytes it has
+                self.length -= 1
+                if self._buffer[self.length] & 0xC0 != 0x80:
+                    break
+            return False
+        byte, length = _SPACE if byte == _TAB else byte, self.length
+        if not length:
+            if byte == _SPACE:
+                return False
+            self.is_request = byte == _OPEN_OBJECT or byte == _OPEN_LIST
+        if byte < _SPACE or length == len(self._buffer):
+            self.skipping = True  # also if there is no heap for what follows
+            if byte < _SPACE or length == MAX_REQUEST or not self.is_request:
+                self.fault = "that is not text" if byte < _SPACE else f"a line takes {length} bytes"
+                return True
+            longer = bytearray(MAX_REQUEST)  # borrowed until the line's end
+            longer[:length] = self._usual
+            self._buffer, self.skipping = longer, False
+        self._buffer[length] = byte
+        self.length = length + 1
+        return False
 
 
 class Session:
@@ -34,15 +94,15 @@ class Session:
         self._service = service
         self._port = port
         self._faults = faults
-        self._lines = LineReader()
-        self._rpc: Rpc | None = None
+        self._lines = _LineReader()
+        self._rpc = Rpc(service, port, faults)
         self._echoed = 0
         self._noisy = self._owes_answer = False
 
     async def run(self) -> None:
         port, lines, last_ms = self._port, self._lines, ticks_ms()
         if self._owes_answer:  # this task was cut short, for want of heap or by Ctrl-C
-            self._refuse("that was cut short; try again", _INTERNAL_ERROR)
+            self._refuse("that was cut short; try again", INTERNAL_ERROR)
             self._end_line()
         while True:
             byte = await port.read()
@@ -72,43 +132,56 @@ class Session:
 
     async def _answer(self) -> None:
         lines, service = self._lines, self._service
-        data = lines.take()
-        if _is_own(data):
+        line = lines.take()
+        if _is_own(line):
             self._noisy = True  # so is what comes with it
-            return
-        if lines.is_request and not self._rpc:
-            self._rpc = loader.load("console.rpc", True).Rpc(service, self._port, self._faults)
-            await asyncio.sleep_ms(0)
-        if lines.fault or not _is_text(data):
+        elif lines.fault or not is_text(line):
             if not self._noisy:
-                self._refuse(lines.fault or "that is not UTF-8", _PARSE_ERROR)
+                self._refuse(lines.fault or "that is not UTF-8", PARSE_ERROR)
             self._noisy = True
-            return
-        await service.begin_call()
-        if lines.is_request and self._rpc:
-            return await self._rpc.answer(data, self._noisy)
-        commands, text = loader.load("console.commands"), data.decode()
-        if not self._noisy or commands.is_known(text):
-            self._echo(data)
-            self._port.echo(b"\r\n")
-            await self._post_all(commands.answer(service, text))
+        else:
+            await service.begin_call()
+            await service.calls.carry_out(self._answer_text, line)
 
-    async def _post_all(self, answer: "Iterable[Any]") -> None:
+    async def _answer_text(self, line: bytes) -> None:
+        if self._lines.is_request:
+            await self._rpc.answer(line, self._noisy)
+        elif line.rstrip().lower() == b"memory":  # here, so that it counts no code of its own
+            self._echo_whole(line)
+            self._port.post("memory: %d bytes free, %d in use, largest gap %d" % loader.measure())
+        else:
+            self._service.calls.make_way()
+            from firmware.console import commands
+
+            if not self._noisy or commands.is_known(line.decode()):
+                self._echo_whole(line)
+                await self._post_all(commands.answer(self._service, line.decode()))
+
+    async def _post_all(self, answer: "Iterable[str | tuple[str, dict]]") -> None:
         port = self._port
         try:
             for line in answer:
-                if not isinstance(line, str):  # long work, whose result is more lines
-                    self._service.coach.start(line, line, self._post_all, self._tell)
+                if not isinstance(line, str):
+                    self._start_job(*line)
                 elif line:
                     port.post(line)
                 await asyncio.sleep_ms(0)
                 await port.room()
-                if line:
-                    loader.tidy()
         except MemoryError:
             raise
         except Exception as error:
             self._tell(error)
+
+    def _start_job(self, name: str, params: dict) -> None:
+        async def answer(result: "Any") -> None:
+            if isinstance(result, Exception):
+                return self._tell(result)
+            self._service.calls.make_way()
+            from firmware.console import commands
+
+            await self._post_all(commands.in_words(name, result))
+
+        self._service.calls.start(answer, name, params, answer)
 
     def _tell(self, error: Exception) -> None:
         if isinstance(error, (GameError, ValueError)):
@@ -117,14 +190,10 @@ class Session:
         self._port.post("refused: an internal error; the log has the traceback")
 
     def _refuse(self, why: str, code: int) -> None:
-        if not self._lines.is_request:
-            self._port.post("refused: " + why)
-        elif self._rpc:
+        if self._lines.is_request:
             self._rpc.refuse(self._lines.typed(), code, why)
-        else:  # there was no heap to load it
-            self._port.post(
-                '{"jsonrpc":"2.0","id":null,"error":{"code":-32603,"message":"no heap"}}'
-            )
+        else:
+            self._port.post("refused: " + why)
 
     def _end_line(self) -> None:
         self._lines.clear()
@@ -134,8 +203,10 @@ class Session:
         """The answer goes out first. Then comes the work that it did not have to wait for."""
         await self._port.room(0)
         await self._service.settle()
-        await asyncio.sleep_ms(0)
-        loader.lull()
+
+    def _echo_whole(self, line: bytes) -> None:
+        self._echo(line)
+        self._port.echo(b"\r\n")
 
     def _echo(self, typed: bytes) -> None:
         """Bring the screen up to date with the line so far."""
@@ -161,10 +232,3 @@ def _is_own(line: bytes) -> bool:
     """Whether a host that echoes has sent back a line of the log, an echo or a refusal."""
     seconds, point, _ = line.partition(b".")
     return bool(point and seconds.isdigit()) or line[:1] == b">" or line.startswith(b"refused: ")
-
-
-def _is_text(data: bytes) -> bool:
-    try:
-        return max(data) < 0x80 or is_valid(data.decode())
-    except UnicodeError:
-        return False

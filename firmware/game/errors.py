@@ -1,4 +1,9 @@
-"""Why a call was refused. A refused call changes nothing."""
+"""Why a call was refused. A refused call changes nothing.
+
+The checks of a caller's arguments each raise the error that names the argument.
+"""
+
+from firmware.game.rules import Grid
 
 
 class GameError(Exception):
@@ -65,3 +70,60 @@ class Busy(GameError):
 
 class Cancelled(GameError):
     code = 15
+
+
+def check_text(what: str, text: object, limit: int) -> None:
+    if not isinstance(text, str) or not text:
+        raise BadArgument(f"{what} must be text of 1 to {limit} characters")
+    if len(text) > limit:
+        raise TooLong(f"{what} is longer than {limit} characters")
+    try:
+        is_valid = is_text(text.encode())
+    except UnicodeError:  # half a character, which only CPython's text can hold
+        is_valid = False
+    if not is_valid:
+        raise BadArgument(f"{what} is not valid Unicode")
+
+
+def check_number(what: str, number: object, low: int, high: int) -> None:
+    if type(number) is not int or not low <= number <= high:
+        raise BadArgument(f"{what} must be a whole number from {low} to {high}")
+
+
+def check_choice(what: str, choice: object, choices: tuple[str, ...]) -> None:
+    if choice not in choices:
+        raise BadArgument(f"{what} must be one of: {', '.join(choices)}")
+
+
+def grid_after(moves: object, cols: int, rows: int) -> Grid:
+    if not isinstance(moves, list):
+        raise BadArgument("moves must be a list of columns")
+    grid = Grid(cols, rows)
+    for column in moves:
+        try:
+            grid.drop(column if type(column) is int else -1)
+        except ValueError as error:
+            raise BadArgument(f"move {len(grid.moves) + 1}: {error}")
+    return grid
+
+
+def is_text(data: bytes) -> bool:
+    """Whether it is UTF-8. MicroPython alone lets surrogates, over-long forms and codes past
+    U+10FFFF pass. This goes by the byte, since each character that a loop yields is a new name.
+    """
+    if not data or max(data) < 0x80:  # every console line comes here, and most are ASCII
+        return True
+    try:
+        data.decode()
+    except UnicodeError:
+        return False
+    lead = 0
+    for byte in data:
+        if byte == 0xC0 or byte == 0xC1 or byte > 0xF4:
+            return False
+        if byte < 0xA0 and lead == 0xE0 or byte >= 0xA0 and lead == 0xED:
+            return False
+        if byte < 0x90 and lead == 0xF0 or byte >= 0x90 and lead == 0xF4:
+            return False
+        lead = byte
+    return True

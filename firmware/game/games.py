@@ -1,7 +1,7 @@
 """The game API. Every change of a game goes through `_change`, and every move through `play`."""
 
 from firmware.game import errors, record
-from firmware.game.checks import check_choice, check_number, check_text, grid_after
+from firmware.game.errors import check_choice, check_number, check_text, grid_after
 from firmware.game.index import tag_of
 from firmware.game.record import KNOB, LEVELS, MAX_ACTIVE, Game
 
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
         @property
         def totals(self) -> dict[str, dict[str, int]]: ...
         def progress(self) -> Progress: ...
-        def save_progress(self, progress: Progress) -> None: ...
         def open(self) -> None: ...
         def read(self, slot: int) -> Game | None: ...
         def read_past(self, number: int) -> Game | None: ...
@@ -36,30 +35,27 @@ if TYPE_CHECKING:
             """Keep a changed game, or raise and keep nothing. One that is over is numbered."""
             ...
 
-        def work(self) -> bool:
-            """Do one short piece of what was put off. False if there was none."""
-            ...
-
 
 MAX_ID = 40
 MAX_NAME = 32
-PAGE_SIZE = 10
-TIME_OUT_S = 24 * 60 * 60
+_PAGE_SIZE = 10
+_TIME_OUT_S = 24 * 60 * 60
 
 
 class Games:
     def __init__(self, store: "Store | None" = None) -> None:
+        """Without a store, which only a desktop can do, the games are kept in memory."""
         self._seconds = 0
         # Each is called with the game and a word for the change, once that is saved.
         self.listeners: list[Callable[[Game, str], None]] = []
         self.on_fault: Callable[[Exception, str], None] | None = None  # in a listener
         self.calendar: Callable[[], int] | None = None
         if store is None:
-            from firmware.game import memory
+            from connect4 import memory  # pyright: ignore[reportMissingImports]
 
             store = memory.MemoryStore()
             self.listeners.append(lambda game, change: memory.reply(game, self.play))
-        self._store = store
+        self._store: Store = store  # pyright: ignore[reportAttributeAccessIssue]
 
     def create_game(self, id: str, name: str, colour: str, rows: int = 6, cols: int = 7) -> dict:
         """Start a game that waits for its second player."""
@@ -161,10 +157,12 @@ class Games:
     def undo(self, id: str, moves: list[int] | None = None) -> dict:
         """Take back one move, or as far as the person's last turn. `moves` as for `stop_game`."""
         game = self._unfinished(id, moves)
-        count = self.undoable(game)
-        if not count:
+        if not game.undoable:
             raise errors.BadArgument("there is no move to take back")
-        self._change(game, "undone", moves=game.moves[:-count], undos=game.undos + 1)
+        left = game.moves[: -game.undoable]
+        self._change(
+            game, "undone", moves=left, given=min(game.given, len(left)), undos=game.undos + 1
+        )
         return game.state()
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
@@ -187,7 +185,7 @@ class Games:
             for result in sorted(totals.get(level, {}))
         ]
 
-    # The rest serves the firmware's other parts, and is not public.
+    # The rest is for the firmware's other parts, and is not public.
 
     def find(self, id: str) -> Game:
         if not isinstance(id, str):
@@ -211,28 +209,13 @@ class Games:
         check_choice("which", which, ("all", "active", "past"))
         store = self._store
         store.open()
-        active = store.active.count * (which != "past")
-        total = active + store.past.count * (which != "active")
-        keys = [
-            -store.active.keys[active - 1 - at] if at < active else store.past.keys[total - 1 - at]
-            for at in range(page * PAGE_SIZE, min(total, (page + 1) * PAGE_SIZE))
-        ]
-        games = (store.read(-key) if key < 0 else store.read_past(key) for key in keys)
-        pages = (total + PAGE_SIZE - 1) // PAGE_SIZE
-        return {"games": (g for g in games if g), "page": page, "pages": pages, "total": total}
-
-    def awaiting_computer(self) -> "Iterator[int]":
-        """The slots of the games in which it is the computer's turn."""
-        index = self._store.active
-        return (index.keys[row] for row in range(index.count) if index.notes[row] & 1)
-
-    def in_slot(self, slot: int) -> Game | None:
-        return self._store.read(slot)
-
-    def resumable(self) -> Game | None:
-        """The knob's unfinished game."""
-        games = self._store.knob_games
-        return games[-1] if games else None
+        active = 0 if which == "past" else store.active.count
+        total = active if which == "active" else active + store.past.count
+        places = range(page * _PAGE_SIZE, min(total, (page + 1) * _PAGE_SIZE))
+        slots = [store.active.keys[active - 1 - at] for at in places if at < active]
+        numbers = [store.past.keys[total - 1 - at] for at in places if at >= active]
+        pages = (total + _PAGE_SIZE - 1) // _PAGE_SIZE
+        return {"games": self._read(slots, numbers), "page": page, "pages": pages, "total": total}
 
     def play(self, game: Game, column: int, names: list[str] | None = None) -> str:
         """Play for whoever's turn it is."""
@@ -248,39 +231,27 @@ class Games:
         self._change(game, "moved", moves=grid.moves, status=status, names=names or game.names)
         return status
 
-    def undoable(self, game: Game) -> int:
-        """How many moves an undo takes back."""
-        count = 2 if game.computer and not game.computers_turn else 1
-        return count if count <= len(game.moves) and not game.over else 0
-
     def note_hint(self, game: Game) -> None:
         if not game.over:
             self._change(game, "hinted", hints=game.hints + 1)
-
-    def progress(self) -> "Progress":
-        return self._store.progress()
-
-    def note_solved(self, puzzle: int) -> None:
-        progress = self.progress()
-        if not progress.has_solved(puzzle):
-            progress.solved[puzzle >> 3] |= 1 << puzzle % 8
-            self._store.save_progress(progress)
-
-    def work(self) -> bool:
-        """Do one short piece of what a start or a game's end has put off. False if none is left."""
-        return self._store.work()
 
     def pass_time(self, seconds: int) -> None:
         """Let running time pass. Ends one overdue game at most, to keep the call short."""
         self._seconds += seconds
         index = self._store.active
         for row in range(index.count):
-            if self._seconds - (index.notes[row] >> 1) >= TIME_OUT_S:
+            if self._seconds - (index.notes[row] >> 1) >= _TIME_OUT_S:
                 game = self._store.read(index.keys[row])
                 if not game:
                     return
                 if game.id != KNOB:
                     return self._change(game, "ended", status=record.TIMED_OUT)
+
+    def _read(self, slots: list[int], numbers: list[int]) -> "Iterator[Game]":
+        for keys, read in ((slots, self._store.read), (numbers, self._store.read_past)):
+            for key in keys:
+                if game := read(key):
+                    yield game
 
     def _new_game(self, id: str, names: list[str], colour: str, rows: int, cols: int) -> Game:
         check_text("id", id, MAX_ID)
@@ -326,7 +297,7 @@ class Games:
         return {"level": level, "computer": computer, "strength": strength}
 
     def _strength(self, name: str | None) -> int:
-        return self.progress().record(name)[0]
+        return self._store.progress().record(name)[0]
 
     def _unfinished(self, id: str, moves: list[int] | None = None) -> Game:
         game = self.find(id)
@@ -355,8 +326,8 @@ class Games:
         self._store.save(game)
         notes, row = self._store.active.notes, self._store.active.row(game.slot)
         if row >= 0:
-            is_move = change in ("created", "joined", "moved")
-            notes[row] = (self._seconds if is_move else notes[row] >> 1) << 1 | game.computers_turn
+            moved_s = self._seconds if change in ("created", "joined", "moved") else notes[row] >> 1
+            notes[row] = moved_s << 1 | game.computers_turn
 
     def _tell(self, game: Game, change: str) -> None:
         """The change stands, whatever befalls those who are told of it."""

@@ -23,8 +23,8 @@ class Index:
         self.count = 0
         self.keys = array("I", bytearray(4 * size))
         self.tags = array("H", bytearray(2 * size))
-        self.notes = array("I", bytearray(4 * size * with_notes))
-        self._columns = (self.keys, self.tags, self.notes)[: 2 + with_notes]
+        self.notes = array("I", bytearray(4 * size if with_notes else 0))
+        self._columns = (self.keys, self.tags, self.notes) if with_notes else (self.keys, self.tags)
 
     @property
     def last(self) -> int:

@@ -1,15 +1,24 @@
-"""What lasts from game to game: each player's strength, the knob's streak, and the puzzles."""
+"""What lasts from game to game: each player's strength, the knob's streak, and the puzzles.
+
+A player's record is (strength, run). The strength, from 0 to 100, is how strongly `auto` plays
+against them. The run grows with wins in a row and falls with losses, and sets the size of the next
+step. docs/auto.md says why.
+"""
 
 from binascii import crc32, hexlify, unhexlify
 
-from firmware.game import strength
 from firmware.game.record import AUTO, KNOB, LEVELS, Game
 
-MAX_PLAYERS = 24  # besides the knob's; with these the file stays small enough to need no erase
+NEWCOMER = (25, 0)
+# Besides the knob's. With these the file stays small enough to need no erase.
+MAX_PLAYERS = 24
 PUZZLES = 320
 
 _KNOB_KEY = b"knob"
-_RECORD_BYTES = 6  # a key, the strength, and the run + 6
+_RECORD_BYTES = 6  # a key, the strength, and the run + _MAX_RUN
+_MAX_RUN = 6
+_STEPS = (3, 3, 4, 6, 9, 12, 15)  # for each length of run
+_LEVEL_STRENGTHS = (30, 55, 70, 85, 100)
 
 
 class Progress:
@@ -37,8 +46,8 @@ class Progress:
         """The strength and run of a named player, or of the knob's."""
         for record in self._split():
             if record[:4] == _key(name):
-                return min(record[4], 100), min(record[5], 12) - 6
-        return strength.NEWCOMER
+                return min(record[4], 100), min(record[5] - _MAX_RUN, _MAX_RUN)
+        return NEWCOMER
 
     def has_solved(self, puzzle: int) -> bool:
         return bool(self.solved[puzzle >> 3] >> puzzle % 8 & 1)
@@ -56,18 +65,19 @@ class Progress:
             return
         self.counted, at_knob = game.number, game.id == KNOB
         if at_knob:
-            self.other_starts = int(game.computer == 2 if game.computer else game.colour != "red")
+            first_was_usual = game.computer == 2 if game.computer else game.colour == "yellow"
+            self.other_starts = 1 if first_was_usual else 0
         if not (game.computer and game.winner) or game.given:
             return
         won, helped = game.winner != game.computer, bool(game.hints or game.undos)
         if game.level == AUTO:
             name = None if at_knob else game.names[2 - game.computer]
-            self._keep(name, strength.after_game(self.record(name), 1 if won else -1, helped))
+            self._keep(name, after_game(self.record(name), 1 if won else -1, helped))
         if at_knob and not won:
             self.streak = 0
         elif at_knob and not helped:
             level = game.playing_level
-            name = level if isinstance(level, str) else strength.nearest_level(level)
+            name = level if isinstance(level, str) else nearest_level(level)
             bit = 1 << LEVELS.index(name)
             self.streak += 1
             if not self._beaten & bit:
@@ -75,7 +85,7 @@ class Progress:
 
     def _keep(self, name: str | None, record: tuple[int, int]) -> None:
         key = _key(name)
-        records = [key + bytes((record[0], record[1] + 6))]
+        records = [key + bytes((record[0], record[1] + _MAX_RUN))]
         records += [other for other in self._split() if other[:4] != key]
         named = [other for other in records if other[:4] != _KNOB_KEY]
         if len(named) > MAX_PLAYERS:
@@ -85,6 +95,20 @@ class Progress:
     def _split(self) -> list[bytes]:
         records = self._records
         return [records[at : at + _RECORD_BYTES] for at in range(0, len(records), _RECORD_BYTES)]
+
+
+def after_game(record: tuple[int, int], result: int, helped: bool) -> tuple[int, int]:
+    """`result` is 1, 0 or -1 for the player, and `helped` says that they had a hint or an undo."""
+    if result == 0 or (result > 0 and helped):
+        return record
+    strength, run = record
+    run = max(-_MAX_RUN, min(run + result, _MAX_RUN)) if run * result >= 0 else 0
+    return max(0, min(strength + result * _STEPS[abs(run)], 100)), run
+
+
+def nearest_level(strength: int) -> str:
+    gaps = [abs(strength - other) for other in _LEVEL_STRENGTHS]
+    return LEVELS[1 + gaps.index(min(gaps))]  # the first is `auto`
 
 
 def _key(name: str | None) -> bytes:

@@ -57,8 +57,18 @@ class Game:
         return 1 + len(self.moves) % 2 if self.status == PLAYING else 0
 
     @property
+    def last_mover(self) -> int:
+        return 2 - len(self.moves) % 2
+
+    @property
     def winner(self) -> int:
-        return 2 - len(self.moves) % 2 if self.status == WON else 0
+        return self.last_mover if self.status == WON else 0
+
+    @property
+    def undoable(self) -> int:
+        """How many moves an undo takes back."""
+        count = 2 if self.computer and not self.computers_turn else 1
+        return count if count <= len(self.moves) and not self.over else 0
 
     @property
     def computers_turn(self) -> bool:

@@ -1,6 +1,6 @@
 """The words for games and their changes, in the log and at the console."""
 
-from firmware.game import KNOB, record
+from firmware.game import record
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def name(game: "Game") -> str:
-    return "game" if game.id == KNOB else "game " + to_json(game.id)
+    return "game" if game.id == record.KNOB else "game " + to_json(game.id)
 
 
 def mode(game: "Game") -> str:
@@ -32,7 +32,7 @@ def standing(game: "Game") -> str:
 def log_change(log: "Log", game: "Game", change: str) -> None:
     count = len(game.moves)
     if change == "moved":
-        colour = game.colour_of(2 - count % 2)
+        colour = game.colour_of(game.last_mover)
         log.info(f"{name(game)}: move {count}, {colour} drops in column {game.moves[-1] + 1}")
     elif change == "created" or change == "joined":
         who = standing(game) if game.status == record.WAITING else mode(game)

@@ -1,13 +1,31 @@
-"""A passive buzzer. It never waits: the frame loop tells it how much time has passed."""
+"""A passive buzzer and its tunes. It never waits: the frame loop tells it how much time has passed."""
 
 from machine import PWM, Pin
 from micropython import const
 
-from firmware.hardware.tunes import MUSIC
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+# A tune is pairs of a MIDI note (0 is a rest) and its length in beats.
+# fmt: off
+MOVE = (bytes((79, 1, 84, 1)), bytes((72, 1, 67, 1)))  # for player 1 and player 2
+REFUSAL = bytes((55, 2, 0, 1, 54, 4))
+VICTORY = bytes((72, 2, 77, 2, 81, 2, 84, 3, 0, 1, 82, 2, 86, 2, 84, 2, 88, 2, 89, 8))
+FANFARE = VICTORY + bytes((0, 2, 84, 2, 84, 2, 89, 4, 84, 2, 89, 2, 93, 4, 89, 2, 93, 2, 96, 10))
+LOSS = bytes((67, 4, 66, 4, 65, 4, 64, 10))
+DRAW = bytes((76, 4, 72, 4, 76, 4, 72, 4, 74, 8))
+_MUSIC = bytes((
+    62, 3, 0, 3, 69, 3, 0, 3, 66, 3, 71, 3, 69, 4, 0, 2,
+    67, 3, 0, 3, 64, 3, 0, 3, 71, 3, 67, 3, 64, 4, 0, 2,
+    66, 3, 0, 3, 74, 3, 0, 3, 73, 3, 69, 3, 71, 4, 0, 2,
+    69, 3, 67, 3, 64, 3, 61, 3, 62, 6, 0, 6,
+    59, 3, 0, 3, 66, 3, 0, 3, 62, 3, 67, 3, 66, 4, 0, 2,
+    64, 3, 0, 3, 71, 3, 0, 3, 67, 3, 73, 3, 69, 4, 0, 2,
+    74, 3, 0, 3, 69, 3, 0, 3, 71, 3, 67, 3, 66, 4, 0, 2,
+    64, 3, 69, 3, 61, 3, 64, 3, 62, 6, 0, 18,
+))
+# fmt: on
 
 _BEAT_MS = const(55)
 _TOP_OCTAVE_HZ = (4186, 4435, 4699, 4978, 5274, 5588, 5920, 6272, 6645, 7040, 7459, 7902)
@@ -41,8 +59,8 @@ class Buzzer:
             self._effect_at += 2
             self._start(self._effect, self._effect_at - 2, _LOUD)
         elif music and self._values["music"]:
-            self._start(MUSIC, self._music_at, _SOFT)
-            self._music_at = (self._music_at + 2) % len(MUSIC)
+            self._start(_MUSIC, self._music_at, _SOFT)
+            self._music_at = (self._music_at + 2) % len(_MUSIC)
         else:
             self._left_ms = 0
             if self._sounding:

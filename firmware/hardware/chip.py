@@ -1,16 +1,70 @@
-"""What differs between the RP2040 and the RP2350."""
+"""The chip's own parts: its watchdog, and all that differs between the RP2040 and the RP2350."""
 
 import sys
 
+import machine
+from micropython import const
+
 _IS_RP2350 = "RP2350" in sys.implementation._machine
 
-WATCHDOG_BASE = 0x400D8000 if _IS_RP2350 else 0x40058000
 # How much longer than it is asked to `machine.bitstream` holds the LEDs' line high.
 LED_LAG_NS = 50 if _IS_RP2350 else 0
 
-# On MicroPython 1.29 an RP2350 may sleep through its alarm (pico-sdk #3078). This timer's interrupt
-# ends such a sleep within 5 ms.
-if _IS_RP2350 and sys.implementation.version >= (1, 29):
-    from machine import Timer
+_WATCHDOG_CONTROL = 0x400D8000 if _IS_RP2350 else 0x40058000
+_NOTE = _WATCHDOG_CONTROL + 0x0C  # a scratch register, which only a power cut clears
+_TIMEOUT_MS = const(8000)
+_WAKE_MS = const(5)
 
-    _waker = Timer(period=5)  # pyright: ignore[reportCallIssue]
+# The note holds the mark, one of the flags or none, and the count of restarts.
+_MARK = const(0x0C4C0000)
+_RUNNING = const(0x100)
+_RESETTING = const(0x200)
+_OUT_OF_HEAP = const(0x400)
+_FLAGS = const(0x700)
+
+
+class Watchdog:
+    def __init__(self) -> None:
+        self._timer = self._waker = None
+        note = machine.mem32[_NOTE]
+        if note & 0xFFFF0000 != _MARK:
+            note = 0
+        self.restarts = (note & 0xFF) + 1 if note & _FLAGS else 0
+        # `reset_cause` cannot tell: it reports the watchdog after `machine.reset` too.
+        self.cause: str | None = None  # of the last reset, where that left no record
+        if note & _RUNNING:
+            self.cause = "it hung, and the watchdog reset the board"
+        elif note & _OUT_OF_HEAP:
+            self.cause = "the heap kept running out, so the board restarted"
+
+    def start(self) -> None:
+        self._note(_RUNNING)
+        self._timer = machine.WDT(timeout=_TIMEOUT_MS)
+        # On MicroPython 1.29 an RP2350 may sleep through its alarm (pico-sdk #3078). This timer's
+        # interrupt ends such a sleep.
+        if _IS_RP2350 and sys.implementation.version >= (1, 29) and not self._waker:
+            self._waker = machine.Timer(period=_WAKE_MS)  # pyright: ignore[reportCallIssue]
+
+    def feed(self) -> None:
+        if self._timer:
+            self._timer.feed()
+
+    def stop(self) -> None:
+        """MicroPython has no call for this; left running, it would reset the board at the REPL."""
+        machine.mem32[_WATCHDOG_CONTROL] &= ~(1 << 30)
+        self._timer = None
+        self.restarts = 0
+        self._note(0)
+
+    def forgive(self) -> None:
+        """The board has run well for long enough: count its restarts from none again."""
+        self.restarts = 0
+        self._note(_RUNNING)
+
+    def reset(self, for_heap: bool = False) -> None:
+        """Needs no free heap."""
+        self._note(_OUT_OF_HEAP if for_heap else _RESETTING)
+        machine.reset()
+
+    def _note(self, flag: int) -> None:
+        machine.mem32[_NOTE] = _MARK | flag | self.restarts

@@ -7,7 +7,6 @@ import sys
 from machine import UART, Pin
 from micropython import const
 
-from firmware.system import loader
 from firmware.system.json_out import visible
 
 TYPE_CHECKING = False
@@ -84,8 +83,6 @@ class Port:
                 if len(data) > _UART_BURST:
                     while outbox[0] is not None and not self._is_stalled():
                         await asyncio.sleep_ms(1)
-                    loader.tidy()
-                    await asyncio.sleep_ms(0)
                 if self._is_stalled() and self.backlog > _MAX_BACKLOG:
                     self._lost += 1
                     break
@@ -155,9 +152,9 @@ class Port:
 
     def read_now(self) -> int:
         """A byte that has already arrived, or -1."""
-        return self._byte[0] if self.has_input() and self._source.readinto(self._byte) else -1
+        return self._byte[0] if self._has_input() and self._source.readinto(self._byte) else -1
 
-    def has_input(self) -> bool:
+    def _has_input(self) -> bool:
         for _ in self._readable.ipoll(0):
             return True
         return False

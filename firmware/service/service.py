@@ -1,87 +1,91 @@
-"""The one way into the firmware. Typed commands and JSON-RPC are thin layers over this.
-
-The calls come in groups. Each group but the games is loaded when it is first wanted.
-"""
+"""The one way into the firmware. Typed commands and JSON-RPC are thin layers over this."""
 
 import asyncio
 
 from micropython import const
 
-from firmware.game.errors import NotSaved
+from firmware.game import errors
+from firmware.service.host import HostCalls
 from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.coach.replies import Replies
     from firmware.service.board import BoardCalls
+    from firmware.service.calls import Calls
     from firmware.service.coach import CoachCalls
-    from firmware.service.host import HostCalls, Subscriber
-    from firmware.service.settings import SettingsCalls
+    from firmware.states.state import Parts
     from firmware.states.ui import Ui
-    from firmware.storage.store import FlashStore
+    from firmware.system.log import Uptime
     from firmware.system.supervisor import Supervisor
-    from firmware.system.uptime import Uptime
 
 _RETRY_S = const(5)
 _AT_REST_MS = const(250)
 
 
 class Service:
+    """The calls come in groups: `games`, `host`, `board`, `coach`, and those of this class."""
+
     def __init__(
         self,
+        parts: "Parts",
         ui: "Ui",
+        calls: "Calls",
         replies: "Replies",
-        store: "FlashStore",
         supervisor: "Supervisor",
         uptime: "Uptime",
     ) -> None:
-        self.games = ui.games
-        self._replies = replies
+        self.games = parts.games
+        self.host = HostCalls(parts, ui)
+        self.calls = calls
+        self._parts = parts
         self._ui = ui
-        self._store = store
+        self._replies = replies
         self._supervisor = supervisor
         self._uptime = uptime
-        self._host: HostCalls | None = None
-        self._caller: Subscriber | None = None
-
-    @property
-    def settings(self) -> "SettingsCalls":
-        return loader.load("service.settings").SettingsCalls(self._ui)
 
     @property
     def board(self) -> "BoardCalls":
-        return loader.load("service.board").BoardCalls(self._ui, self._supervisor, self._uptime)
+        from firmware.service.board import BoardCalls
+
+        return BoardCalls(self._parts, self._ui, self._supervisor, self._uptime)
 
     @property
     def coach(self) -> "CoachCalls":
-        jobs = self._supervisor.jobs
-        for calls in jobs.values():
-            return calls
-        return loader.load("service.coach").CoachCalls(self._ui, jobs)
+        """For its short calls. The long ones go through `calls.start`."""
+        self.calls.make_way()
+        from firmware.service.coach import CoachCalls
 
-    @property
-    def host(self) -> "HostCalls":
-        host = self._host or loader.load("service.host", True).HostCalls(self._ui, self._store)
-        if not self._host:
-            self._host, self._supervisor.bodies["host"] = host, host.run
-        host.caller = self._caller
-        return host
-
-    def heard(self, caller: "Subscriber") -> None:
-        """Say whose call comes next. Any call renews that one's subscription."""
-        self._caller = caller
-        if self._host:
-            self._host.renew(caller)
+        return CoachCalls(self._parts)
 
     def cancel(self, id: object) -> None:
         """Give up the caller's long call with that id, if it is still running."""
-        self._supervisor.jobs.pop((self._caller, str(id)), None)
+        self.calls.cancel((self.host.caller, str(id)))
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
         """As that of `Games`, but each summary is made only when it is reached."""
         listing = self.games.page(page, which)
         listing["games"] = (game.summary() for game in listing["games"])
         return listing
+
+    def get_settings(self) -> dict:
+        settings, panel = self._parts.settings, self._parts.panel
+        return {
+            "values": settings.values,
+            "problems": settings.problems + panel.problems,
+            "max_brightness": panel.max_brightness,
+        }
+
+    def set_settings(self, changes: dict) -> bool:
+        """All or none. Says whether they reached the flash."""
+        if not isinstance(changes, dict):
+            raise errors.BadArgument("changes must be an object")
+        self.calls.make_way()
+        try:
+            self._parts.settings.change(changes)
+        except ValueError as error:
+            raise errors.BadArgument(str(error))
+        return self._parts.settings.save()
 
     async def begin_call(self) -> None:
         await self.settle()
@@ -94,23 +98,22 @@ class Service:
 
     async def run_clock(self) -> None:
         """Once a second: time-outs, a still picture, and whatever has waited for a quiet moment."""
-        uptime, told = self._uptime, self._uptime.seconds
+        parts, uptime, told = self._parts, self._uptime, self._uptime.seconds
         while True:
-            if told % _RETRY_S == 0:
-                self._store.retry()
-                self._ui.settings.save()
-            if self._ui.state.ready():  # else a disc may be falling, which an erase would stall
-                await self.settle()
+            with loader.Scope():  # its end also drops what a screen has imported along the way
+                if told % _RETRY_S == 0:
+                    parts.store.retry()
+                    parts.settings.save()
+                if self._ui.state.ready():  # else a disc may be falling, which an erase would stall
+                    await self.settle()
             self._replies.wake()
             await asyncio.sleep_ms(1000)
-            if self._ui.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off
-                self._ui.panel.resend()
-            if self._ui.knob.moved_without_click():
-                self._ui.log.info(
-                    "knob: A or B moved, but no click; for buttons: set input buttons"
-                )
+            if parts.hand.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off
+                parts.panel.resend()
+            if parts.knob.moved_without_click():
+                parts.log.info("knob: A or B moved, but no click; for buttons: set input buttons")
             passed, told = uptime.seconds - told, uptime.seconds
             try:
                 self.games.pass_time(passed)
-            except NotSaved:
+            except errors.NotSaved:
                 pass  # the time-out comes when the flash works again

@@ -1,1 +1,1 @@
-"""The screens. `machine` has the table of transitions between them."""
+"""The screens. `ui` has the table of transitions between them."""

@@ -8,13 +8,14 @@ from micropython import const
 from firmware.coach.questions import DEMO, Question
 from firmware.display import payoff
 from firmware.display.canvas import FULL, WHITE, Canvas
-from firmware.game.record import COLOURS, PANEL_COLS, PANEL_ROWS
+from firmware.game.record import PANEL_COLS, PANEL_ROWS
 from firmware.states.board_view import BoardView
 from firmware.states.state import State
 
 _PAUSE_MS = const(450)
 _RESULT_MS = const(4000)
 _BEAT_MS = const(300)
+_COLOURS = ("green", "blue")  # as the demo's palette shows the two players
 # Equal players give the draws, and unequal ones the quick wins.
 _PAIRINGS = (("medium", "medium"), ("medium", "easy"), ("medium", "medium"), ("easy", "medium"))
 
@@ -26,20 +27,20 @@ class Screen(State):
     trial = {"palette": "demo"}
 
     def enter(self, reason: str) -> None:
-        ui = self.ui
-        ui.games.withdraw()
-        self._began_ms = ui.idle_ms
+        parts = self.parts
+        parts.games.withdraw()
+        self._began_ms = parts.hand.idle_ms
         self._reply: Question | None = None
         self._new_game()
 
     def tick(self, ms: int) -> None:
-        ui, view, grid = self.ui, self._view, self._view.grid
-        dark_after_min = ui.settings.values["dark_after_min"]
-        if dark_after_min and ui.idle_ms - self._began_ms >= dark_after_min * 60_000:
-            ui.leave("long idle")
+        parts, view, grid = self.parts, self._view, self._view.grid
+        dark_after_min = parts.settings.values["dark_after_min"]
+        if dark_after_min and parts.hand.idle_ms - self._began_ms >= dark_after_min * 60_000:
+            self.leave("long idle")
         elif view.tick(ms) and grid.over:
-            result = COLOURS[grid.winner - 1] + " wins" if grid.winner else "draw"
-            ui.log.info(f"demo: result, {result} after {len(grid.moves)} moves")
+            result = _COLOURS[grid.winner - 1] + " wins" if grid.winner else "draw"
+            self.say(f"demo: result, {result} after {len(grid.moves)} moves")
         elif not grid.over:
             self._play()
         elif not view.moving and view.age_ms >= _RESULT_MS:
@@ -51,17 +52,17 @@ class Screen(State):
 
     def _new_game(self) -> None:
         self._view = BoardView(PANEL_COLS, PANEL_ROWS)
-        self._levels = _PAIRINGS[self.ui.coach.dice.below(len(_PAIRINGS))]
+        self._levels = _PAIRINGS[self.parts.questions.dice.below(len(_PAIRINGS))]
 
     def _play(self) -> None:
         view, reply = self._view, self._reply
         side = view.grid.turn - 1
         if reply is None:
-            self._reply = self.ui.coach.ask_move(
+            self._reply = self.parts.questions.ask_move(
                 self, DEMO, view.grid.moves, PANEL_COLS, PANEL_ROWS, self._levels[side]
             )
         elif reply.is_answered() and not view.moving and view.age_ms >= _PAUSE_MS:
             self._reply = None
-            who = f"{COLOURS[side]} ({self._levels[side]})"
-            self.ui.log.info(f"demo: {who} drops in column {reply.column + 1}, {reply.summary}")
+            who = f"{_COLOURS[side]} ({self._levels[side]})"
+            self.say(f"demo: {who} drops in column {reply.column + 1}, {reply.summary}")
             view.drop(reply.column)

@@ -1,38 +1,44 @@
 """The result of the knob's game, and behind a turn: again, the replay, a puzzle and the score."""
 
+from micropython import const
+
 from firmware.display import icons, payoff, scenes
 from firmware.display.canvas import Canvas
-from firmware.hardware import tunes
+from firmware.hardware import buzzer
 from firmware.states.state import State
 
 _ENTRIES = (None, "again", "replay", "puzzle", "score")
 _ICONS = {"again": icons.AGAIN, "replay": icons.REWIND, "puzzle": icons.PUZZLE}
 # So that a double press does not skip the result.
-_DEAF_MS = 1000
+_DEAF_MS = const(1000)
 
 
 class Screen(State):
     has_long_press = True
 
     def enter(self, reason: str) -> None:
-        ui, game = self.ui, self.game
+        parts, game = self.parts, self.game
         self._grid, self._has_turned = game.grid(), False
-        self.red_starts = game.colour == "red"
-        ui.buzzer.hush()
-        while ui.games.work():  # now, while nothing moves or sounds
+        self.swaps_inks = game.colour == "red"
+        parts.buzzer.hush()
+        while parts.games.work():  # now, while nothing moves or sounds
             pass
-        progress = ui.games.progress()
+        progress = parts.store.progress()
         self._streak = progress.streak if game.computer else 0
         self._is_first = progress.first_win == game.number
         self._person_won = game.winner not in (0, game.computer)
         winner = game.winner and game.colour_of(game.winner)
-        yellow, red = game.score[0] + (winner == "yellow"), game.score[1] + (winner == "red")
+        yellow, red = game.score
+        if winner == "yellow":
+            yellow += 1
+        elif winner == "red":
+            red += 1
         self._score = yellow, red
         self.facts = {"yellow": yellow, "red": red, "streak": self._streak, "first": self._is_first}
         if self._person_won:
-            ui.buzzer.play(tunes.FANFARE if self._is_first else tunes.VICTORY)
+            parts.buzzer.play(buzzer.FANFARE if self._is_first else buzzer.VICTORY)
         else:
-            ui.buzzer.play(tunes.LOSS if winner else tunes.DRAW)
+            parts.buzzer.play(buzzer.LOSS if winner else buzzer.DRAW)
 
     def ready(self) -> bool:
         return self.age_ms >= _DEAF_MS
@@ -41,23 +47,23 @@ class Screen(State):
         if self.ready():
             entry = _ENTRIES[(_ENTRIES.index(self.entry) + step) % len(_ENTRIES)]
             self.entry, self._has_turned = entry, True
-            self.red_starts = not entry and self.game.colour == "red"
-            self.ui.log.info(f"game over: {entry or 'the result'}")
+            self.swaps_inks = not entry and self.game.colour == "red"
+            self.say(f"game over: {entry or 'the result'}")
 
     def press(self) -> None:
-        ui, game = self.ui, self.game
+        parts, game = self.parts, self.game
         if self.entry == "again":  # each keeps their colour, and the other side starts
             computer, colour = 3 - game.computer, game.colour_of(2)
-            game = ui.games.offer(game.cols, game.rows, game.level, computer, colour)
+            game = parts.games.offer(game.cols, game.rows, game.level, computer, colour)
             game.score = self._score
-            ui.leave("start", game)
+            self.leave("start", game)
         elif self.entry == "replay":
             self.hold()
         else:
-            ui.leave("puzzle" if self.entry == "puzzle" else "back")
+            self.leave("puzzle" if self.entry == "puzzle" else "back")
 
     def hold(self) -> None:
-        self.ui.leave("replay", self.game)
+        self.leave("replay", self.game)
 
     def draw(self, canvas: Canvas) -> None:
         game, canvas.has_grid = self.game, True

@@ -4,11 +4,16 @@ The knob's new game is only offered at first. It is not saved, and replaces noth
 has dropped a disc in it. Meanwhile the id "knob" stands for it.
 """
 
-from firmware.game import KNOB, Games, record
-from firmware.game.record import Game
+from firmware.game import Games, record
+from firmware.game.record import KNOB, Game
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from firmware.storage.store import FlashStore
 
 
 class KnobGames(Games):
+    _store: "FlashStore"
     _offered: Game | None = None
     _standing: tuple[int, int] | None = None  # at hand, so that a press need not wait for the flash
 
@@ -21,7 +26,9 @@ class KnobGames(Games):
         colour: str = "yellow",
         moves: bytes = b"",
     ) -> Game:
-        """`colour` is player 1's, who starts."""
+        """`colour` is player 1's, who starts. A level that only a later firmware has is `auto`."""
+        if level and level not in record.LEVELS:
+            level = record.AUTO
         computer = computer if level else 0
         colours = ("Yellow", "Red") if colour == "yellow" else ("Red", "Yellow")
         names = ["Computer" if computer == n + 1 else colours[n] for n in range(2)]
@@ -38,6 +45,11 @@ class KnobGames(Games):
         if game:
             self._tell(game, "withdrawn")
 
+    def resumable(self) -> Game | None:
+        """The knob's unfinished game."""
+        games = self._store.knob_games
+        return games[-1] if games else None
+
     def last_at_knob(self) -> Game | None:
         """Of the games that have ended."""
         return self._search(KNOB, self._store.past, self._store.read_past)
@@ -46,11 +58,12 @@ class KnobGames(Games):
         """The knob's strength, and 1 if it is red's or the computer's turn to start."""
         if self._standing:
             return self._standing
-        progress = self.progress()
+        progress = self._store.progress()
         return progress.record(None)[0], progress.other_starts
 
     def work(self) -> bool:
-        if super().work() or self._retire_replaced():
+        """Do one short piece of what a start or a game's end has put off. False if none is left."""
+        if self._store.work() or self._retire_replaced():
             return True
         self._standing = self.standing()
         return False
@@ -64,7 +77,7 @@ class KnobGames(Games):
     def _save(self, game: Game, change: str) -> None:
         if game is not self._offered:
             return super()._save(game, change)
-        by_computer = game.computer == 2 - len(game.moves) % 2
+        by_computer = game.computer == game.last_mover
         if change == "moved" and not (by_computer and self.resumable()):
             super()._save(game, change)
         if game.slot or game.over:

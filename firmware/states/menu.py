@@ -1,52 +1,55 @@
 """The menu: play the computer, two players, or resume the unfinished game."""
 
+from micropython import const
+
 from firmware.display import scenes
 from firmware.display.canvas import Canvas
 from firmware.states.state import State
 
 _ENTRIES = ("play the computer", "two players", "resume the game")
-_COMPUTER, _TWO_PLAYERS, _RESUME = range(3)
-_PULSE_MS = 1600
+_COMPUTER = const(0)
+_RESUME = const(2)
+_PULSE_MS = const(1600)
 # After the demo, it takes so many detents one way, with no longer gap, to leave an unfinished game.
-_FIRM_DETENTS = 3
-_FIRM_GAP_MS = 1500
+_FIRM_DETENTS = const(3)
+_FIRM_GAP_MS = const(1500)
 
 
 class Screen(State):
     has_long_press = True
 
     def enter(self, reason: str) -> None:
-        ui = self.ui
-        ui.games.withdraw()
-        self._unfinished = game = ui.games.resumable()
+        parts = self.parts
+        parts.games.withdraw()
+        self._unfinished = game = parts.games.resumable()
         self._grid = game.grid() if game else None
         self._sticks, self._pushed = bool(game) and reason == "wake", 0
         self._select(_RESUME if game else _COMPUTER)
 
     def turn(self, step: int) -> None:
         if self._sticks:
-            self._pushed = step + self._pushed * (self.age_ms < _FIRM_GAP_MS)
+            self._pushed = self._pushed + step if self.age_ms < _FIRM_GAP_MS else step
             self._sticks, self.age_ms = abs(self._pushed) < _FIRM_DETENTS, 0
         if not self._sticks:
             self._select((self._at + step) % (3 if self._unfinished else 2))
 
     def press(self) -> None:
-        ui, values = self.ui, self.ui.settings.values
+        parts, values = self.parts, self.parts.settings.values
         if self._at == _RESUME:
-            return ui.leave("start", self._unfinished)
-        red_starts = values["starter"] == "alternate" and ui.games.standing()[1]
+            return self.leave("start", self._unfinished)
+        red_starts = values["starter"] == "alternate" and parts.games.standing()[1]
         computer = 1 if red_starts or values["starter"] == "computer" else 2
         level = values["level"] if self._at == _COMPUTER else None
         colour = "red" if red_starts else "yellow"
-        ui.leave("start", ui.games.offer(values["cols"], values["rows"], level, computer, colour))
+        self.leave("start", parts.games.offer(values["cols"], values["rows"], level, computer, colour))
 
     def hold(self) -> None:
-        self.ui.leave("hold")
+        self.leave("hold")
 
     def tick(self, ms: int) -> None:
         game = self._unfinished
         if game and self._grid and (game.over or game.moves != self._grid.moves):
-            self.ui.leave("back")  # a program has changed it
+            self.leave("back")  # a program has changed it
 
     def draw(self, canvas: Canvas) -> None:
         if self._grid and self._at == _RESUME:
@@ -60,5 +63,5 @@ class Screen(State):
     def _select(self, entry: int) -> None:
         self._at, self.entry, self.age_ms = entry, _ENTRIES[entry], 0
         game = self._unfinished
-        self.red_starts = entry == _RESUME and bool(game and game.colour == "red")
-        self.ui.log.info("menu: " + _ENTRIES[entry])
+        self.swaps_inks = entry == _RESUME and bool(game and game.colour == "red")
+        self.say("menu: " + _ENTRIES[entry])

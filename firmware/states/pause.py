@@ -1,13 +1,14 @@
 """A long press in play: back, undo, hint, or leave to the menu."""
 
+from micropython import const
+
 from firmware.display import icons, scenes
 from firmware.display.canvas import DIM, FULL, Canvas
-from firmware.hardware import tunes
 from firmware.states.state import State
 
 _ENTRIES = ("back", "undo", "hint", "leave")
 _ICONS = (icons.BACK, 0, icons.BULB, icons.HOME)
-_LIFT_MS = 1300
+_LIFT_MS = const(1300)
 
 
 class Screen(State):
@@ -21,20 +22,19 @@ class Screen(State):
         self._select((self._at + step) % len(_ENTRIES))
 
     def press(self) -> None:
-        ui, game, entry = self.ui, self.game, self.entry
+        parts, game, entry = self.parts, self.game, self.entry
         if not self._possible():
-            ui.buzzer.play(tunes.REFUSAL)
-            ui.log.info(f"refused: no {entry} now")
+            self.refuse(f"no {entry} now")
         elif entry == "leave":
-            ui.leave("back")
+            self.leave("back")
         else:
             if entry == "undo":
-                ui.games.undo(game.id)
-            ui.leave("hint" if entry == "hint" else "continue", game)
+                parts.games.undo(game.id)
+            self.leave("hint" if entry == "hint" else "continue", game)
 
     def tick(self, ms: int) -> None:
         if self.game.over:  # a program has ended it
-            self.ui.leave("back")
+            self.leave("back")
         elif self.game.moves != self._grid.moves:
             self._grid = self.game.grid()
 
@@ -51,10 +51,10 @@ class Screen(State):
 
     def _possible(self) -> bool:
         if self.entry == "undo":
-            return self.ui.games.undoable(self.game) > 0
+            return self.game.undoable > 0
         return self.entry != "hint" or not self.game.computers_turn
 
     def _select(self, index: int) -> None:
         self._at, self.entry, self.age_ms = index, _ENTRIES[index], 0
-        self.red_starts = self.entry == "undo" and self.game.colour == "red"
-        self.ui.log.info("pause: " + _ENTRIES[index])
+        self.swaps_inks = self.entry == "undo" and self.game.colour == "red"
+        self.say("pause: " + _ENTRIES[index])

@@ -6,7 +6,7 @@ from firmware.coach.questions import ADVICE, AT_THE_KNOB, Question
 from firmware.display import scenes
 from firmware.display.canvas import BLUE, FULL, GREEN, WHITE, Canvas
 from firmware.game.record import STOPPED
-from firmware.hardware import tunes
+from firmware.hardware import buzzer
 from firmware.states.board_view import BoardView
 from firmware.states.state import State
 
@@ -33,13 +33,13 @@ class Screen(State):
             game.cols, game.rows, moves[:-1] if reason == "remote move" else moves
         )
         self._dots = game.dots if game.level and not moves else 0
-        self.red_starts = game.colour == "red"
+        self.swaps_inks = game.colour == "red"
         self._refused_at = -1
         self._reply: Question | None = None
         self._hint: Question | None = None
         self._hinted, self._hint_ink = -1, 0  # as shown
         if reason == "hint":
-            self._hint = self.ui.coach.ask(
+            self._hint = self.parts.questions.ask(
                 self, ADVICE, moves, lambda engine: engine.start_hint(moves, game.cols, game.rows)
             )
 
@@ -55,35 +55,34 @@ class Screen(State):
         view.column += step
         if view.grid.has_room(view.column):
             self._refused_at = -1
-        self.ui.log.info(f"select: column {view.column + 1}")
+        self.say(f"select: column {view.column + 1}")
 
     def press(self) -> None:
         self._dots = 0
         column = self.view.column
         if self.view.grid.has_room(column):
-            self.ui.games.play(self.game, column)
+            self.parts.games.play(self.game, column)
             self._follow()
         else:
             self._refused_at = self.age_ms
-            self.ui.buzzer.play(tunes.REFUSAL)
-            self.ui.log.info(f"refused: column {column + 1} is full")
+            self.refuse(f"column {column + 1} is full")
 
     def hold(self) -> None:
         if not self.game.over:
-            self.ui.leave("hold", self.game)
+            self.leave("hold", self.game)
 
     def tick(self, ms: int) -> None:
         game, view = self.game, self.view
         if view.tick(ms) and not view.grid.over:
-            self.ui.buzzer.play(tunes.MOVE[2 - view.grid.turn])
+            self.parts.buzzer.play(buzzer.MOVE[2 - view.grid.turn])
         if game.status == STOPPED:
-            return self.ui.leave("back")
+            return self.leave("back")
         if view.grid.over and not view.moving:
-            return self.ui.leave("over", game)
+            return self.leave("over", game)
         # An answer is good only for the position that was asked about.
         if self._hint and self._hint.moves != game.moves:
             self._hint, self._hinted, self.facts = None, -1, None
-            self.ui.coach.cancel(self)
+            self.parts.questions.cancel(self)
         if game.computers_turn:
             self._let_computer_move()
         elif self._hint and (self._hint.is_answered() or self._hint.has_guess):
@@ -112,9 +111,9 @@ class Screen(State):
         self._refused_at = -1
 
     def _let_computer_move(self) -> None:
-        ui, game, view, reply = self.ui, self.game, self.view, self._reply
+        parts, game, view, reply = self.parts, self.game, self.view, self._reply
         if not reply or reply.moves != game.moves:  # it thinks while the person's disc still falls
-            self._reply = ui.coach.ask_move(
+            self._reply = parts.questions.ask_move(
                 self, AT_THE_KNOB, game.moves, game.cols, game.rows, game.playing_level
             )
         elif (
@@ -125,8 +124,8 @@ class Screen(State):
         ):
             self._reply = None
             reply.is_answered()
-            ui.log.info(f"computer: {game.level}, {reply.summary}")
-            ui.games.play(game, reply.column)
+            self.say(f"computer: {game.level}, {reply.summary}")
+            parts.games.play(game, reply.column)
 
     def _show_hint(self, hint: Question) -> None:
         """The best guess, and each change of it until it is proven."""
@@ -135,22 +134,22 @@ class Screen(State):
         if hint.column == self._hinted and ink == self._hint_ink:
             return
         # A press acts where the button went down, and a person who has turned away stays there.
-        if self.ui.held_ms < 0 and (is_first or view.column == self._hinted):
+        if self.parts.hand.held_ms < 0 and (is_first or view.column == self._hinted):
             view.column, self._refused_at = hint.column, -1
         self._hinted, self._hint_ink, view.age_ms = hint.column, ink, 0
         verdict = "a guess" if outcome is None else _VERDICTS[outcome + 1]
         self.facts = {"hint": hint.column, "verdict": verdict}
-        self.ui.log.info(f"hint: column {hint.column + 1}, {verdict}")
+        self.say(f"hint: column {hint.column + 1}, {verdict}")
         if is_first:
-            self.ui.games.note_hint(self.game)
+            self.parts.games.note_hint(self.game)
 
     def _hover_level(self) -> int:
         if self.game.computers_turn or (self._hint and self._hinted < 0):
             return scenes.pulse(self.view.age_ms, _THINK_PULSE_MS)
         if self._refused_at >= 0 and scenes.blink(self.age_ms - self._refused_at, _BLINK_MS):
             return 0
-        demo_after_s = self.ui.settings.values["demo_after_s"]
-        left_ms = demo_after_s * 1000 - self.ui.idle_ms
+        demo_after_s = self.parts.settings.values["demo_after_s"]
+        left_ms = demo_after_s * 1000 - self.parts.hand.idle_ms
         if demo_after_s and left_ms < _FADE_MS:
             return _FADED + (FULL - _FADED) * max(0, left_ms) // _FADE_MS
         return FULL

@@ -4,8 +4,8 @@ from micropython import const
 
 from firmware.coach import puzzles
 from firmware.display import payoff, scenes
-from firmware.display.canvas import FULL, SIZE, WHITE, Canvas
-from firmware.hardware import tunes
+from firmware.display.canvas import FULL, RED, SIZE, WHITE, YELLOW, Canvas
+from firmware.hardware import buzzer
 from firmware.states.board_view import BoardView
 from firmware.states.state import State
 
@@ -37,25 +37,25 @@ class Screen(State):
     def press(self) -> None:
         view = self.view
         if not view.grid.has_room(view.column):
-            return self.ui.buzzer.play(tunes.REFUSAL)
+            return self.parts.buzzer.play(buzzer.REFUSAL)
         self._script, self._rest_ms, self.entry = self._answer(view.column), 0, "thinking"
 
     def hold(self) -> None:
-        self.ui.leave("back")
+        self.leave("back")
 
     def tick(self, ms: int) -> None:
-        ui, view = self.ui, self.view
+        parts, view = self.parts, self.view
         if view.tick(ms) and not view.grid.over:
-            ui.buzzer.play(tunes.MOVE[2 - view.grid.turn])
-        if 0 < ui.settings.values["demo_after_s"] * 1000 * _PATIENCE <= ui.idle_ms:
-            ui.leave("idle")
+            parts.buzzer.play(buzzer.MOVE[2 - view.grid.turn])
+        if 0 < parts.settings.values["demo_after_s"] * 1000 * _PATIENCE <= parts.hand.idle_ms:
+            self.leave("idle")
         elif not view.moving and view.age_ms >= self._rest_ms:
             for rest_ms in self._script:
                 self._rest_ms = rest_ms
                 break
 
     def draw(self, canvas: Canvas) -> None:
-        view, grid, ink = self.view, self.view.grid, 1 + self.red_starts
+        view, grid, ink = self.view, self.view.grid, RED if self.swaps_inks else YELLOW
         canvas.has_grid = True
         if self.entry == "damaged":
             return scenes.border(canvas, grid.cols, grid.rows)
@@ -72,13 +72,13 @@ class Screen(State):
                 canvas.dot(5 - step, 2 + step, WHITE)
 
     def _begin(self, after: int) -> None:
-        self._index = self.ui.games.progress().next_puzzle(after)
+        self._index = self.parts.store.progress().next_puzzle(after)
         try:
             moves, self._discs = puzzles.read(self._index)
         except ValueError as error:
-            self.ui.log.warning(f"{error}: install the game again")
+            self.parts.log.warning(f"{error}: install the game again")
             moves, self._discs = b"", 0
-        self.view, self.red_starts = BoardView(7, 6, moves), len(moves) % 2 == 1
+        self.view, self.swaps_inks = BoardView(7, 6, moves), len(moves) % 2 == 1
         self._script, self._rest_ms = self._introduce(), _INTRO_MS
         self._tell("new" if self._discs else "damaged")
 
@@ -92,21 +92,22 @@ class Screen(State):
         yield _INTRO_MS
 
     def _answer(self, column: int) -> "Iterator[int]":
-        ui, view, before = self.ui, self.view, self.view.grid.moves
+        parts, view, before = self.parts, self.view, self.view.grid.moves
         view.drop(column)
         self._discs -= 1
-        verdict, reply = yield from puzzles.judge(ui.coach, self, view.grid, self._discs)
+        verdict, reply = yield from puzzles.judge(parts.questions, self, view.grid, self._discs)
         yield 0 if reply is None else _THINK_MS
         if reply is None:
-            ui.games.note_solved(self._index)
-            ui.buzzer.play(tunes.VICTORY)
+            parts.store.note_solved(self._index)
+            parts.buzzer.play(buzzer.VICTORY)
             self._tell("solved")
             yield payoff.CELEBRATION_MS + _INTRO_MS
             return self._begin(self._index)
         view.drop(reply)
-        yield _THINK_MS * (verdict == "wrong")
+        yield 0
         if verdict == "wrong":
-            ui.buzzer.play(tunes.REFUSAL)
+            yield _THINK_MS
+            parts.buzzer.play(buzzer.REFUSAL)
             self._tell("wrong")
             yield _WRONG_MS
             self.view, self._discs = BoardView(7, 6, before), self._discs + 1
@@ -115,4 +116,4 @@ class Screen(State):
 
     def _tell(self, entry: str) -> None:
         self.entry, self.facts = entry, {"number": self._index + 1, "discs": self._discs}
-        self.ui.log.info(f"puzzle {self._index + 1}: {entry}, discs left: {self._discs}")
+        self.say(f"puzzle {self._index + 1}: {entry}, discs left: {self._discs}")

@@ -8,8 +8,7 @@ from micropython import const
 from firmware.coach.review import Review, describe
 from firmware.display import scenes
 from firmware.display.canvas import DIM, FULL, GREEN, WHITE, Canvas
-from firmware.game.record import AUTO, LEVELS, STOPPED
-from firmware.hardware import tunes
+from firmware.game.record import STOPPED
 from firmware.states.board_view import BoardView
 from firmware.states.state import State
 
@@ -26,9 +25,9 @@ class Screen(State):
 
     def enter(self, reason: str) -> None:
         game = self.game
-        self.red_starts = game.colour == "red"
+        self.swaps_inks = game.colour == "red"
         self._review = review = Review(game.moves, game.cols, game.rows)
-        self._steps = review.run(self.ui.coach, self)
+        self._steps = review.run(self.parts.questions, self)
         self._shown: list[int] = []  # the moves whose notes have had their turn
         self._played_back = self._playing_back = False
         self._go_to(len(game.moves))
@@ -41,18 +40,14 @@ class Screen(State):
         self._arrive()
 
     def press(self) -> None:
-        self.ui.leave("back")
+        self.leave("back")
 
     def hold(self) -> None:
-        ui, game, grid = self.ui, self.game, self._view.grid
+        parts, game, grid = self.parts, self.game, self._view.grid
         if grid.over:
-            ui.buzzer.play(tunes.REFUSAL)
-            return ui.log.info("refused: turn back to a move before the end")
-        level = game.level if game.level is None or game.level in LEVELS else AUTO
-        ui.leave(
-            "start",
-            ui.games.offer(game.cols, game.rows, level, game.computer, game.colour, grid.moves),
-        )
+            return self.refuse("turn back to a move before the end")
+        settings = game.cols, game.rows, game.level, game.computer, game.colour
+        self.leave("start", parts.games.offer(*settings, grid.moves))
 
     def tick(self, ms: int) -> None:
         view, review, moves = self._view, self._review, self.game.moves
@@ -69,7 +64,7 @@ class Screen(State):
             knows = review.done or review.deciding_move() or self.age_ms >= _PATIENCE_MS
             self._waiting = not (review.scanned and knows)
         elif self._next or self._playing_back and count < len(moves):
-            self._next, self._note, self.ui.idle_ms = 0, None, 0  # the demo waits for the end
+            self._next, self._note, self.parts.hand.idle_ms = 0, None, 0  # the demo waits for the end
             view.drop(moves[count])
         else:
             self._go_on()
@@ -130,4 +125,4 @@ class Screen(State):
             if move not in self._shown:
                 self._shown.append(move)
             text += ", " + describe(note)
-        self.ui.log.info(text)
+        self.say(text)

@@ -19,30 +19,30 @@ class Screen(State):
     trial = {"first_led": "top_left", "led_lines": "rows", "snake": False, "palette": "classic"}
 
     def enter(self, reason: str) -> None:
-        ui = self.ui
+        parts = self.parts
         self._levels = -1
-        self._leds = ui.panel.leds
+        self._leds = parts.panel.leds
         self._first = -_PIXELS
-        self._is_plain = not drive.shape(ui.settings.values)
+        self._is_plain = not drive.shape(parts.settings.values)
         self._follow()
-        ui.log.info("selftest: each LED in turn, then all red, green, blue; a long press leaves")
+        self.say("selftest: each LED in turn, then all red, green, blue; a long press leaves")
 
     def turn(self, step: int) -> None:
-        self.ui.log.info("selftest: turn " + ("right" if step > 0 else "left"))
+        self.say("selftest: turn " + ("right" if step > 0 else "left"))
 
     def press(self) -> None:
-        self.ui.log.info("selftest: press")
+        self.say("selftest: press")
 
     def hold(self) -> None:
-        self.ui.leave("back")
+        self.leave("back")
 
     def tick(self, ms: int) -> None:
         self._follow()
         # With one of A and B loose there are no detents, and only the levels tell which.
-        levels = self.ui.knob.levels()
+        levels = self.parts.knob.levels()
         if levels != self._levels:
             self._levels = levels
-            self.ui.log.info(f"selftest: A={levels >> 2} B={levels >> 1 & 1} button={levels & 1}")
+            self.say(f"selftest: A={levels >> 2} B={levels >> 1 & 1} button={levels & 1}")
 
     def draw(self, canvas: Canvas) -> None:
         led, fill = self._lit()

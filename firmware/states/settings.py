@@ -6,10 +6,10 @@ the knob to the value, until the next press.
 
 from micropython import const
 
-from firmware.display import setting_scenes
-from firmware.display.canvas import Canvas
+from firmware.display import icons, scenes
+from firmware.display.canvas import DIM, FULL, GREEN, RED, SIZE, WHITE, YELLOW, Canvas
 from firmware.game.record import LEVELS
-from firmware.hardware import tunes
+from firmware.hardware import buzzer
 from firmware.states.state import State
 from firmware.storage import options
 
@@ -32,6 +32,22 @@ _ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
     ("replay", ()),
     ("puzzle", ()),
 )
+# By the entry, or by the entry and its value. An entry with no picture is an error.
+_ICONS = {
+    "back": icons.BACK,
+    "palette": icons.COLOURS,
+    "replay": icons.REWIND,
+    "puzzle": icons.PUZZLE,
+    ("level", "auto"): icons.SCALES,
+    ("starter", "person"): icons.PERSON,
+    ("starter", "computer"): icons.ROBOT,
+    ("starter", "alternate"): icons.TAKE_TURNS,
+    ("sound", True): icons.SOUND_ON,
+    ("sound", False): icons.SOUND_OFF,
+    ("music", True): icons.MUSIC_ON,
+    ("music", False): icons.MUSIC_OFF,
+}
+_BLINK_MS = const(300)
 _SETUP_HOLD_MS = const(10_000)
 # A value is saved once the knob has rested on it, so that a spin costs one write.
 _SAVE_AFTER_MS = const(700)
@@ -53,35 +69,35 @@ class Screen(State):
         if self._key == "replay":
             return self._replay()
         if not self._choices:
-            return self.ui.leave(self._key)
+            return self.leave(self._key)
         if len(_ENTRIES[self._at][1]) <= 3:
             self._choose((self._index + 1) % len(self._choices))
         else:
             self._editing, self.age_ms = not self._editing, 0
         self._save()
         if self._key == "sound":
-            self.ui.buzzer.play(tunes.MOVE[0])
+            self.parts.buzzer.play(buzzer.MOVE[0])
 
     def tick(self, ms: int) -> None:
-        if self.ui.held_ms >= _SETUP_HOLD_MS:
-            self.ui.leave("setup")
-        elif self.ui.idle_ms >= _SAVE_AFTER_MS:
+        if self.parts.hand.held_ms >= _SETUP_HOLD_MS:
+            self.leave("setup")
+        elif self.parts.hand.idle_ms >= _SAVE_AFTER_MS:
             self._save()
 
     def exit(self) -> None:
         self._save()
 
     def draw(self, canvas: Canvas) -> None:
-        values = self.ui.settings.values
-        setting_scenes.draw(canvas, self._key, values, self._index, len(self._choices))
+        values = self.parts.settings.values
+        _picture(canvas, self._key, values, self._index, len(self._choices))
         if self._editing:
-            setting_scenes.turn_me(canvas, self.age_ms)
+            # The top corners blink in turn while the knob changes a value.
+            canvas.dot(0 if scenes.blink(self.age_ms, _BLINK_MS) else SIZE - 1, 0, GREEN)
 
     def _replay(self) -> None:
-        if game := self.ui.games.last_at_knob():
-            return self.ui.leave("replay", game)
-        self.ui.buzzer.play(tunes.REFUSAL)
-        self.ui.log.info("refused: no game has ended at the knob")
+        if game := self.parts.games.last_at_knob():
+            return self.leave("replay", game)
+        self.refuse("no game has ended at the knob")
 
     def _select(self, at: int) -> None:
         self._at = at
@@ -94,11 +110,11 @@ class Screen(State):
 
     def _below_limit(self, percents: tuple[int, ...]) -> tuple[int, ...]:
         """Up to the first that the current limit cuts: those above it would look the same."""
-        limit = self.ui.panel.max_brightness
+        limit = self.parts.panel.max_brightness
         return percents[: 1 + sum(percent < limit for percent in percents)]
 
     def _value(self) -> "Any":
-        values = self.ui.settings.values
+        values = self.parts.settings.values
         return (values["cols"], values["rows"]) if self._key == "size" else values[self._key]
 
     def _nearest(self, value: "Any") -> int:
@@ -111,20 +127,60 @@ class Screen(State):
         self._index, self._unsaved = index, True
         value: Any = self._choices[index]
         if self._key == "size":
-            self.ui.settings.change({"cols": value[0], "rows": value[1]})
+            self.parts.settings.change({"cols": value[0], "rows": value[1]})
         else:
-            self.ui.settings.change({self._key: value})
+            self.parts.settings.change({self._key: value})
         self._tell()
 
     def _tell(self) -> None:
         if not self._choices:
-            self.ui.log.info("settings: " + self._key)
+            self.say("settings: " + self._key)
         elif self._key == "size":
-            self.ui.log.info("settings: size is {}x{}".format(*self._value()))
+            self.say("settings: size is {}x{}".format(*self._value()))
         else:
-            self.ui.log.info("settings: " + options.describe(self._key, self._value()))
+            self.say("settings: " + options.describe(self._key, self._value()))
 
     def _save(self) -> None:
         if self._unsaved:
             self._unsaved = False
-            self.ui.settings.save()
+            self.parts.settings.save()
+
+
+def _picture(canvas: Canvas, entry: str, values: "dict[str, Any]", index: int, count: int) -> None:
+    """The value is the one at `index` of the `count` that the knob offers."""
+    icon = _ICONS.get(entry) or _ICONS.get((entry, values.get(entry)))
+    if icon:
+        icons.draw(canvas, icon)
+    elif entry == "level":
+        for step in range(count - 1):  # the first is `auto`
+            lit = step < index
+            canvas.rect(1 + step, 6 - step, 1, step + 2, GREEN if lit else WHITE, _level(lit))
+    elif entry == "size":
+        _size(canvas, values["cols"], values["rows"])
+    elif entry == "brightness":
+        icons.draw(canvas, icons.SUN)
+        _gauge(canvas, index, count)
+    elif entry == "demo_after_s":
+        icons.draw(canvas, icons.HOURGLASS, _level(values[entry]))
+        if values[entry]:
+            _gauge(canvas, index, count - 1)
+        else:
+            for step in range(SIZE):
+                canvas.dot(step, SIZE - 1 - step, RED)
+    else:
+        raise KeyError(f"the setting {entry} has no picture in states/settings.py")
+
+
+def _level(lit: object) -> int:
+    return FULL if lit else DIM
+
+
+def _size(canvas: Canvas, cols: int, rows: int) -> None:
+    scenes.border(canvas, cols, rows)
+    canvas.rect(scenes.left_edge(cols), 2, cols, rows, YELLOW, DIM)
+
+
+def _gauge(canvas: Canvas, index: int, count: int) -> None:
+    left = (SIZE - count) // 2
+    canvas.rect(left, SIZE - 1, count, 1, WHITE, DIM)
+    canvas.rect(left, SIZE - 1, index + 1, 1, GREEN)

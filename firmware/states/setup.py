@@ -75,7 +75,7 @@ class Screen(State):
         if self._step != _DIRECTION:
             self._try()
         elif abs(self._turned) >= _DETENTS:
-            reverse = self.ui.settings.values["knob_reverse"]
+            reverse = self.parts.settings.values["knob_reverse"]
             self._found["knob_reverse"] = reverse != (self._turned < 0)
             self._finish()
 
@@ -86,11 +86,11 @@ class Screen(State):
         self._begin(_COLOURS if self._step == _LAYOUT and not self._glows else self._step + 1)
 
     def hold(self) -> None:
-        self.ui.leave("back")
+        self.leave("back")
 
     def tick(self, ms: int) -> None:
-        if self.ui.held_ms >= _SELFTEST_HOLD_MS:
-            self.ui.leave("selftest")
+        if self.parts.hand.held_ms >= _SELFTEST_HOLD_MS:
+            self.leave("selftest")
 
     def draw(self, canvas: Canvas) -> None:
         step, on = self._step, scenes.blink(self.age_ms, _BLINK_MS)
@@ -110,12 +110,12 @@ class Screen(State):
 
     def _begin(self, step: int) -> None:
         self._step, self._turned = step, 0
-        self.ui.log.info("setup: " + _ASKS[step])
+        self.say("setup: " + _ASKS[step])
         if step != _DIRECTION:
             self._try()
 
     def _try(self) -> None:
-        step, index, values = self._step, abs(self._turned), self.ui.settings.values
+        step, index, values = self._step, abs(self._turned), self.parts.settings.values
         order = self._found.get("colour_order", values["colour_order"])
         tried: dict[str, Any] = {}
         said, self._glows = "", step in (_KIND, _COUNT)
@@ -144,14 +144,14 @@ class Screen(State):
         if self._glows:  # along the chain, whatever its shape; the last LED has the last pixel
             trial["sources"] = bytes(led % 63 for led in range(self._count - 1)) + bytes((63,))
         self._tried, self.trial, self.age_ms = tried, trial, 0
-        self.ui.log.info("setup: trying " + (said or _describe(tried)))
+        self.say("setup: trying " + (said or _describe(tried)))
 
     def _finish(self) -> None:
-        self.ui.settings.change(self._found)
-        self.ui.settings.save()
-        self.ui.log.info("setup: done, " + _describe(self._found))
-        self.ui.leave("back")
-        self.ui.ignore_rest_of_spin()
+        self.parts.settings.change(self._found)
+        self.parts.settings.save()
+        self.say("setup: done, " + _describe(self._found))
+        self.leave("back")
+        self.parts.hand.is_spinning = True
 
 
 def _layout(number: int) -> "dict[str, Any]":

@@ -1,38 +1,60 @@
 """What every screen has in common, and what it may use."""
 
+from firmware.hardware import buzzer
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Protocol
+    from typing import Any
 
-    from firmware.coach.questions import Coach
+    from firmware.coach.questions import Questions
     from firmware.display.canvas import Canvas
     from firmware.display.panel import Panel
     from firmware.game.record import Game
-    from firmware.hardware.buzzer import Buzzer
     from firmware.hardware.knob import Knob
     from firmware.states.knob_games import KnobGames
     from firmware.storage.settings import Settings
+    from firmware.storage.store import FlashStore
     from firmware.system.log import Log
 
-    class Surroundings(Protocol):
-        games: KnobGames
-        settings: Settings
-        log: Log
-        coach: Coach
-        knob: Knob
-        panel: Panel
-        buzzer: Buzzer
-        idle_ms: int  # since the last input
-        held_ms: int  # how long the button has been down, or -1
 
-        def leave(self, reason: str, game: Game | None = None) -> None: ...
-        def ignore_rest_of_spin(self) -> None: ...
+class Hand:
+    """What the person at the knob is doing."""
+
+    def __init__(self) -> None:
+        self.idle_ms = 0  # since the last input
+        self.held_ms = -1  # how long the button has been down
+        self.is_spinning = False  # a turn has changed the screen, and the rest of it is ignored
+
+
+class Parts:
+    """What a screen may use. Nothing here leads to another screen."""
+
+    def __init__(
+        self,
+        games: "KnobGames",
+        store: "FlashStore",
+        settings: "Settings",
+        log: "Log",
+        questions: "Questions",
+        knob: "Knob",
+        panel: "Panel",
+        buzzer: buzzer.Buzzer,
+    ) -> None:
+        self.games = games
+        self.store = store
+        self.settings = settings
+        self.log = log
+        self.questions = questions
+        self.knob = knob
+        self.panel = panel
+        self.buzzer = buzzer
+        self.hand = Hand()
 
 
 class State:
-    """A screen takes events and calls `ui.leave` to name the next. It never reads a clock.
+    """A screen takes events and calls `leave` to name the next. It never reads a clock.
 
-    It owns the questions that it asks the coach, and they are cancelled when it is left.
+    It owns the questions that it asks the search, and they are cancelled when it is left.
     """
 
     has_long_press = False  # elsewhere a long press is a press like any other
@@ -44,16 +66,28 @@ class State:
     trial: "dict[str, Any] | None" = None  # settings that the panel takes while this is shown
     entry: str | None = None  # what is selected, where there is a choice
     facts: dict | None = None  # what else a caption needs; a change makes a new dict
-    red_starts = False  # whatever is drawn for player 1 is then shown in red
+    swaps_inks = False  # whatever is drawn in yellow is shown in red, and the other way round
+    way_out: "tuple[str, Game | None] | None" = None
     game: "Game"  # on a screen that is given one
 
-    def __init__(self, ui: "Surroundings", reason: str, game: "Game | None") -> None:
+    def __init__(self, parts: Parts, reason: str, game: "Game | None") -> None:
         """`reason` and `game` are what the screen before gave to `leave`."""
-        self.ui = ui
+        self.parts = parts
         self.age_ms = 0
         if game:
             self.game = game
         self.enter(reason)
+
+    def leave(self, reason: str, game: "Game | None" = None) -> None:
+        """The next screen comes when this one has returned, and so can leave the heap."""
+        self.way_out = reason, game
+
+    def say(self, text: str) -> None:
+        self.parts.log.info(text)
+
+    def refuse(self, why: str) -> None:
+        self.parts.buzzer.play(buzzer.REFUSAL)
+        self.say("refused: " + why)
 
     def enter(self, reason: str) -> None:
         pass

@@ -6,7 +6,6 @@ from binascii import crc32
 
 from micropython import const
 
-from firmware.system import loader
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -21,12 +20,8 @@ _MAX_BYTES = const(2048)
 _ENOENT = const(2)
 
 
-def open_file(path: str, mode: str) -> "Any":
-    return loader.retrying(open, path, mode)
-
-
 def start_of(path: str, most: int) -> bytes:
-    with open_file(path, "rb") as file:
+    with open(path, "rb") as file:
         size = min(file.seek(0, 2), most)  # `read` would take a buffer of `most`
         file.seek(0)
         return file.read(size)
@@ -61,7 +56,8 @@ def make_folders(path: str) -> None:
 def version_of(first_line: bytes) -> int:
     """0 if it is not one of ours."""
     words = first_line[:40].split()
-    return int(words[1]) if words[1:] and words[0] == b"connect4" and words[1].isdigit() else 0
+    is_ours = len(words) > 1 and words[0] == b"connect4" and words[1].isdigit()
+    return int(words[1]) if is_ours else 0
 
 
 class Files:
@@ -70,10 +66,7 @@ class Files:
         self._untouchable: set[str] = set()
         # After a power cut inside a rename, littlefs hides a neighbouring file until the first
         # call that may write. This is such a call, and writes nothing when all is well.
-        try:
-            os.remove("/.none")
-        except OSError:
-            pass
+        self._remove_if_possible("/.none")
 
     def names(self, folder: str) -> "Iterator[str]":
         """In the order of the alphabet, as littlefs keeps them."""
@@ -87,17 +80,19 @@ class Files:
     def read(self, path: str, decode: "Callable[[Any], Any]") -> "Any":
         """`decode` of the file's value, or None where there is none that can be used."""
         try:
-            head, _, body = loader.retrying(start_of, path, _MAX_BYTES).partition(b"\n")
+            head, _, body = start_of(path, _MAX_BYTES).partition(b"\n")
         except OSError as error:
             if error.errno != _ENOENT:
                 self.leave(path, f"cannot be read ({error})")
             return None
+        if not head and not body:  # the power failed in its very first save
+            return self._remove_if_possible(path)
         version, body = version_of(head), body.rstrip()
         if version > VERSION:
             return self.leave(path, "is from a newer firmware")
         try:
             if not version or head.split()[2:] != [f"{crc32(body):08x}".encode()]:
-                raise ValueError("wrong checksum" if head or body else "empty")
+                raise ValueError("wrong checksum")
             return decode(json.loads(body))
         except (ValueError, TypeError) as error:
             return self._set_aside(path, str(error))
@@ -116,15 +111,15 @@ class Files:
     def open_to_change(self, path: str) -> "Any":
         try:
             # Mode "wb" would let a Ctrl-C between open and write commit an empty file.
-            return open_file(path, "r+b")
+            return open(path, "r+b")
         except OSError as error:
             if error.errno != _ENOENT:
                 raise
         try:
-            return open_file(path, "wb")
+            return open(path, "wb")
         except OSError:
             make_folders(path)
-            return open_file(path, "wb")
+            return open(path, "wb")
 
     def remove(self, path: str) -> None:
         if path in self._untouchable:
@@ -140,6 +135,12 @@ class Files:
         if path not in self._untouchable:
             self._untouchable.add(path)
             self.log.warning(f"{path} {why}: left untouched")
+
+    def _remove_if_possible(self, path: str) -> None:
+        try:
+            os.remove(path)
+        except OSError:
+            pass
 
     def _set_aside(self, path: str, why: str) -> None:
         try:

@@ -2,8 +2,8 @@
 
 from binascii import hexlify, unhexlify
 
-from firmware.game import KNOB, record
-from firmware.game.record import Game
+from firmware.game import record
+from firmware.game.record import KNOB, Game
 
 
 def path_of(slot: int, tag: int, is_knob: bool) -> str:
@@ -42,6 +42,7 @@ def decode(fields: list) -> Game:
     game.given, game.strength = fields[13:] or (0, None)  # version 1 has neither
     if not (_has_right_types(game) and _has_right_values(game)):
         raise ValueError("not a game")
+    game.given = min(game.given, len(game.moves))  # release 1.1.0 kept it through an undo
     return game
 
 

@@ -1,20 +1,35 @@
-"""Finds out what the flash holds, after the menu is shown. Loaded on demand.
+"""Finds out what the flash holds, after the menu is shown.
 
 Each generator reads about one file a step, so that the panel and the knob go on meanwhile.
 """
 
-from firmware.game import KNOB
 from firmware.game.index import tag_of
-from firmware.storage import game_file, history, history_file
-from firmware.storage.files import VERSION, open_file, version_of
+from firmware.game.record import KNOB
+from firmware.storage import game_file, history
+from firmware.storage.files import VERSION, version_of
 from firmware.storage.history import GAMES_A_FILE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Protocol
 
+    from firmware.game.index import Index
     from firmware.game.record import Game
-    from firmware.storage.contents import Contents
+    from firmware.storage.files import Files
+
+    class Contents(Protocol):
+        """What the store knows of the games on the flash."""
+
+        files: Files
+        history: history.History
+        active: Index
+        knob_games: list[Game]
+        ended: list[Game]
+        last_slot: int
+        last_number: int
+
+        def read_file(self, path: str, slot: int) -> Game | None: ...
 
 
 def steps(store: "Contents") -> "Iterator[None]":
@@ -55,10 +70,10 @@ def _past_games(store: "Contents") -> "Iterator[None]":
         if not found:
             found, past.oldest_file = True, file_number
         try:
-            with open_file(path, "rb") as file:
+            with open(path, "rb") as file:
                 if version_of(file.read(16)) > VERSION:
                     raise OSError("it is from a newer firmware")
-                for number, tag, _, _ in history_file.heads(file):
+                for number, tag, _, _ in history.heads(file):
                     if first <= number < first + GAMES_A_FILE:
                         past.index.put(number, tag)
                         past.written = max(past.written, number)

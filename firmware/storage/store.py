@@ -6,13 +6,12 @@ only then copied to the history, so after a power cut the next start can finish 
 
 from micropython import const
 
-from firmware.game import KNOB, errors
-from firmware.game.index import tag_of
-from firmware.game.record import AUTO, Game
+from firmware.game import errors
+from firmware.game.index import Index, tag_of
+from firmware.game.record import ACTIVE_ROWS, AUTO, KNOB, Game
 from firmware.storage import game_file
-from firmware.storage.contents import Contents
 from firmware.storage.files import Files, exists
-from firmware.system import loader
+from firmware.storage.history import History
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,10 +26,16 @@ _ENOSPC = const(28)
 _MAX_WAITING = const(6)  # games that the flash has yet to take
 
 
-class FlashStore(Contents):
+class FlashStore:
     def __init__(self, log: "Log") -> None:
         """Reads only the knob's game, so that the menu does not wait for the others."""
-        super().__init__(Files(log))
+        self.files = files = Files(log)
+        self.history = History(files)
+        self.active = Index(ACTIVE_ROWS, True)
+        self.past = self.history.index
+        self.knob_games: list[Game] = []
+        self.ended: list[Game] = []  # not yet in the history's files, in the order of their numbers
+        self.last_slot = self.last_number = 0
         self.trouble: str | None = None  # why changes are not reaching the flash
         self._cache: list[Game | None] = [None, None]  # the last two used
         self._unsaved: list[Game] = []
@@ -38,9 +43,11 @@ class FlashStore(Contents):
         self._is_open = self._just_failed = False
         self._totals_written = self._progress_written = 0
         if exists("/games") or exists("/history"):
-            loader.load("storage.upgrade").from_version_1(self)
+            from firmware.storage import upgrade
+
+            upgrade.from_version_1(self)
         for name in self.files.names("/saved"):
-            if name > "l":
+            if name > "knob.":  # the others follow the knob's
                 break
             if name.startswith("knob-") and name[5:13].isdigit():
                 game = self.read_file("/saved/" + name, int(name[5:13], 10))
@@ -57,16 +64,20 @@ class FlashStore(Contents):
     def progress(self) -> "Progress":
         """Read anew each time, so that it takes no heap in between. Before `open`, it may lack
         a game whose end a power cut interrupted."""
-        make = loader.load("game.progress").Progress
-        progress = self.files.read(_PROGRESS, make) or make()
+        from firmware.game.progress import Progress
+
+        progress = self.files.read(_PROGRESS, Progress) or Progress()
         if self._is_open and progress.counted > self.last_number:  # the history was removed
             progress.counted = progress.first_win = 0
         for game in self.ended:
             progress.count(game)
         return progress
 
-    def save_progress(self, progress: "Progress") -> None:
-        self._attempt(lambda: self._write_progress(progress))
+    def note_solved(self, puzzle: int) -> None:
+        progress = self.progress()
+        if not progress.has_solved(puzzle):
+            progress.solved[puzzle >> 3] |= 1 << puzzle % 8
+            self._attempt(lambda: self._write_progress(progress))
 
     def open(self) -> None:
         while not self._is_open:
@@ -87,6 +98,17 @@ class FlashStore(Contents):
         self.active.remove(slot)
         return None
 
+    def read_file(self, path: str, slot: int) -> Game | None:
+        game = self.files.read(path, game_file.decode)
+        if game:
+            game.slot = slot
+        return game
+
+    def awaiting_computer(self) -> list[int]:
+        """The slots of the games in which it is the computer's turn."""
+        index = self.active
+        return [index.keys[row] for row in range(index.count) if index.notes[row] & 1]
+
     def read_past(self, number: int) -> Game | None:
         for game in self.ended:
             if game.number == number:
@@ -100,8 +122,8 @@ class FlashStore(Contents):
         while (self.trouble or len(self.ended) >= _MAX_WAITING) and self.work():
             pass
         others = [other for other in self._unsaved if other is not game]
-        ended = self.ended + [game] * game.over
-        if len(others) + len(self.ended) >= _MAX_WAITING and len(others) == len(self._unsaved):
+        ended = self.ended + [game] if game.over else self.ended
+        if len(others) + len(self.ended) >= _MAX_WAITING and game not in self._unsaved:
             if game.id != KNOB:
                 raise errors.NotSaved(self.trouble)
             ended = self.ended  # the knob plays on, but its game may miss the history
@@ -109,7 +131,8 @@ class FlashStore(Contents):
         if game.id == KNOB and not game.over:
             knob_games.append(game)
         slot, tag, unsaved = game.slot, tag_of(game.id), others + [game]
-        game.slot, game.number = slot or self.last_slot + 1, game.over * (self.last_number + 1)
+        game.slot = slot or self.last_slot + 1
+        game.number = self.last_number + 1 if game.over else 0
         try:
             if self._attempt(lambda: self._write(game)) or game.over and game not in ended:
                 unsaved = others
@@ -128,14 +151,9 @@ class FlashStore(Contents):
             self.past.put(game.number, tag)
 
     def work(self) -> bool:
+        """Do one short piece of what a start or a game's end has put off. False if none is left."""
         if not self._is_open:
-            # An error ends a generator, so the next call then starts afresh.
-            opening, self._opening = self._opening, None
-            opening = opening or loader.load("storage.opening").steps(self)
-            for _ in opening:
-                self._opening = opening
-                return True
-            self._is_open = True
+            self._open_further()
             return True
         worked = None if self._just_failed else self._attempt(self._write_next)
         if worked is False:
@@ -158,6 +176,18 @@ class FlashStore(Contents):
                 if not self.history.remove_oldest(early=True):
                     raise
             self.files.log.warning(f"the flash is full: the history keeps {self.past.count} games")
+
+    def _open_further(self) -> None:
+        # An error ends a generator, so the next call then starts afresh.
+        steps, self._opening = self._opening, None
+        if not steps:
+            from firmware.storage import opening
+
+            steps = opening.steps(self)
+        for _ in steps:
+            self._opening = steps
+            return
+        self._is_open = True
 
     def _attempt(self, write: "Callable[[], bool]") -> bool | None:
         """What `write` returns, or None if the flash fails."""

@@ -1,4 +1,4 @@
-"""Moves what version 1 stored into /saved. Loaded only while there is any.
+"""Moves what version 1 stored into /saved.
 
 Each game is in its new place before it leaves the old one, so after a power cut this just runs
 again. It takes about a tenth of a second a game.
@@ -6,14 +6,14 @@ again. It takes about a tenth of a second a game.
 
 import os
 
-from firmware.game import KNOB
 from firmware.game.index import tag_of
+from firmware.game.record import KNOB
 from firmware.storage import game_file, opening
 from firmware.storage.files import make_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.storage.contents import Contents
+    from firmware.storage.opening import Contents
 
 
 def from_version_1(store: "Contents") -> None:

@@ -8,8 +8,6 @@ import json
 
 from micropython import const
 
-from firmware.system import loader
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -24,7 +22,18 @@ _COLON = const(4)
 _COMMA = const(8)
 _CLOSE = const(16)
 
-_WORD_ENDS = tuple(b' ,:[]{}"')  # MicroPython finds a number in a tuple, but not in bytes
+_SPACE_MARK = const(32)
+_QUOTE_MARK = const(34)
+_COMMA_MARK = const(44)
+_COLON_MARK = const(58)
+_OPEN_LIST = const(91)
+_CLOSE_LIST = const(93)
+_OPEN_OBJECT = const(123)
+_CLOSE_OBJECT = const(125)
+
+# MicroPython finds a number in a tuple, but not in bytes.
+_WORD_ENDS = tuple(b' ,:[]{}"')
+_SHORT_ESCAPES = tuple(b"/bfnrt")
 
 
 class TooLarge(ValueError):
@@ -55,27 +64,28 @@ def _read(data: bytes, only_id: bool) -> "Any":
         while at < len(text):
             start, byte = at, text[at]
             at += 1
-            if byte == 32:
+            if byte == _SPACE_MARK:
                 continue
             kind, then = _VALUE, _COMMA | _CLOSE
-            if byte == 34:  # "
+            if byte == _QUOTE_MARK:
                 at = text.index(b'"', at) + 1
                 if wanted & _KEY:
                     is_id = only_id and depth == id_depth and text[start:at] == b'"id"'
                     wanted = _COLON
                     continue
-            elif byte == 44:  # ,
-                kind, then = _COMMA, _KEY if closers[depth] == 125 else _VALUE
-            elif byte == 58:  # :
+            elif byte == _COMMA_MARK:
+                kind, then = _COMMA, _KEY if closers[depth] == _CLOSE_OBJECT else _VALUE
+            elif byte == _COLON_MARK:
                 kind, then = _COLON, _VALUE
-            elif byte == 91 or byte == 123:  # [ {
+            elif byte == _OPEN_LIST or byte == _OPEN_OBJECT:
                 depth, is_id = depth + 1, False
                 if depth == len(closers):
                     closers.append(0)
-                closers[depth] = byte + 2
-                then = _CLOSE | (_KEY if byte == 123 else _VALUE)
-            elif byte == 93 or byte == 125:  # ] }
-                kind, depth = _CLOSE if byte == closers[depth] else 0, depth - 1
+                closers[depth] = _CLOSE_OBJECT if byte == _OPEN_OBJECT else _CLOSE_LIST
+                then = _CLOSE | (_KEY if byte == _OPEN_OBJECT else _VALUE)
+            elif byte == _CLOSE_LIST or byte == _CLOSE_OBJECT:
+                kind = _CLOSE if byte == closers[depth] else 0
+                depth -= 1
             else:
                 while at < len(text) and text[at] not in _WORD_ENDS:
                     at += 1
@@ -110,4 +120,34 @@ def _is_word(word: bytes) -> bool:
 
 
 def _loads(data: bytes, text: bytes) -> "Any":
-    return json.loads(loader.load("system.escapes").joined(data, text) if b"\\" in text else data)
+    return json.loads(_joined(data, text) if b"\\" in text else data)
+
+
+def _joined(data: bytes, text: bytes) -> bytes:
+    """Check the escapes, and put each pair of halves together as UTF-8.
+
+    `text` is `data` with its escaped quotes and backslashes blanked out.
+    """
+    whole, copied, at = bytearray(), 0, text.find(b"\\")
+    while at >= 0:
+        if text[at + 1] not in _SHORT_ESCAPES:
+            code = _code_unit(text, at)
+            if 0xD800 <= code < 0xE000:
+                low = _code_unit(text, at + 6) - 0xDC00
+                if code >= 0xDC00 or not 0 <= low < 0x400:
+                    raise ValueError
+                code = (code - 0xD7C0) << 10 | low
+                whole += data[copied:at]
+                whole.append(0xF0 | code >> 18)
+                for shift in (12, 6, 0):
+                    whole.append(0x80 | code >> shift & 0x3F)
+                copied = at + 12
+        at = text.find(b"\\", max(at + 1, copied))
+    return bytes(whole) + data[copied:] if copied else data
+
+
+def _code_unit(text: bytes, at: int) -> int:
+    digits = text[at + 2 : at + 6]
+    if text[at : at + 2] != b"\\u" or len(digits) < 4 or digits.strip(b"0123456789abcdefABCDEF"):
+        raise ValueError
+    return int(digits, 16)

@@ -1,7 +1,7 @@
-"""Loads rare code on demand, drops it again, and decides when to collect garbage.
+"""Drops rare code again, and looks after the heap. Only the top of each task calls on this.
 
-No other file knows of the heap. MicroPython keeps code there, and never moves an object. So what
-lives long must be made just after a collection, or it is strewn about until no large gap is left.
+MicroPython keeps code in the heap, and never moves an object. So what lives long must be made at
+the start or among little garbage, or it is strewn about until no large gap is left.
 """
 
 import gc
@@ -9,122 +9,103 @@ import sys
 
 from micropython import const
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
 _START_GARBAGE_BYTES = const(32_000)
-_MAX_GARBAGE_BYTES = const(3000)
-# What the search's table must leave free: for a host's calls, the names in code that is yet to be
-# loaded (MicroPython keeps those for good), and 24 KiB to work in.
-_HEADROOM_BYTES = const(60_000)
+# What the search's table leaves free: for the search's stack, a screen, a host's job and its work.
+_HEADROOM_BYTES = const(50_000)
 _RESERVE_BYTES = const(1216)  # an open file fits in it
+_MAX_RARE_MODULES = const(12)  # at one time
+_GAP_STEP_BYTES = const(256)
 
-_kept: "tuple[str, ...]" = ()  # the modules that are never dropped
-_held: "tuple[str, ...]" = ()  # nor are these, while the screen that uses them is shown
-_loads = 0  # since the last drop
+_lasting: "list[Scope]" = []  # the scopes that hold modules
+_settled = 0  # the length of `sys.modules` while it has no module to drop
+_has_dropped = False  # since the last collection
 _is_small = False  # the heap
-_size = 0  # of the heap
-_used = 0  # after the last collection
-_reserve = None  # given up when the heap runs out, so that the caller can be told
+_reserve = None  # given up when the heap runs out, so that the fault can be recorded
+
+
+class Scope:
+    """The firmware's modules that are imported inside `with scope:` are dropped at its end.
+
+    A `lasting` scope holds them until `close`. Its block must not wait, or it would hold what other
+    tasks import meanwhile. Code that is dropped while in use lives on until it is not.
+    """
+
+    def __init__(self, lasting: bool = False) -> None:
+        self._is_lasting = lasting
+        self._held: tuple[str, ...] = ()
+
+    def __enter__(self) -> None:
+        if self._is_lasting and _lasting:
+            _drop()
+
+    def __exit__(self, failure: object, error: object, trace: object) -> None:
+        global _settled
+        if not self._is_lasting:
+            _drop_and_collect()
+        elif not failure and len(sys.modules) != _settled:
+            if self not in _lasting:
+                _lasting.append(self)
+            self._held += _loose_modules()
+            _settled = len(sys.modules)
+
+    def close(self) -> None:
+        global _settled
+        if self in _lasting:
+            _lasting.remove(self)
+            self._held, _settled = (), 0
+        _drop_and_collect()
 
 
 def begin_start() -> None:
     gc.threshold(_START_GARBAGE_BYTES)
 
 
-def end_start() -> None:
-    """From here on, garbage is collected at chosen moments."""
-    global _reserve
-    gc.threshold(-1)
-    _reserve = bytearray(_RESERVE_BYTES)
-
-
-def keep() -> None:
-    """The modules that are loaded now stay for good."""
-    global _kept, _loads
-    _kept, _loads = tuple(name for name in sys.modules if name in _kept or name not in _held), 0
-
-
 def buffer_bytes(most: int, least: int) -> int:
     """The size for the one large buffer: `most`, halved until this board's heap can spare it."""
-    global _is_small, _size
+    global _is_small
     gc.collect()
     free = gc.mem_free()  # 0 in the simulator, which has no heap
-    _size = free + gc.mem_alloc()
     while free and most > least and free - most < _HEADROOM_BYTES:
         most //= 2
         _is_small = True
     return most
 
 
-def load(name: str, for_good: bool = False) -> "Any":
-    """The module `firmware.NAME`. Unless it is `for_good`, it may be dropped at a later lull."""
-    global _loads
-    name = "firmware." + name
-    if name not in sys.modules:
-        if for_good:
-            drop()
-        # New names stay for good, so they must not land among garbage.
-        # At the start there is no reserve yet, and the next collection is never far off.
-        if _reserve and (for_good or _garbage() > _MAX_GARBAGE_BYTES):
-            _collect()
-        retrying(__import__, name)
-        _loads += 1
-        if for_good:
-            keep()
-    return sys.modules[name]
+def end_start() -> None:
+    """Make now what rare code would otherwise leave behind in the middle of the free heap."""
+    spare_names = dir(str)[-_MAX_RARE_MODULES:]
+    packages = [module for module in sys.modules.values() if hasattr(module, "__path__")]
+    for name in spare_names:  # a dictionary that has grown never shrinks
+        sys.modules[name] = sys
+    for name in spare_names:
+        del sys.modules[name]
+    for package in packages:
+        for name in spare_names[: _MAX_RARE_MODULES // 3]:
+            setattr(package, name, None)
+        for name in spare_names[: _MAX_RARE_MODULES // 3]:
+            delattr(package, name)
+    collect()
+    # Garbage then never reaches the far end of the free heap, which stays one large gap.
+    gc.threshold(gc.mem_free() // 3)
 
 
-def load_screen(name: str) -> "Any":
-    """As `load`. On a small heap all other code makes way, and the screen's then stays: were it
-    dropped while in use, the next import would make a second copy."""
-    global _held
-    _held = ()
-    is_rare = _is_small and "firmware." + name not in _kept
-    if _is_small:
-        drop()
-    if is_rare:
-        _collect()
-    module = load(name)
-    _held = tuple(sys.modules) if is_rare else ()
-    return module
-
-
-def drop() -> None:
-    """Forget the code that was loaded on demand. What is still in use lives until it is not."""
-    global _loads
-    if _kept and len(sys.modules) > len(_kept):
-        for name in [name for name in sys.modules if name not in _kept and name not in _held]:
-            package, _, leaf = name.rpartition(".")
-            if package.startswith("firmware."):
-                del sys.modules[name]
-                delattr(sys.modules[package], leaf)
-            elif name == "rp2":  # for its assembler
-                del sys.modules[name]
-    _loads = 0
-
-
-def lull() -> None:
-    """Call this at a moment when a stall of 45 ms will go unnoticed."""
-    if _loads > (2 if _is_small else 6):
-        drop()
-    elif _reserve and _garbage() <= _MAX_GARBAGE_BYTES:
-        return
-    _collect()
-
-
-def brief_lull() -> None:
-    """Where every millisecond counts. Measuring the garbage would take half as long again."""
+def collect() -> None:
+    """Call this when a stall of 30 ms will go unnoticed, so that none comes at a worse time."""
+    global _has_dropped, _reserve
     gc.collect()
+    _has_dropped = False
+    if _reserve is None:
+        try:
+            _reserve = bytearray(_RESERVE_BYTES)
+        except MemoryError:
+            pass
 
 
-def tidy() -> None:
-    """Call this in a loop that makes garbage. If that fills a small heap, whatever is made
-    meanwhile is strewn over the last large gap."""
-    if _is_small and _garbage() > (_size - _used) // 3:
-        _collect()
+def is_short_of(wanted_bytes: int) -> bool:
+    if not _is_small:
+        return False
+    collect()
+    return gc.mem_free() < wanted_bytes
 
 
 def recover() -> None:
@@ -132,38 +113,50 @@ def recover() -> None:
     global _reserve
     _reserve = None
     try:
-        drop()
+        _drop()
     except MemoryError:
         pass
     gc.collect()
 
 
-def retrying(call: "Callable[..., Any]", *arguments: object) -> "Any":
-    """For a call that needs a large gap, and is safe to repeat: it gets the reserve if need be."""
-    try:
-        return call(*arguments)
-    except MemoryError:
-        recover()
-        return call(*arguments)
-
-
-def measure() -> tuple[int, int]:
-    """The bytes that are free, and those in use."""
-    drop()
-    _collect()
-    return gc.mem_free(), _used
-
-
-def _garbage() -> int:
-    return gc.mem_alloc() - _used
-
-
-def _collect() -> None:
-    global _reserve, _used
-    gc.collect()
-    if _reserve is None:
+def measure() -> tuple[int, int, int]:
+    """The bytes that are free, those in use, and the largest gap."""
+    _drop()
+    collect()
+    free, used = gc.mem_free(), gc.mem_alloc()
+    fits, too_large = 0, free
+    while too_large - fits > _GAP_STEP_BYTES:
+        size = (fits + too_large) // 2
         try:
-            _reserve = bytearray(_RESERVE_BYTES)
+            fits = len(bytearray(size))
         except MemoryError:
-            pass
-    _used = gc.mem_alloc()
+            too_large = size
+    return free, used, fits
+
+
+def _loose_modules() -> tuple[str, ...]:
+    """The firmware's modules that no scope holds."""
+    names = [name for name in sys.modules if name.startswith("firmware.")]
+    for scope in _lasting:
+        names = [name for name in names if name not in scope._held]
+    return tuple(names)
+
+
+def _drop() -> None:
+    global _has_dropped, _settled
+    if len(sys.modules) == _settled or not _lasting:
+        return
+    for name in _loose_modules():
+        package, _, leaf = name.rpartition(".")
+        del sys.modules[name]
+        if hasattr(sys.modules.get(package), leaf):
+            delattr(sys.modules[package], leaf)
+        _has_dropped = True
+    sys.modules.pop("rp2", None)  # only its assembler is ever wanted, and only for a moment
+    _settled = len(sys.modules)
+
+
+def _drop_and_collect() -> None:
+    _drop()
+    if _has_dropped:
+        collect()

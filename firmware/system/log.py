@@ -1,11 +1,11 @@
 """The serial log: one line for each event, led by the seconds since the firmware started."""
 
+from time import ticks_diff, ticks_ms
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Protocol
-
-    from firmware.system.uptime import Uptime
 
     class Outlet(Protocol):
         def post(self, *pieces: str) -> None: ...
@@ -14,8 +14,25 @@ if TYPE_CHECKING:
 SEVERITIES = ("debug", "info", "warning", "error", "off")
 
 
+class Uptime:
+    """The time since the firmware started, which does not wrap as the chip's ticks do."""
+
+    def __init__(self) -> None:
+        self.seconds = 0
+        self.ms = 0  # beyond `seconds`
+        self._last_ms = ticks_ms()
+
+    def update(self) -> None:
+        """Call this at least once in six days, which is as far as ticks can be compared."""
+        now = ticks_ms()
+        ms = self.ms + max(0, ticks_diff(now, self._last_ms))
+        self._last_ms = now
+        self.seconds += ms // 1000
+        self.ms = ms % 1000
+
+
 class Log:
-    def __init__(self, ports: "Sequence[Outlet]", uptime: "Uptime") -> None:
+    def __init__(self, ports: "Sequence[Outlet]", uptime: Uptime) -> None:
         self.severity = 1  # the least that is written
         self._ports = ports
         self._uptime = uptime

@@ -1,17 +1,20 @@
-"""Keeps the tasks running: restarts one that ends, and resets the board when that does not help."""
+"""What is done when something fails: it is recorded, its task starts again, or the board does."""
 
 import asyncio
+import io
+import sys
+from time import sleep_ms, ticks_diff, ticks_ms
 
 from micropython import const
+
+from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Coroutine
     from typing import Any, Protocol
 
-    from firmware.system.faults import Faults
-    from firmware.system.log import Log
-    from firmware.system.uptime import Uptime
+    from firmware.system.log import Log, Uptime
 
     Body = Callable[[], Coroutine[Any, Any, None]]
 
@@ -20,15 +23,72 @@ if TYPE_CHECKING:
 
         def feed(self) -> None: ...
         def forgive(self) -> None: ...
-        def reset(self) -> None: ...
+        def reset(self, for_heap: bool = False) -> None: ...
 
+
+CRASH_PATH = "/crash.txt"
 
 _POLL_MS = const(250)
 _RETRY_MS = const(50)
 _MAX_FAILURES = const(5)  # of one task, with less than _CALM_S between any two
 _CALM_S = const(60)
 _HEALTHY_S = const(300)
+_MAX_SHORTAGES = const(40)  # of heap in any tasks, with less than _RELIEF_MS between any two
+_RELIEF_MS = const(1000)
 _FAILURES = (Exception, asyncio.CancelledError)
+
+
+class Faults:
+    """Logs what went wrong, and keeps the last crash on the flash."""
+
+    def __init__(self, log: "Log", uptime: "Uptime") -> None:
+        self.on_shortage: Callable[[], None] | None = None  # lets go of what can be spared
+        self._log = log
+        self._uptime = uptime
+        self._error: BaseException | str | None = None  # waits to be logged
+        self._where = self._which = ""
+        self._unsaved = ""  # is logged, and waits to be saved
+        self._saved = 0  # the hash of the text on the flash
+
+    def record(self, error: BaseException | str, where: str, which: str = "") -> None:
+        """Needs no free heap: if there is none, the fault waits for a later `report`."""
+        self._error, self._where, self._which = error, where, which
+        if not isinstance(error, MemoryError):
+            return self.report()
+        if self.on_shortage:
+            self.on_shortage()
+        loader.recover()  # what this frees is for the answer to the caller
+
+    def report(self) -> None:
+        try:
+            if self._error is not None:
+                self._unsaved = f"{self._where}{self._which} failed: {_in_words(self._error)}"
+                self._log.error(self._unsaved)
+                self._error = None
+            if self._unsaved:
+                self._save(self._unsaved)
+                self._unsaved = ""
+        except MemoryError:
+            loader.recover()
+
+    def _save(self, text: str) -> None:
+        if hash(text) == self._saved:  # a fault that repeats must not wear the flash
+            return
+        data = f"connect4 crash 1\nafter {self._uptime.seconds} s, {text}\n".encode()
+        try:
+            with open(CRASH_PATH, "wb") as file:
+                file.write(data)
+            self._saved = hash(text)
+        except OSError as problem:
+            self._log.warning(f"{CRASH_PATH} is not being saved ({problem})")
+
+
+def _in_words(error: BaseException | str) -> str:
+    if isinstance(error, str):
+        return error
+    trace = io.StringIO()
+    sys.print_exception(error, trace)  # pyright: ignore[reportArgumentType]
+    return trace.getvalue().rstrip()  # pyright: ignore[reportAttributeAccessIssue]
 
 
 class Supervisor:
@@ -36,7 +96,7 @@ class Supervisor:
         self,
         log: "Log",
         uptime: "Uptime",
-        faults: "Faults",
+        faults: Faults,
         watchdog: "Watchdog",
         quiesce: "Callable[[], None]",
     ) -> None:
@@ -46,14 +106,25 @@ class Supervisor:
         self._faults = faults
         self._watchdog = watchdog
         self._quiesce = quiesce
-        self.bodies: dict[str, Body] = {}  # one that is added later starts within 250 ms
+        self._shortages = self._shortage_ms = 0
+        self.bodies: dict[str, Body] = {}
         self.tasks: dict[str, Any] = {}
-        self.jobs: dict[object, Any] = {}  # of tasks that run once; they end with their loop
 
-    async def run(self) -> None:
+    def run(self) -> None:
+        """Run the tasks until Ctrl-C."""
+        while True:
+            try:
+                # The tasks of an interrupted run are still queued in the old loop.
+                asyncio.new_event_loop()
+                return asyncio.run(self._main())
+            except MemoryError as error:
+                self._note_shortage(error, "the loop", "")
+                sleep_ms(_RETRY_MS)
+
+    async def _main(self) -> None:
         # The supervisor is a task like the others, so that its death leaves them running
         # until the hardware watchdog notices.
-        self.tasks, self.jobs = {}, {}
+        self.tasks = {}
         self._start("supervisor", self._watch)
         while True:
             await asyncio.sleep_ms(3_600_000)
@@ -89,18 +160,31 @@ class Supervisor:
         if giving_up:
             self._watchdog.reset()
 
+    def _note_shortage(self, error: MemoryError, where: str, which: str) -> None:
+        """Needs no free heap. The last resort is a restart, since the games are on the flash."""
+        self._faults.record(error, where, which)
+        self._watchdog.feed()
+        if not 0 <= ticks_diff(ticks_ms(), self._shortage_ms) < _RELIEF_MS:
+            self._shortages = 0
+        self._shortages += 1
+        self._shortage_ms = ticks_ms()
+        if self._shortages >= _MAX_SHORTAGES:
+            try:
+                self._quiesce()
+            finally:
+                self._watchdog.reset(True)
+
     def _start(self, name: str, body: "Body") -> None:
         self.tasks[name] = None  # first, since a new entry can fail for want of heap
         self.tasks[name] = asyncio.create_task(self._guard(name, body))
 
     async def _guard(self, name: str, body: "Body") -> None:
-        """A task that runs out of heap has not failed: it starts again, however often."""
+        """A task that runs out of heap has not failed, and starts again at once."""
         while True:
             try:
                 return await body()
             except MemoryError as error:
-                self._faults.record(error, "task ", name)
+                self._note_shortage(error, "task ", name)
             except _FAILURES as error:
                 return self._faults.record(error, "task ", name)
-            self._watchdog.feed()
             await asyncio.sleep_ms(_RETRY_MS)

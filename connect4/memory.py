@@ -1,20 +1,15 @@
 """What `Games()` has in place of a board: a store in memory, and an opponent."""
 
-import sys
+from collections.abc import Callable
 
 from firmware.game.index import Index, tag_of
 from firmware.game.progress import Progress
 from firmware.game.record import ACTIVE_ROWS, HISTORY_LENGTH, KNOB, Game, count_result
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
-
-def reply(game: Game, play: "Callable[[Game, int], str]") -> None:
-    """On CPython the search needs the desktop product, which stands in for viper."""
-    if game.computers_turn and sys.implementation.name == "cpython":
-        from connect4 import analysis  # pyright: ignore[reportMissingImports]
+def reply(game: Game, play: Callable[[Game, int], str]) -> None:
+    if game.computers_turn:
+        from connect4 import analysis  # games between people need no search
 
         play(game, analysis.reply(game.moves, game.cols, game.rows, game.playing_level))
 
@@ -36,14 +31,8 @@ class MemoryStore:
     def progress(self) -> Progress:
         return self._progress
 
-    def save_progress(self, progress: Progress) -> None:
-        pass
-
     def open(self) -> None:
         pass
-
-    def work(self) -> bool:
-        return False
 
     def read(self, slot: int) -> Game | None:
         return self._active.get(slot)

@@ -1,0 +1,146 @@
+"""Shares the heap among the hosts' calls: a short one at a time, and the long ones as jobs.
+
+The person at the knob comes first. Where a job does not fit beside a screen or another call, it
+lets go of its code and starts again later.
+"""
+
+import asyncio
+
+from micropython import const
+
+from firmware.coach.questions import POLL_MS
+from firmware.game import errors
+from firmware.system import loader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable, Callable, Generator
+    from typing import Any
+
+    from firmware.states.state import Parts
+
+_MAX_JOBS = const(4)
+# The largest code that is loaded at once, and room to work in.
+_ROOM_BYTES = const(17_000)
+_RETRY_MS = const(500)
+_MAX_TRIES = const(20)
+
+
+class _Job:
+    def __init__(
+        self, key: object, name: str, params: dict, answer: "Callable[[Any], Awaitable[None]]"
+    ) -> None:
+        self.key = key
+        self.name = name
+        self.params = params
+        self.answer = answer
+        self.work: Generator[int, None, Any] | None = None  # while it runs
+        self.tries = 0
+        self.rest_ms = 0  # until the next try
+        self.is_cancelled = False
+
+    def stop(self) -> None:
+        work, self.work = self.work, None
+        if work:
+            work.close()
+
+
+class Calls:
+    def __init__(self, parts: "Parts") -> None:
+        self.jobs: list[_Job] = []
+        self._parts = parts
+        self._scope = loader.Scope(True)
+        self._is_busy = False
+        self._wake = asyncio.Event()
+
+    def resume(self) -> None:
+        """After Ctrl-C, which ends a call and runs no `finally`."""
+        self._is_busy = False
+
+    async def carry_out(self, call: "Callable[[Any], Awaitable[None]]", argument: object) -> None:
+        """Run a short call when no other is running, and drop the code that it imports."""
+        while self._is_busy:
+            await asyncio.sleep_ms(POLL_MS)
+        self._is_busy = True
+        try:
+            with loader.Scope():
+                await call(argument)
+        finally:
+            self._is_busy = False
+
+    def start(
+        self, key: object, name: str, params: dict, answer: "Callable[[Any], Awaitable[None]]"
+    ) -> None:
+        """Begin the long call of that name in service/coach.py. `answer` gets its result or error."""
+        if len(self.jobs) >= _MAX_JOBS or any(job.key == key for job in self.jobs):
+            raise errors.Busy(f"the board works on {_MAX_JOBS} questions at most, each with its id")
+        self.jobs.append(_Job(key, name, params, answer))
+        self._wake.set()
+
+    def cancel(self, key: object) -> None:
+        for job in self.jobs:
+            if job.key == key:
+                job.is_cancelled = True
+
+    def make_way(self) -> None:
+        """Call this before more code is loaded."""
+        if any(job.work for job in self.jobs) and loader.is_short_of(_ROOM_BYTES):
+            self.give_way()
+
+    def give_way(self) -> None:
+        """Stop the jobs for now. Needs no free heap."""
+        try:
+            for job in self.jobs:
+                job.rest_ms = _RETRY_MS
+                job.stop()
+            self._scope.close()
+        except MemoryError:
+            pass  # the next call lets go of the rest
+
+    async def run(self) -> None:
+        self._wake = asyncio.Event()
+        while True:
+            if self.jobs:
+                await self._serve()
+            else:
+                self._scope.close()
+                self._wake.clear()
+                await self._wake.wait()
+
+    async def _serve(self) -> None:
+        """Take each job a step further."""
+        wait_ms = POLL_MS
+        for job in self.jobs[:]:
+            try:
+                wait_ms = min(wait_ms, self._step(job))
+                continue
+            except StopIteration as stop:
+                result = stop.value
+            except MemoryError:
+                raise  # the jobs give way, and this task starts again
+            except Exception as error:
+                result = error
+            job.stop()
+            await self.carry_out(job.answer, result)
+            self.jobs.remove(job)
+        await asyncio.sleep_ms(wait_ms)
+
+    def _step(self, job: _Job) -> int:
+        """Returns the milliseconds to wait, or raises StopIteration with the result."""
+        if job.is_cancelled:
+            raise errors.Cancelled("the call was cancelled")
+        if not job.work:
+            job.rest_ms -= POLL_MS
+            if job.rest_ms > 0 or self._is_busy:
+                return POLL_MS
+            job.tries, job.rest_ms = job.tries + 1, _RETRY_MS
+            if job.tries > _MAX_TRIES:
+                raise errors.Busy("the board has no memory to spare for that now")
+            if loader.is_short_of(_ROOM_BYTES):
+                return POLL_MS
+        with self._scope:
+            if not job.work:
+                from firmware.service.coach import CoachCalls
+
+                job.work = getattr(CoachCalls(self._parts), job.name)(**job.params)
+            return next(job.work)  # pyright: ignore[reportArgumentType]
