@@ -23,9 +23,6 @@ def imports(source):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Call) and ast.unparse(node.func) == "loader.load":
-            if isinstance(node.args[0], ast.Constant):
-                yield "firmware." + node.args[0].value
 
 
 def forbidden(path, source):
@@ -37,7 +34,7 @@ def forbidden(path, source):
         PINS if part == "hardware" or path in ("display/panel.py", "display/shapes.py") else set()
     )
     outside |= {"gc"} if path == "system/loader.py" else set()
-    outside |= {"connect4"} if path == "game/memory.py" else set()  # it never runs on a board
+    outside |= {"connect4"} if path == "game/games.py" else set()  # `Games()` on a desktop
     for name in imports(source):
         first, *rest = name.split(".")
         if rest[0] not in below if first == "firmware" else first not in outside:
@@ -60,11 +57,27 @@ def test_the_firmware_imports_only_downwards():
     assert [fault for path, source in SOURCES.items() for fault in forbidden(path, source)] == []
 
 
+def test_only_the_top_of_a_task_calls_the_loader():
+    callers = {path for path, text in SOURCES.items() if "firmware.system.loader" in imports(text)}
+    assert callers == {
+        "app.py",
+        "console/session.py",
+        "service/calls.py",
+        "service/service.py",
+        "states/ui.py",
+        "system/supervisor.py",
+    }
+
+
+def test_only_the_table_of_screens_names_a_module_by_a_string():
+    assert [path for path, text in SOURCES.items() if "__import__" in text] == ["states/ui.py"]
+
+
 def test_no_modules_import_each_other_in_a_circle():
     assert len(in_order(SOURCES)) == len(SOURCES)
     with pytest.raises(graphlib.CycleError):
         in_order(
-            {"a.py": "if TYPE_CHECKING:\n from firmware.b import B", "b.py": "loader.load('a')"}
+            {"a.py": "if TYPE_CHECKING:\n from firmware.b import B", "b.py": "import firmware.a"}
         )
 
 
@@ -74,7 +87,7 @@ def test_no_modules_import_each_other_in_a_circle():
         ("game/x.py", "import time"),
         ("game/x.py", "def f():\n from firmware.storage import files"),
         ("game/x.py", "if TYPE_CHECKING:\n from firmware.storage.store import FlashStore"),
-        ("states/x.py", "loader.load('service.board')"),
+        ("states/x.py", "from firmware.service import board"),
         ("states/x.py", "from machine import Pin"),
         ("app.py", "import gc"),
         ("app.py", "import host_sim"),

@@ -6,7 +6,6 @@ the next pool needs a gap that the smallest heap lacks. This count needs no Pico
 """
 
 import argparse
-import io
 import json
 import re
 import subprocess
@@ -15,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from connect4.install import manifest, pack, program
+from connect4.install.names import module_name, name_table
 from host_sim.chip import LIBRARIES
 from tools.check import find_micropython
 
@@ -46,26 +46,7 @@ micropython.qstr_info(1)
 def module_names() -> list[str]:
     """Of the firmware, as `import` takes them."""
     paths = (path for path in manifest.shipped() if re.fullmatch(r"/firmware/.*\.py", path))
-    return [path[1:-3].removesuffix("/__init__").replace("/", ".") for path in paths]
-
-
-def _number(code: io.BytesIO) -> int:
-    """Seven bits a byte, with the top bit set in all but the last."""
-    value = 0
-    while (byte := code.read(1)[0]) & 0x80:
-        value = (value | byte & 0x7F) << 7
-    return value | byte
-
-
-def name_table(mpy: bytes) -> list[str]:
-    """The names that a `.mpy` file spells out. The first is its source's path."""
-    code, names = io.BytesIO(mpy[4:]), list[str]()
-    count, _objects = _number(code), _number(code)
-    for _ in range(count):
-        length, is_in_every_rom = divmod(_number(code), 2)
-        if not is_in_every_rom:
-            names.append(code.read(length + 1)[:-1].decode())
-    return names
+    return [module_name(path) for path in paths]
 
 
 def _unpacked(packed: bytes) -> Iterator[bytes]:
@@ -99,8 +80,9 @@ def users(micropython: str) -> dict[str, list[str]]:
     found = defaultdict[str, list[str]](list)
     for code in _compiled_modules():
         names = name_table(code)
-        for name in names:
-            found[name].append(names[0].removeprefix(pack.MOUNT_POINT + "/").rpartition(".")[0])
+        user = names[0].removeprefix(pack.MOUNT_POINT + "/").rpartition(".")[0]
+        for name in names[:1] if user == "system/names" else names:  # the rest are others' names
+            found[name].append(user)
     for module in module_names():
         for name in (module, module.rpartition(".")[2]):
             found[name].append("(a module's name)")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import mpy_cross
 
-from connect4.install import manifest, pack, rotary
+from connect4.install import manifest, names, pack, rotary
 from connect4.install.errors import InstallError
 from connect4.install.shrink import shrunk
 
@@ -40,7 +40,7 @@ def mpy_version() -> tuple[int, int]:
 
 def compiled(given: dict[str, bytes]) -> dict[str, bytes]:
     """The same program with its modules compiled, and the firmware's in one pack."""
-    files, modules = {}, {}
+    files, codes = {}, {}
     for path, data in _shrunk(given).items():
         target = path.removesuffix(".py") + ".mpy"
         if path in manifest.START_SCRIPTS or not path.endswith(".py"):
@@ -48,11 +48,16 @@ def compiled(given: dict[str, bytes]) -> dict[str, bytes]:
         elif not path.startswith("/firmware/"):
             files[target] = compile_module(path, data)
         elif path != _PACKAGE:
-            target = target.removeprefix("/firmware")
-            modules[target] = compile_module(path, data, pack.MOUNT_POINT + target)
+            codes[path] = compile_module(path, data, pack.MOUNT_POINT + _path_in_pack(path))
+    codes = names.with_rare_names(codes, given)
+    modules = {_path_in_pack(path): code for path, code in codes.items()}
     files[pack.PATH], mount = pack.build(modules)
     files["/firmware/__init__.mpy"] = compile_module(_PACKAGE, given[_PACKAGE] + b"\n" + mount)
     return files
+
+
+def _path_in_pack(path: str) -> str:
+    return path.removeprefix("/firmware").removesuffix(".py") + ".mpy"
 
 
 def _shrunk(given: dict[str, bytes]) -> dict[str, bytes]:

@@ -119,17 +119,6 @@ def test_a_hidden_character_in_an_id_is_escaped_in_the_log(board, char):
     assert char not in board.log()
 
 
-def test_code_that_was_loaded_on_demand_is_dropped_again(board):
-    modules = board.chip._runtime.modules
-    board.start_two_player_game()
-    before = set(modules)
-    for line in ("games", "set music on", "timing"):
-        board.send(line)
-    assert len(set(modules) - before) > 5
-    board.play("4")
-    assert set(modules) <= before
-
-
 def test_a_start_and_a_stop_are_announced_even_with_the_log_off(board):
     board.send("log off")
     board.type(b"\x03")

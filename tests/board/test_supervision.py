@@ -1,5 +1,3 @@
-from functools import partial
-
 import pytest
 
 from host_sim.chip import LIBRARIES
@@ -10,6 +8,8 @@ TASKS = [
     "computer",
     "replies",
     "clock",
+    "jobs",
+    "host",
     "usb_in",
     "usb_out",
     "uart_in",
@@ -36,7 +36,7 @@ def assert_the_game_goes_on(board):
 
 
 def test_normal_play_loads_no_drill_and_the_list_names_every_task(playing):
-    assert "firmware.service.drills" not in playing.chip._runtime.modules
+    assert "firmware.service.board" not in playing.chip._runtime.modules
     assert playing.ask("drill").split("tasks: ")[1].strip().split(", ") == sorted(TASKS)
 
 
@@ -101,7 +101,7 @@ def test_a_fault_in_one_game_touches_no_other(playing):
     playing.call("join_game", "other", "Pico", "yellow", "easy")
     playing.send("drill move")
     assert "internal error" in playing.ask("move 1 other")
-    drill = partial(playing.chip._runtime.load("firmware.service.drills").start, None, "move", "")
+    drill = playing.chip._runtime.load("firmware.service.board").spoil_next_move
     playing.chip.app.games.listeners.append(lambda game, change: len(game.moves) == 1 and drill())
     playing.send("move 1 other")
     playing.wait(1000)

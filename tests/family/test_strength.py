@@ -3,7 +3,7 @@
 import itertools
 
 from firmware.game.record import Game
-from firmware.game.strength import NEWCOMER, after_game, nearest_level
+from firmware.game.progress import NEWCOMER, after_game, nearest_level
 
 RECORDS = list(itertools.product(range(101), range(-6, 7)))
 

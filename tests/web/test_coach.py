@@ -69,7 +69,7 @@ def test_analysis_and_review(api):
 
 
 def jobs(pico):
-    return len(pico.board.chip.app.supervisor.jobs)
+    return len(pico.board.chip.app.calls.jobs)
 
 
 def test_long_work_holds_up_no_move_and_ends_when_its_client_leaves(pico, cabled):

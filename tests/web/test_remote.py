@@ -23,13 +23,6 @@ def drives(frame):
     return tuple(tuple(colours[(ord(char) - 48) * 3 :][:3]) for char in frame["pixels"])
 
 
-def test_the_game_calls_do_not_load_it(board):
-    board.call("list_games")
-    assert "host" not in board.chip.app.supervisor.bodies
-    board.call("get_frame")
-    assert "host" in board.chip.app.supervisor.bodies
-
-
 def test_frames_are_what_the_leds_show_and_come_only_on_a_change(board):
     assert drives(board.call("get_frame")) == board.frame
     board.call("watch", True)

@@ -14,7 +14,7 @@ def calls(games: Any, name: str, chance: random.Random) -> Iterator[Callable[[],
     """One game, call by call: through the API or at the knob, and now and then abandoned."""
     level = chance.choice((None, "auto"))
     if chance.random() < 0.2:
-        yield partial(games.note_solved, chance.randrange(300))
+        yield partial(games._store.note_solved, chance.randrange(300))
     if chance.random() < 0.5:
         yield partial(games.create_game, name, "Ada", "red")
         yield partial(games.join_game, name, "Bo", "yellow", level)
@@ -36,7 +36,7 @@ def snapshot(games: Any) -> object:
     past = games.list_games(0, "past")
     newest = [games.get_past_game(game["number"]) for game in past["games"][:2]]
     active = [game.state() for game in games.page(0, "active")["games"]]
-    return active, past, newest, games.get_totals(), games.progress().fields()[1:]
+    return active, past, newest, games.get_totals(), games._store.progress().fields()[1:]
 
 
 def fill_history(games: Any, count: int) -> None:

@@ -99,10 +99,11 @@ def _come_to_rest(board: "Any") -> "Iterator[int]":
     board.set_pin(4, 1)
     yield 2000
     app.ui.call_up("back")
-    app.supervisor.jobs.clear()
+    for job in app.calls.jobs:
+        job.is_cancelled = True
     while active := app.games.list_games(0, "active")["games"][:1]:
         app.games.stop_game(active[0]["id"])
-    board.usb.type(b"memory\r")  # which drops the code that was loaded on demand
+    board.usb.type(b"memory\r")
     yield 2000
 
 

@@ -1,0 +1,138 @@
+"""Rare code comes and goes, and running out of heap always ends somewhere.
+
+The simulator has no heap, so these tests raise the MemoryErrors and set the free bytes themselves.
+"""
+
+import json
+
+import pytest
+
+from tests.player import HARD_TO_PROVE, YELLOW_WINS
+
+
+def loaded(board):
+    return {name[9:] for name in board.chip._runtime.modules if name.startswith("firmware.")}
+
+
+def module(board, name):
+    return board.chip._runtime.modules["firmware." + name]
+
+
+def out_of_heap(*arguments):
+    raise MemoryError
+
+
+def leave_free(board, size):
+    loader = module(board, "system.loader")
+    loader._is_small, loader.gc.mem_free = True, lambda: size
+
+
+def start_review(board):
+    moves = [int(digit) - 1 for digit in HARD_TO_PROVE + "33"]
+    request = {"jsonrpc": "2.0", "id": "long", "method": "review", "params": [moves]}
+    board.type(json.dumps(request).encode() + b"\r")
+    board.wait(300)
+
+
+def answers(board):
+    return [json.loads(line) for line in board.log().splitlines() if '"id":"long"' in line]
+
+
+def test_a_call_leaves_no_code_behind(board):
+    board.wait(1100)
+    before, seen = loaded(board), []
+    board.chip._runtime.on_load = lambda name, _: seen.append(name)
+    for line in ("games", "set music on", "timing", "review 44556"):
+        board.send(line)
+        assert loaded(board) == before
+    assert len(set(seen)) > 5
+
+
+def test_a_screen_holds_its_code_until_it_is_left(board):
+    board.wait(1100)
+    before = loaded(board)
+    board.press(2200)
+    options = module(board, "storage.options")
+    board.send("set music on")
+    board.wait(1100)
+    assert {"states.settings", "display.icons"} <= loaded(board)
+    assert module(board, "storage.options") is options
+    assert "console.commands" not in loaded(board)
+    board.press()
+    assert (board.state, loaded(board)) == ("menu", before)
+
+
+def test_a_job_holds_its_code_through_other_calls(board):
+    start_review(board)
+    review = module(board, "coach.review")
+    board.type(b"timing\r")
+    board.wait(1100)
+    assert module(board, "coach.review") is review
+
+
+def test_a_job_gives_way_to_a_screen_and_starts_again(board):
+    start_review(board)
+    leave_free(board, 5000)
+    board.press(2200)
+    assert board.state == "settings"
+    assert "coach.review" not in loaded(board)
+    leave_free(board, 50_000)
+    board.wait(600)
+    assert "coach.review" in loaded(board)
+    assert answers(board) == []
+
+
+def test_a_job_that_never_finds_room_is_refused(board):
+    leave_free(board, 5000)
+    start_review(board)
+    board.wait(15_000)
+    assert [answer["error"]["data"] for answer in answers(board)] == ["Busy"]
+
+
+@pytest.mark.parametrize("where", ["import", "draw"])
+def test_a_screen_that_cannot_be_had_is_given_up_for_the_menu(board, where):
+    def spoil(name, loaded_module):
+        if name == "firmware.states.settings" and where == "import":
+            del board.chip._runtime.modules[name]
+            raise MemoryError
+        if name == "firmware.states.settings":
+            loaded_module.Screen.draw = out_of_heap
+
+    board.chip._runtime.on_load = spoil
+    board.press(2200)
+    board.wait(1000)
+    assert (board.state, board.resets) == ("menu", 0)
+    assert "the screen settings failed" in board.ask("crash")
+    board.start_two_player_game()
+    assert board.state == "play"
+
+
+def test_a_reply_that_cannot_be_had_is_given_up_for_a_weaker_one(boards):
+    board = boards(settings={"level": "hard"})
+    engine = board.chip.app.parts.questions.engine
+    start_move = engine.start_move
+    engine.start_move = lambda *job: out_of_heap() if job[3] == "hard" else start_move(*job)
+    board.start_computer_game()
+    board.play("4")
+    assert (len(board.moves()), board.resets) == (2, 0)
+    assert "task computer failed" in board.ask("crash")
+
+
+def test_the_last_resort_is_a_restart_that_keeps_the_game(board):
+    board.start_two_player_game()
+    board.play(YELLOW_WINS[:4])
+    board.chip.app.parts.panel.show = out_of_heap
+    board.wait(5000)
+    assert (board.resets, board.moves()) == (1, YELLOW_WINS[:4])
+    assert "the heap kept running out" in board.ask("crash")
+
+
+def test_a_fault_is_saved_as_soon_as_there_is_heap_for_that(board):
+    builtins = board.chip._runtime._builtins
+    real_open, builtins["open"] = builtins["open"], out_of_heap
+    board.chip.app._faults.record(MemoryError("no gap"), "a test")
+    board.wait(1000)
+    builtins["open"] = real_open
+    board.wait(300)
+    assert b"MemoryError: no gap" in board.files()["crash.txt"]
+    assert board.log().count("no gap") == 1
