@@ -166,7 +166,9 @@ class Board:
             view, column = self._ui.state.view, int(digit) - 1
             if column >= view.grid.cols:
                 raise ValueError(f"this game has no column {digit}")
-            backwards = self.chip.app.parts.settings.values["knob_reverse"] != self.wiring.knob_reverse
+            backwards = (
+                self.chip.app.parts.settings.values["knob_reverse"] != self.wiring.knob_reverse
+            )
             self.turn((column - view.column) * (-1 if backwards else 1))
             self.press()
             self.wait_until_ready()

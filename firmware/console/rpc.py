@@ -10,7 +10,7 @@ from firmware.system.json_out import pieces, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
     from typing import Any
 
     from firmware.hardware.serial import Port
@@ -149,7 +149,7 @@ class Rpc:
         )
 
 
-def _row(method: str) -> list[str]:
+def _row(method: str) -> "Sequence[str]":
     """The words after its name in `_METHODS`."""
     at = _METHODS.find("\n" + method + " ")
     if at < 0 or len(method.split()) != 1:

@@ -1,4 +1,4 @@
-"""A passive buzzer and its tunes. It never waits: the frame loop tells it how much time has passed."""
+"""A passive buzzer and its tunes. It never waits: each frame tells it how much time has passed."""
 
 from machine import PWM, Pin
 from micropython import const

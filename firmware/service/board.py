@@ -27,7 +27,9 @@ class Drill(Exception):
 
 
 class BoardCalls:
-    def __init__(self, parts: "Parts", ui: "Ui", supervisor: "Supervisor", uptime: "Uptime") -> None:
+    def __init__(
+        self, parts: "Parts", ui: "Ui", supervisor: "Supervisor", uptime: "Uptime"
+    ) -> None:
         self._parts = parts
         self._ui = ui
         self._supervisor = supervisor
@@ -84,7 +86,8 @@ class BoardCalls:
         else:
             tasks = ", ".join(sorted(supervisor.bodies))
             raise ValueError(
-                "the drills are: move, hang, supervisor, kill TASK, crashloop TASK; the tasks: " + tasks
+                "the drills are: move, hang, supervisor, kill TASK, crashloop TASK; the tasks: "
+                + tasks
             )
 
 

@@ -71,7 +71,7 @@ class Calls:
     def start(
         self, key: object, name: str, params: dict, answer: "Callable[[Any], Awaitable[None]]"
     ) -> None:
-        """Begin the long call of that name in service/coach.py. `answer` gets its result or error."""
+        """Begin that long call of service/coach.py. `answer` gets its result or its error."""
         if len(self.jobs) >= _MAX_JOBS or any(job.key == key for job in self.jobs):
             raise errors.Busy(f"the board works on {_MAX_JOBS} questions at most, each with its id")
         self.jobs.append(_Job(key, name, params, answer))

@@ -68,7 +68,9 @@ class CoachCalls:
         review = Review(played, cols, rows)
         yield from review.run(self._questions, self)
         return {
-            "notes": (dict(review.note(n) or {}, line=review.line(n)) for n in review.teaching_order()),
+            "notes": (
+                dict(review.note(n) or {}, line=review.line(n)) for n in review.teaching_order()
+            ),
             "leaders": [review.leader(n) for n in range(len(played) + 1)],
             "deciding": review.deciding_move(),
         }

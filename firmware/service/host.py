@@ -197,7 +197,12 @@ class HostCalls:
                 state = None
         else:
             state = game.state()
-        return {"count": self._changes, "id": game.id, "number": game.number or None, "state": state}
+        return {
+            "count": self._changes,
+            "id": game.id,
+            "number": game.number or None,
+            "state": state,
+        }
 
     def _on_settings(self) -> None:
         self._changes += 1

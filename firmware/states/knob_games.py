@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class KnobGames(Games):
-    _store: "FlashStore"
+    _store: "FlashStore"  # pyright: ignore[reportIncompatibleVariableOverride]
     _offered: Game | None = None
     _standing: tuple[int, int] | None = None  # at hand, so that a press need not wait for the flash
 

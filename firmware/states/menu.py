@@ -41,7 +41,9 @@ class Screen(State):
         computer = 1 if red_starts or values["starter"] == "computer" else 2
         level = values["level"] if self._at == _COMPUTER else None
         colour = "red" if red_starts else "yellow"
-        self.leave("start", parts.games.offer(values["cols"], values["rows"], level, computer, colour))
+        self.leave(
+            "start", parts.games.offer(values["cols"], values["rows"], level, computer, colour)
+        )
 
     def hold(self) -> None:
         self.leave("hold")

@@ -185,7 +185,8 @@ class Ui:
     def _arrive(self) -> None:
         """If the heap runs out, the next frame tries again. Any other fault leads to the menu."""
         if self.state.way_out and not self._next:
-            self._name_next(*self.state.way_out)
+            reason, game = self.state.way_out
+            self._name_next(reason, game)
         if not self._next:
             return
         name, reason, game = self._next

@@ -45,8 +45,16 @@ def test_hint_and_undo_in_a_game_that_starts_from_given_moves(board):
     with pytest.raises(Refused, match="other moves"):
         board.call("undo", "g", columns("12121"))
     state = board.call("undo", "g", columns("121212"))
-    assert (state["hints"], state["undos"], state["given_moves"]) == (2, 1, 6)
+    assert (state["hints"], state["undos"], state["given_moves"]) == (2, 1, 5)
     assert "12121" in board.ask("moves g").split()
+
+
+def test_a_hint_that_is_cancelled_before_its_answer_is_not_counted(board):
+    board.call("start_game", "g", ["Ada", "Bo"], 6, 7, None, 2, columns(HARD_TO_PROVE))
+    begin(board, 1, "hint", "g", True)
+    begin(board, 2, "cancel", 1)
+    assert answers(board)[1]["error"]["data"] == "Cancelled"
+    assert board.call("get_state", "g")["hints"] == 0
 
 
 def test_the_computer_may_be_either_player(board):

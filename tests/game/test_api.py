@@ -2,8 +2,7 @@
 
 import pytest
 
-from firmware.game import errors
-from firmware.states.knob_games import KnobGames as Games
+from firmware.game import Games, errors
 
 DAY_S = 24 * 3600
 
@@ -120,3 +119,11 @@ def test_changing_a_returned_state_changes_no_game(games):
     state["board"][5][3] = state["players"][0]["name"] = 1
     assert games.get_state("g")["moves"] == []
     assert games.get_state("g")["players"][0]["name"] == "Ada"
+
+
+def test_moves_that_are_taken_back_are_no_longer_given(games):
+    games.start_game("on", ["Ada", "Bo"], moves=[3, 3, 4])
+    games.undo("on")
+    assert games.undo("on")["given_moves"] == 1
+    play(games, "on", "12")
+    assert games.get_state("on")["given_moves"] == 1

@@ -8,7 +8,7 @@ from firmware.game.errors import is_text
 @example("\u0800")
 @example("\U00010000")
 @example("\U0010ffff")
-def test_every_character_is_text(char.encode()):
+def test_every_character_is_valid(char):
     assert is_text(char.encode())
 
 

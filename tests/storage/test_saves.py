@@ -262,3 +262,13 @@ def test_undoing_the_only_move_leaves_a_game_that_can_be_resumed(board):
     board.press()
     board.play("1")
     assert (board.moves(), board.call("get_totals")) == ("1", [])
+
+
+@pytest.mark.parametrize("name", ["progress", "totals.1", "knob-00000001-3e28"])
+def test_a_power_cut_in_a_files_very_first_save_is_no_damage(board, name):
+    board.path("saved").mkdir(exist_ok=True)
+    board.path("saved/" + name).touch()
+    board.cut()
+    assert board.call("get_progress")["strength"] == 25
+    assert "warning" not in board.log()
+    assert not board.path("damaged").exists()

@@ -101,7 +101,13 @@ def test_a_game_of_an_unknown_level_is_listed_counted_and_played(boards, tmp_pat
     board.press()
     board.play("1")
     assert len(board.moves()) == 4
-    assert "warning" not in board.log()
+    while board.state == "play":
+        board.play(next(col for col in "1726354" if board.moves().count(col) < 6))
+        board.wait(700)
+    board.wait(1100)
+    board.choose("game over: again")
+    assert (board.state, board.call("get_state", "knob")["level"]) == ("play", "auto")
+    assert "warning" not in board.log() and "error" not in board.log()
 
 
 def test_a_pico_w_holds_the_program_300_kib_of_books_and_all_that_the_limits_allow(tmp_path):

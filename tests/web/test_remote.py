@@ -23,6 +23,18 @@ def drives(frame):
     return tuple(tuple(colours[(ord(char) - 48) * 3 :][:3]) for char in frame["pixels"])
 
 
+def test_both_ports_may_watch_at_once(board):
+    uart = bytearray()
+    board.on_uart = uart.extend
+    board.call("watch")
+    board.chip.uart.type(b'{"jsonrpc":"2.0","id":1,"method":"watch"}\r')
+    board.wait(100)
+    board.call("create_game", "g", "Ada", "red")
+    board.wait(200)
+    assert [news["id"] for news in told(board, "game")] == ["g"]
+    assert uart.count(b'"method":"game"') == 1
+
+
 def test_frames_are_what_the_leds_show_and_come_only_on_a_change(board):
     assert drives(board.call("get_frame")) == board.frame
     board.call("watch", True)
