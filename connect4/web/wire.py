@@ -9,7 +9,7 @@ from connect4.web.errors import Refusal
 from host_sim.parts import Frame
 from host_sim.runtime import load_pure
 
-_MAX_REQUEST: int = load_pure("firmware.console.session").MAX_REQUEST
+_MAX_REQUEST: int = load_pure("firmware.console").MAX_REQUEST
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9_ ]")
 
 

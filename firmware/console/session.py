@@ -5,6 +5,7 @@ from time import ticks_diff, ticks_ms
 
 from micropython import const
 
+from firmware.console import MAX_REQUEST
 from firmware.console.rpc import INTERNAL_ERROR, PARSE_ERROR, Rpc
 from firmware.game.errors import GameError, is_text
 from firmware.system import loader
@@ -24,7 +25,6 @@ _QUIET_MS = const(100)
 # Noise need not end its line, and must not take the next command with it.
 _FORGET_MS = const(1000)
 _MAX_COMMAND = const(200)
-MAX_REQUEST = const(1536)
 
 _BACKSPACE = const(8)
 _TAB = const(9)
