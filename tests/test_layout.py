@@ -8,7 +8,7 @@ import pytest
 from host_sim.paths import FIRMWARE, ROOT
 
 # A part may import those that come before it.
-PARTS = "__init__ system hardware ai game storage display coach states service console app".split()
+PARTS = "__init__ system hardware ai game storage display coach states service console start app".split()
 TYPES = {"collections", "typing"}
 PURE = TYPES | {"array", "binascii", "micropython", "struct", "sys"}
 FILES = {"json", "os"}
@@ -64,6 +64,7 @@ def test_only_the_top_of_a_task_calls_the_loader():
         "console/session.py",
         "service/calls.py",
         "service/service.py",
+        "start.py",
         "states/ui.py",
         "system/supervisor.py",
     }

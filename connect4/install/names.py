@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from connect4.install.shrink import is_for_types
 
 _HOLDER = "firmware.system.names"
-_RESIDENT_SCOPE = "self._resident"  # in firmware/app.py
+_RESIDENT_SCOPE = "app.resident"  # in firmware/start.py
 
 
 def module_name(path: str) -> str:
@@ -40,7 +40,7 @@ def with_rare_names(codes: dict[str, bytes], sources: dict[str, bytes]) -> dict[
 
 def _resident(trees: dict[str, ast.Module]) -> set[str]:
     """The modules that the start has loaded for good. A wrong guess costs only a little heap."""
-    found, waiting = set[str](), ["firmware.app"]
+    found, waiting = set[str](), ["firmware.app", "firmware.start"]
     while waiting:
         name = waiting.pop()
         if name in trees and name not in found:

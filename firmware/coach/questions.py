@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
     from firmware.ai.engine import Engine
+    from firmware.hardware.serial import Port
     from firmware.system.log import Log
 
 # Priorities. A question that comes earlier here interrupts one that comes later.
@@ -65,9 +66,9 @@ class Questions:
 
     engine: "Engine"  # given before `run`; the menu does not wait for it
 
-    def __init__(self, log: "Log", should_defer: "Callable[[], bool]") -> None:
+    def __init__(self, log: "Log", ports: "list[Port]") -> None:
         self._log = log
-        self._should_defer = should_defer
+        self._ports = ports
         self._open: list[Question] = []  # the most pressing first
         self._told_book_fault = False
         self._wake = asyncio.Event()
@@ -161,7 +162,7 @@ class Questions:
             await asyncio.sleep_ms(0)
             if not self._open or self._open[0] is not question:
                 return
-            if deferred < _MAX_DEFERRED and self._should_defer():
+            if deferred < _MAX_DEFERRED and self._is_console_busy():
                 deferred += 1
                 continue
             deferred, slice_began = 0, ticks_us()
@@ -177,6 +178,12 @@ class Questions:
             elif question.priority == ADVICE and engine.nodes > _LONG_NODES:
                 question.priority = _LONG_ADVICE
                 self._queue(question)
+
+    def _is_console_busy(self) -> bool:
+        for port in self._ports:
+            if port.is_busy():
+                return True
+        return False
 
     def _note_answer(self, engine: "Engine", question: Question, ms: int) -> None:
         if engine.book_fault and not self._told_book_fault:

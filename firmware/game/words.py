@@ -5,6 +5,8 @@ from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from firmware.game.record import Game
     from firmware.system.log import Log
 
@@ -29,7 +31,12 @@ def standing(game: "Game") -> str:
     return game.status.replace("_", " ")
 
 
-def log_change(log: "Log", game: "Game", change: str) -> None:
+def change_logger(log: "Log") -> "Callable[[Game, str], None]":
+    """A listener for `Games`."""
+    return lambda game, change: _log_change(log, game, change)
+
+
+def _log_change(log: "Log", game: "Game", change: str) -> None:
     count = len(game.moves)
     if change == "moved":
         colour = game.colour_of(game.last_mover)

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from firmware.states.state import Parts
 
 _MAX_JOBS = const(4)
-# The largest code that is loaded at once, and room to work in.
-_ROOM_BYTES = const(17_000)
+# The free heap that a job needs to start, and that the largest screen or call needs.
+_JOB_BYTES = const(14_000)
+_OTHERS_BYTES = const(17_000)
 _RETRY_MS = const(500)
 _MAX_TRIES = const(20)
 
@@ -84,7 +85,7 @@ class Calls:
 
     def make_way(self) -> None:
         """Call this before more code is loaded."""
-        if any(job.work for job in self.jobs) and loader.is_short_of(_ROOM_BYTES):
+        if any(job.work for job in self.jobs) and loader.is_short_of(_OTHERS_BYTES):
             self.give_way()
 
     def give_way(self) -> None:
@@ -136,7 +137,7 @@ class Calls:
             job.tries, job.rest_ms = job.tries + 1, _RETRY_MS
             if job.tries > _MAX_TRIES:
                 raise errors.Busy("the board has no memory to spare for that now")
-            if loader.is_short_of(_ROOM_BYTES):
+            if loader.is_short_of(_JOB_BYTES):
                 return POLL_MS
         with self._scope:
             if not job.work:

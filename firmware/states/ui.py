@@ -102,6 +102,10 @@ class Ui:
             "kept": self._parts.games.resumable() is not None,
         }
 
+    def holds_game(self) -> bool:
+        """Whether the screen is looking after the knob's game."""
+        return self.state.holds_knob_game
+
     def let_go(self) -> None:
         """The button counts as up, and what it had begun comes to nothing."""
         self._hand.held_ms = -1

@@ -13,12 +13,13 @@ _PATH = "/settings.json"
 
 
 class Settings:
-    def __init__(self, log: "Log", with_room: "Callable[[Callable[[], Any]], Any]") -> None:
-        """`with_room` calls a function that writes, and makes room on the flash if need be."""
+    # Calls a function that writes, and makes room on the flash if need be. Given before any `save`.
+    with_room: "Callable[[Callable[[], Any]], Any]"
+
+    def __init__(self, log: "Log") -> None:
         from firmware.storage.options import OPTIONS
 
         self._log = log
-        self._with_room = with_room
         self.values: dict[str, Any] = {key: option[0] for key, option in OPTIONS.items()}
         self.problems: list[str] = []  # with the file
         self.trouble: str | None = None  # why changes are not reaching it
@@ -43,7 +44,7 @@ class Settings:
         if not self._unsaved:
             return True
         try:
-            kept = self._with_room(self._write)
+            kept = self.with_room(self._write)
         except OSError as error:
             if not self.trouble:
                 self.trouble = f"settings.json is not being saved: the flash fails ({error})"

@@ -35,18 +35,14 @@ class Scope:
         self._held: tuple[str, ...] = ()
 
     def __enter__(self) -> None:
-        if self._is_lasting and _lasting:
+        if self._is_lasting:
             _drop()
 
     def __exit__(self, failure: object, error: object, trace: object) -> None:
-        global _settled
         if not self._is_lasting:
             _drop_and_collect()
         elif not failure and len(sys.modules) != _settled:
-            if self not in _lasting:
-                _lasting.append(self)
-            self._held += _loose_modules()
-            _settled = len(sys.modules)
+            self._hold()
 
     def close(self) -> None:
         global _settled
@@ -55,9 +51,20 @@ class Scope:
             self._held, _settled = (), 0
         _drop_and_collect()
 
+    def _hold(self) -> None:
+        global _settled
+        if self not in _lasting:
+            _lasting.append(self)
+        self._held += _loose_modules()
+        _settled = len(sys.modules)
 
-def begin_start() -> None:
+
+def begin_start() -> Scope:
+    """Returns a lasting scope that holds all that is loaded so far."""
     gc.threshold(_START_GARBAGE_BYTES)
+    scope = Scope(True)
+    scope._hold()
+    return scope
 
 
 def buffer_bytes(most: int, least: int) -> int:
@@ -144,7 +151,7 @@ def _loose_modules() -> tuple[str, ...]:
 
 def _drop() -> None:
     global _has_dropped, _settled
-    if len(sys.modules) == _settled or not _lasting:
+    if len(sys.modules) == _settled:
         return
     for name in _loose_modules():
         package, _, leaf = name.rpartition(".")

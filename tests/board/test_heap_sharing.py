@@ -130,7 +130,7 @@ def test_the_last_resort_is_a_restart_that_keeps_the_game(board):
 def test_a_fault_is_saved_as_soon_as_there_is_heap_for_that(board):
     builtins = board.chip._runtime._builtins
     real_open, builtins["open"] = builtins["open"], out_of_heap
-    board.chip.app._faults.record(MemoryError("no gap"), "a test")
+    board.chip.app.faults.record(MemoryError("no gap"), "a test")
     board.wait(1000)
     builtins["open"] = real_open
     board.wait(300)
