@@ -28,7 +28,9 @@ class Search:
         if table_bytes < 4096 or table_bytes & (table_bytes - 1):
             raise ValueError(f"the table's size is {table_bytes}, not a power of two from 4096 up")
         self._table = bytearray(table_bytes)
-        self._stack = array("I", bytearray(4 * kernel.STACK_WORDS))
+        # From a range, since a buffer of zeros to copy would leave a gap of its size behind.
+        self._stack = array("I", range(kernel.STACK_WORDS))
+        self._stack[kernel.SLOT_BITS] = 0
         while _ENTRY_BYTES << self._stack[kernel.SLOT_BITS] < table_bytes:
             self._stack[kernel.SLOT_BITS] += 1
         self._stamp = self._limit = self._slice = 0
