@@ -64,11 +64,8 @@ class Screen(State):
             knows = review.done or review.deciding_move() or self.age_ms >= _PATIENCE_MS
             self._waiting = not (review.scanned and knows)
         elif self._next or self._playing_back and count < len(moves):
-            self._next, self._note, self.parts.hand.idle_ms = (
-                0,
-                None,
-                0,
-            )  # the demo waits for the end
+            self._next, self._note = 0, None
+            self.parts.hand.idle_ms = 0  # the demo waits for the end
             view.drop(moves[count])
         else:
             self._go_on()

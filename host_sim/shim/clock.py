@@ -29,6 +29,7 @@ class Clock:
         self._firmware_turn: SimpleQueue[None] = SimpleQueue()
         self._driver_turn: SimpleQueue[None] = SimpleQueue()
         self._finished = False
+        self._is_drivers_turn = True
 
     # The driver's side.
 
@@ -37,8 +38,10 @@ class Clock:
         if self._finished:
             self.us = self._limit_us
             return
+        self._is_drivers_turn = False
         self._firmware_turn.put(None)
         self._driver_turn.get()
+        self._is_drivers_turn = True
 
     def cut(self) -> None:
         self.powered = False
@@ -60,6 +63,8 @@ class Clock:
 
     def spend(self, us: int, interrupts_off: bool = False) -> None:
         """Be busy for a while. Hard interrupts arrive meanwhile, unless they are off."""
+        if self._is_drivers_turn:  # a test calls into the firmware, which takes no time
+            return self.check_power()
         until = self.us + us
         self.interrupts_off = interrupts_off
         while until > self._limit_us or not self.powered:

@@ -14,7 +14,6 @@ from tools.native.games import Computer, Player, match, play
 from tools.native.report import Figure, report
 from tools.native.twin import native_engine
 
-_auto = load_pure("firmware.ai.auto")
 _strength = load_pure("firmware.game.progress")
 
 _PLAYERS = ("random", *HABITS, "easy", "medium", "hard")
