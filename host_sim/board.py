@@ -20,6 +20,7 @@ _TAP_MS = 30  # a left or right button is down for this long, and then up
 _REACH_MS = 150
 _LET_GO_MS = 50
 _LIFT_MS = 20  # a release is over when the contact has stopped bouncing
+_LOADING_MS = 300
 _PATIENCE_MS = 120_000
 _KEPT = 10_000  # frames and tones
 
@@ -153,6 +154,7 @@ class Board:
         self.wait(ms)
         self.set_button(False)
         self.wait(_LIFT_MS)
+        self._see_the_next_screen()
 
     def hold(self, ms: float = HOLD_MS) -> None:
         self.press(ms)
@@ -239,6 +241,14 @@ class Board:
         # A person sees whether the board is ready, and where the disc is. A script has to ask.
         ui = None if self.chip.at_repl else getattr(self.chip.app, "ui", None)
         return ui if ui and ui.frames else None
+
+    def _see_the_next_screen(self) -> None:
+        """Loading a screen takes time, for which a person waits."""
+        end_ms = self.now_ms + _LOADING_MS
+        while self._ui and self._ui._next and self.now_ms < end_ms:
+            self.wait(5)
+            if not (self._ui and self._ui._next):
+                self.wait(5)  # for its first frame
 
     def _owes_an_answer(self) -> bool:
         return self.has_unsent_output() or bool(self.chip.app.calls.jobs)

@@ -8,7 +8,9 @@ import pytest
 from host_sim.paths import FIRMWARE, ROOT
 
 # A part may import those that come before it.
-PARTS = "__init__ system hardware ai game storage display coach states service console start app".split()
+PARTS = (
+    "__init__ system hardware ai game storage display coach states service console start app"
+).split()
 TYPES = {"collections", "typing"}
 PURE = TYPES | {"array", "binascii", "micropython", "struct", "sys"}
 FILES = {"json", "os"}

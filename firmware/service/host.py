@@ -55,6 +55,7 @@ class HostCalls:
         self._watches: list[_Watch] = []  # one for each port at most
         self._trouble = self._unsaved()  # as last sent
         self._changes = 0
+        self._has_been_watched = False  # games' changes are counted from then on
         self._button_ms = 0  # what is left, while a host holds it down
         self._time = self._stamp = 0
         self._ticks = ticks_ms()
@@ -76,6 +77,7 @@ class HostCalls:
         if not watch:
             watch = _Watch(self.caller)
             self._watches.append(watch)
+            self._has_been_watched = True
         if not watch.frames:
             watch.writes, watch.screen = -1, None
         watch.frames, watch.stored = frames, stored is True
@@ -180,7 +182,8 @@ class HostCalls:
             self._trouble = self._unsaved()
 
     def _on_game(self, game: "Game", change: str) -> None:
-        self._changes += 1
+        if self._has_been_watched:
+            self._changes += 1
         self._tell_trouble()
         for watch in self._watches:
             if watch.stored and change == "moved" and not game.over:  # a third of the bytes

@@ -251,7 +251,10 @@ class Ui:
             canvas.swap_players()
         if self._may_hold and held_ms >= _HOLD_BAR_MS:
             scenes.hold_bar(canvas, held_ms - _HOLD_BAR_MS, _HOLD_MS - _HOLD_BAR_MS)
-        self._parts.panel.show(canvas, self.state.trial)
+        if self.state.trial is None:
+            return self._parts.panel.show(canvas)
+        with self._scope:  # the code that tries settings out stays with this screen
+            self._parts.panel.show(canvas, self.state.trial)
 
     def _on_game(self, game: "Game", change: str) -> None:
         if game.id != KNOB or change != "moved":

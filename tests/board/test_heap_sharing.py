@@ -128,6 +128,7 @@ def test_the_last_resort_is_a_restart_that_keeps_the_game(board):
 
 
 def test_a_fault_is_saved_as_soon_as_there_is_heap_for_that(board):
+    board.wait(3000)
     builtins = board.chip._runtime._builtins
     real_open, builtins["open"] = builtins["open"], out_of_heap
     board.chip.app.faults.record(MemoryError("no gap"), "a test")

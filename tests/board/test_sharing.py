@@ -126,3 +126,14 @@ def test_a_start_and_a_stop_are_announced_even_with_the_log_off(board):
     board.send("app.run()")
     notices = re.findall(r"\d notice: (.*)", board.log())
     assert [json.loads(line)["method"] for line in notices] == ["started", "stopped", "started"]
+
+
+def test_the_knobs_game_has_a_slot_of_its_own_and_never_times_out(board):
+    board.start_two_player_game()
+    board.play("4")
+    for number in range(32):
+        board.chip.app.games.create_game(str(number), "Ada", "red")
+    assert board.call("list_games", 0, "active")["total"] == 33
+    for _ in range(33):
+        board.chip.app.games.pass_time(24 * 3600)
+    assert [game["id"] for game in board.call("list_games", 0, "active")["games"]] == ["knob"]

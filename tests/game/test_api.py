@@ -81,15 +81,14 @@ def test_each_refusal_has_its_own_error_and_changes_nothing(games, error, call, 
     assert (games.list_games(), games.get_state("g")) == before
 
 
-def test_32_games_are_active_at_most_and_the_knob_has_its_own_slot(games):
+def test_32_games_are_active_at_most(games):
     for number in range(30):
         games.create_game(str(number), "Ada", "red")
     with pytest.raises(errors.TooManyGames):
         games.create_game("33rd", "Ada", "red")
-    games.play(games.offer(7, 6), 3)
     games.stop_game("0")
     games.create_game("33rd", "Ada", "red")
-    assert games.list_games(0, "active")["total"] == 33
+    assert games.list_games(0, "active")["total"] == 32
 
 
 def test_history_keeps_the_last_200_in_pages_and_totals_keep_all():
@@ -102,15 +101,14 @@ def test_history_keeps_the_last_200_in_pages_and_totals_keep_all():
     assert games.get_totals()[0]["games"] == 230
 
 
-def test_a_day_without_a_move_times_out_every_game_but_the_knobs(games):
-    games.play(games.offer(7, 6), 3)
+def test_a_day_without_a_move_times_out_a_game(games):
     games.pass_time(DAY_S - 1)
     play(games, "g", "1")
     games.pass_time(1)
     status = {game["id"]: game["status"] for game in games.list_games()["games"]}
-    assert status == {"knob": "playing", "g": "playing", "alone": "timed_out"}
+    assert status == {"g": "playing", "alone": "timed_out"}
     games.pass_time(DAY_S)
-    assert [game["id"] for game in games.list_games(0, "active")["games"]] == ["knob"]
+    assert [game["id"] for game in games.list_games(0, "active")["games"]] == []
 
 
 def test_changing_a_returned_state_changes_no_game(games):

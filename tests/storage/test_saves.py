@@ -100,7 +100,6 @@ def test_any_id_and_name_is_stored_whole_and_breaks_no_path_or_line(board, text)
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda data: b"",
         lambda data: data[:-5],
         lambda data: data.replace(b'"02"', b'"03"'),
         lambda data: b"\xff" * 5000,

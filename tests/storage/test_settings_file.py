@@ -234,9 +234,8 @@ def test_a_nested_value_is_refused_without_recursion():
             parse(key, nested)
 
 
-def test_the_usual_timing_suits_newer_leds():
-    pico = SimpleNamespace(implementation=SimpleNamespace(_machine="RP2040"))
-    drive = Runtime({"sys": pico}).load("firmware.display.drive")
+def test_the_usual_timing_suits_newer_leds(board):
+    drive = board.chip._runtime.load("firmware.display.drive")
     assert drive.timing_ns({"led_timing": OPTIONS["led_timing"][0]}) == (350, 900, 800, 450)
 
 
