@@ -103,4 +103,4 @@ def test_the_check_sees_an_import_the_wrong_way(path, source):
 def test_the_product_imports_neither_the_tools_nor_the_referee():
     product = [*(ROOT / "host_sim").rglob("*.py"), *(ROOT / "connect4").rglob("*.py")]
     names = {name for path in product for name in imports(path.read_text("utf-8"))}
-    assert [name for name in names if name.startswith(("bitbully", "tools"))] == []
+    assert [name for name in names if name.split(".")[0] in ("bitbully", "tools")] == []

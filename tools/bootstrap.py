@@ -18,7 +18,8 @@ OLDEST_PYTHON = (3, 11)
 PLAY = ("filelock", "platformdirs", "textual")
 FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial", "truststore")
 UF2 = FLASH + ("littlefs-python",)
-WEB = (
+SOLVER = ("bitbully-databases", "numba")
+WEB = SOLVER + (
     "fastapi",
     "ifaddr",
     "pyserial",
@@ -71,8 +72,10 @@ def requirements(names: "tuple[str, ...] | None") -> "list[str]":
     lines = project["dependencies"] + project["optional-dependencies"]["dev"]
     if names is None:
         return lines
-    by_name = {re.split(r"[^\w-]", line)[0]: line for line in lines}
-    return [by_name[name] for name in names]
+    by_name = {}  # a package may have a line for each platform
+    for line in lines:
+        by_name.setdefault(re.split(r"[^\w-]", line)[0], []).append(line)
+    return [line for name in names for line in by_name[name]]
 
 
 def ensure_venv(venv: Path) -> Path:

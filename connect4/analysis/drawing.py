@@ -7,10 +7,11 @@ from rich.console import Console
 
 from connect4.analysis.position import Position
 
+_WIDE = 6  # a column of an analysis, with room for "in 41"
 _NAMES = ("", "Yellow", "Red")
 _DISCS = ("[dim].[/]", "[bold yellow]Y[/]", "[bold red]R[/]")
 _RESULTS = {"win": "[green]win[/]", "draw": "draw", "loss": "[red]loss[/]", "unknown": "?"}
-_VERBS = {"win": "wins", "draw": "draws", "loss": "loses"}
+_VERBS = {"win": "wins", "draw": "draws"}
 _FAULTS = {
     "missed_win": "{mover} could have won here.",
     "missed_block": "{mover} did not block {other}'s three.",
@@ -21,19 +22,34 @@ _FAULTS = {
 
 def draw_analysis(position: Position, found: dict[str, Any]) -> None:
     columns, mover = found["columns"], _NAMES[position.turn]
-    lines = [_title(position), *_board(position, 5)]
+    lines = [_title(position), *_board(position, _WIDE)]
     shown = [(_RESULTS[r], "?" if r == "unknown" else r) if r else ("", "") for r in columns]
-    lines.append(" " + "".join(_centred(marked, len(plain), 5) for marked, plain in shown))
-    if found["result"] == "unknown":
-        lines.append(f"{mover} is to move. The result is unknown.")
-    elif found["result"] == "loss":
-        lines.append(f"{mover} is to move, and loses against best play whatever it does.")
-    else:
-        best = [col for col, result in enumerate(columns) if result == found["result"]]
-        verb = _VERBS[found["result"]]
-        where = f" in column {_either(best)}" if best else ""
-        lines.append(f"{mover} is to move, and with best play {verb}{where}.")
+    lines.append(" " + "".join(_centred(marked, len(plain), _WIDE) for marked, plain in shown))
+    distances = [f"in {plies}" if plies else "" for plies in found["plies"]]
+    if any(distances):
+        lines.append(" " + "".join(_centred(text, len(text), _WIDE) for text in distances))
+    lines.append(f"{mover} is to move{_verdict(found)}")
+    if len(found["line"]) > 1:
+        lines.append("Best play: " + " ".join(str(col + 1) for col in found["line"]))
     _print(lines)
+
+
+def _verdict(found: dict[str, Any]) -> str:
+    result = found["result"]
+    if result == "unknown":
+        return ". The result is unknown."
+    best = [col for col, each in enumerate(found["columns"]) if each == result]
+    distances = [found["plies"][col] for col in best]
+    if not best or None in distances:
+        if result == "loss":
+            return ", and loses against best play whatever it does."
+        where = f" in column {_either(best)}" if best else ""
+        return f", and with best play {_VERBS[result]}{where}."
+    plies = min(distances) if result == "win" else max(distances)
+    columns = _either([col for col in best if found["plies"][col] == plies])
+    if result == "win":
+        return f", and wins in {plies} with column {columns}."
+    return f". Every move loses; column {columns} lasts longest, and loses in {plies}."
 
 
 def draw_review(game: Position, review: Any) -> None:

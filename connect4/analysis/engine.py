@@ -3,24 +3,43 @@
 import random
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from connect4.analysis.position import Moves, parse_moves
 from firmware.ai import LEVELS
-from host_sim import paths
-from host_sim.runtime import load_pure
+from host_sim import kernels, paths
+from host_sim.runtime import Runtime
 
 RESULTS = {1: "win", 0: "draw", -1: "loss", None: "unknown"}
 SEED_BITS = 30
-LARGE_TABLE_BYTES = 1 << 20  # eight times as much saves no nodes at the default limit
+LARGE_TABLE_BYTES = 1 << 20  # eight times as much saves no nodes in a proof of a million
 
 _per_thread = threading.local()
 _loading = threading.Lock()  # the simulator's importer is not for two threads at once
 
 
+def slice_nodes() -> int:
+    """The nodes of about 10 ms, after which a search looks whether it should stop."""
+    return 50_000 if kernels.already_compiled() else 400
+
+
+@cache
+def _runtime() -> Runtime:
+    runtime = kernels.runtime_with(kernels.compiled())
+    search = runtime.load("firmware.ai.search")
+    search.SLICE_NODES = search._LOOK_AHEAD_SLICE_NODES = slice_nodes()
+    return runtime
+
+
 def load(name: str) -> Any:
+    """A module of the firmware, over the quickest kernel that this computer has."""
     with _loading:
-        return load_pure(name)
+        return _runtime().load(name)
+
+
+def kernel() -> Any:
+    return load(kernels.KERNEL)
 
 
 def new_engine(large_table: bool = False) -> Any:

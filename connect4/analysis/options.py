@@ -8,7 +8,6 @@ from typing import Any
 from connect4.analysis import commands, match_command
 from connect4.analysis.matches import GAMES
 from connect4.analysis.position import check_size
-from connect4.analysis.proofs import MAX_NODES
 from firmware.ai import LEVELS
 
 
@@ -39,9 +38,8 @@ def add_commands(parsers: Any) -> None:
         parser.add_argument(
             "--max-nodes",
             type=_count,
-            default=MAX_NODES,
             metavar="N",
-            help=f"search each position this far, such as 20M (default: {MAX_NODES:,})",
+            help="for each position, such as 20M (default: no limit on 7x6, else 50M)",
         )
     match = command(match_command.match, "pit a bot or a level against others")
     match.add_argument("player", metavar="PLAYER", help="a level, FILE.py or FILE.py:FUNCTION")

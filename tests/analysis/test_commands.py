@@ -92,25 +92,27 @@ def test_analyse_agrees_with_the_referee(run, referee):
             for col in range(7)
         ]
         assert found["result"] == found["columns"][found["best"]] == names[referee.outcome(moves)]
-        assert (code, list(found)) == (0, ["result", "best", "columns"])
+        assert (code, list(found)) == (0, ["result", "best", "columns", "plies", "line"])
 
 
 def test_at_the_limit_it_says_unknown_and_how_to_go_further(run):
-    code, (line,), error = run("analyse", "--json", "--max-nodes", "0.1k", "444441111177")
+    code, (line,), error = run("analyse", "--json", "--max-nodes", "0.1k", "4444411111776")
     found = json.loads(line)
-    assert (code, found["result"], found["best"]) == (0, "unknown", None)
+    assert (code, found["result"], found["best"], found["line"]) == (0, "unknown", None, [])
     assert "--max-nodes 1000" in error
     error = run("review", "--json", "--max-nodes", 100, "4444441111117")[2]
     assert "unknown" in error and "--max-nodes 1000" in error
 
 
 def test_analyse_draws_the_board_for_a_person(run):
-    assert run("analyse", "2,", "1")[1][-5:-1] == [
-        "|  R    Y    .    .    .    .    .  |",
-        "   1    2    3    4    5    6    7",
-        "  draw win  draw loss win  loss loss",
-        "Yellow is to move, and with best play wins in column 2 or 5.",
+    assert run("analyse", "4,1,2,", "7,2,3")[1][-7:-2] == [
+        "|   R     Y     R     Y     .     .     R  |",
+        "    1     2     3     4     5     6     7",
+        "   win   win   win   win   win  draw   win",
+        "  in 33 in 29 in 29 in 35 in 31       in 33",
+        "Yellow is to move, and wins in 29 with column 2 or 3.",
     ]
+    assert "Every move loses; column 7 lasts longest" in run("analyse", "71717")[1][-3]
 
 
 def test_review_begins_with_what_a_player_can_see(run):

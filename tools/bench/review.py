@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from connect4.analysis.engine import LARGE_TABLE_BYTES, finish
-from connect4.analysis.proofs import MAX_NODES, run_analysis
+from connect4.analysis.engine import finish
 from host_sim.runtime import load_pure
 from tools.bench import review_on_pico
 from tools.book.referee import Referee
@@ -20,8 +19,6 @@ from tools.native.twin import native_engine
 
 _REVIEW = load_pure("firmware.coach.review")
 _RESULTS = {"win": 1, "draw": 0}
-_DESKTOP_GAMES = 196  # four of each pairing
-_ANALYSED_DISCS = (9, 10, 12, 14)
 _EMULATED_GAMES = 5  # the longest ones, and as many again of the rest
 
 
@@ -85,21 +82,6 @@ def judge(review: Any, referee: Referee) -> Counter[str]:
     return tally
 
 
-def desktop(played: list[bytes]) -> Iterator[Figure]:
-    """What `connect4 analyse` and `connect4 review` spend, with their table and default limit."""
-    engine = native_engine(table_bytes=LARGE_TABLE_BYTES)
-    yield Figure("on a desktop", f"{len(played)} games, {MAX_NODES:,} nodes a position")
-    nodes = [reviewed(engine, moves, MAX_NODES)[2] for moves in played]
-    yield Figure("  review: median, 99%, most nodes", _spread(nodes))
-    for discs in _ANALYSED_DISCS:
-        nodes, unknown = [], 0
-        for moves in {game[:discs] for game in played if len(game) > discs}:
-            unknown += "unknown" in run_analysis(engine, moves, 7, 6, MAX_NODES)["columns"]
-            nodes.append(engine.nodes)
-        yield Figure(f"  analyse at {discs} discs: the same", _spread(nodes))
-        yield Figure("    with an unknown column", f"{unknown} of {len(nodes)}")
-
-
 def _spread(nodes: list[int]) -> str:
     nodes = sorted(nodes)
     return "; ".join(f"{nodes[(len(nodes) - 1) * share // 100]:,}" for share in (50, 99, 100))
@@ -123,7 +105,6 @@ def measure(count: int, limits: list[int], image: Path | None) -> Iterator[Figur
         yield Figure("  deciding moves found", f"{tally['deciding found']} of {tally['decided']}")
         yield Figure("  notes with no result given up", str(tally["explained only"]))
         yield Figure("  nodes a game: median, 99%, most", _spread(nodes))
-    yield from desktop(played[:_DESKTOP_GAMES])
     longest = sorted(set(played), key=lambda moves: (len(moves), moves))[-_EMULATED_GAMES:]
     sample = longest + played[:: max(1, count // _EMULATED_GAMES)]
     reviews = [reviewed(engine, moves, _REVIEW.BOARD_NODES)[:2] for moves in sample]
