@@ -62,6 +62,8 @@ def _cells(line: str) -> str:
     """A symbol for each cell, or nothing if the line holds anything else."""
     line = re.sub(rf"(?<=[{_BARS}]) +(?=[{_BARS}])", ".", line.upper())
     line = re.sub(r"(?<=[\[,\s])-1\b", "2", line)  # as some programs write the second player
+    if "[" in line:
+        line = re.sub(r"(?<=\d)\.0*(?=[,\s\]]|$)", "", re.sub("NULL|NONE", "0", line))
     cells = _PADDING.sub("", line)
     return cells if set(cells) <= _OWNERS.keys() else ""
 

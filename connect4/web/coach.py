@@ -1,33 +1,37 @@
 """The REST routes of the coach: hints, undo, analysis and review."""
 
-import asyncio
-from collections.abc import Awaitable
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import Field
 
+from connect4.analysis import solver
 from connect4.web.api import PROBLEMS, Since
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
+from connect4.web.hints import Hints
 from connect4.web.link import Link
 from connect4.web.models import MAX_MOVE_STRING, Answer, Position, Record, Size, limits
 from connect4.web.positions import grid_after
-from connect4.web.reports import Reports
+from connect4.web.thinker import Thinker, position_of, while_wanted
 
 Result = Literal["win", "draw", "loss", "unknown"]
+_PLIES = "Both sides' moves until the game ends, with this one. Null for a draw or an unknown"
 
 
 class Hint(Answer):
     column: int
     proven: bool = Field(description="Whether no other column does better")
     result: Result = Field(description="For the player to move")
+    plies: int | None = Field(description=_PLIES)
 
 
 class Analysis(Answer):
     result: Result = Field(description="For the player to move")
     best: int | None
     columns: list[Result | None] = Field(description="Null for a full column")
+    plies: list[int | None] = Field(description=_PLIES)
+    line: list[int] = Field(description="Columns to the end: the winner hurries, the loser delays")
 
 
 class Note(Answer):
@@ -45,19 +49,35 @@ class Review(Answer):
     )
     deciding: int | None = Field(description="The last move that changed the result")
 
+    @classmethod
+    def of(cls, review: Any, cols: int) -> "Review":
+        """What the solver's review knows so far."""
+        found = solver.report(review)
+        for note in found["notes"]:
+            note["line"] = [f"{cell // cols}_{cell % cols}" for cell in note["line"]]
+        return cls(**found)
+
+
+_Moves = Annotated[str, Query(max_length=MAX_MOVE_STRING, description="A move string")]
+
 
 def _grid(
-    moves: Annotated[str, Query(max_length=MAX_MOVE_STRING, description="A move string")] = "",
-    rows: Size = limits.PANEL_ROWS,
-    cols: Size = limits.PANEL_COLS,
+    moves: _Moves = "", rows: Size = limits.PANEL_ROWS, cols: Size = limits.PANEL_COLS
 ) -> Any:
     return grid_after(moves, rows, cols)
 
 
+def _game(
+    moves: _Moves = "", rows: Size = limits.PANEL_ROWS, cols: Size = limits.PANEL_COLS
+) -> Any:
+    return grid_after(moves, rows, cols, is_game=True)
+
+
 _Grid = Annotated[Any, Depends(_grid)]
+_Game = Annotated[Any, Depends(_game)]
 
 
-def routes(link: Link, reports: Reports, games: Games) -> APIRouter:
+def routes(link: Link, games: Games, hints: Hints, thinker: Thinker) -> APIRouter:
     router = APIRouter(responses=PROBLEMS)
 
     @router.post("/game/{id:path}/undo")
@@ -67,9 +87,8 @@ def routes(link: Link, reports: Reports, games: Games) -> APIRouter:
 
     @router.post("/game/{id:path}/hint")
     async def hint(request: Request, id: str, prove: bool = False) -> Hint:
-        """The best guess within a second, or with `prove`, the answer once it is known."""
-        await reports.game(id)
-        return Hint(**await while_wanted(request, link.call_long("hint", id, prove)))
+        """The best column. Without `prove`, a guess will do after some seconds."""
+        return Hint(**await while_wanted(request, hints.give(id, prove)))
 
     @router.get("/position")
     async def get_position(grid: _Grid) -> Position:
@@ -78,35 +97,18 @@ def routes(link: Link, reports: Reports, games: Games) -> APIRouter:
 
     @router.get("/analysis")
     async def analyse(request: Request, grid: _Grid) -> Analysis:
-        """Each column's result with best play."""
-        work = link.call_long("analyse", list(grid.moves), grid.rows, grid.cols)
+        """Each column's result with best play, and its distance."""
+        position = position_of(grid.moves, grid.cols, grid.rows)
+        if position.over:
+            raise Refusal(409, "GameOver", "after those moves the game is over")
+        work = thinker.run(lambda stop: solver.analyse(position, stop=stop))
         return Analysis(**await while_wanted(request, work))
 
     @router.get("/review")
-    async def review(request: Request, grid: _Grid) -> Review:
+    async def review(request: Request, grid: _Game) -> Review:
         """The mistakes of a game, finished or not."""
-        work = link.call_long("review", list(grid.moves), grid.rows, grid.cols)
-        found = await while_wanted(request, work)
-        for note in found["notes"]:
-            note["line"] = [f"{cell // grid.cols}_{cell % grid.cols}" for cell in note["line"]]
-        return Review(**found)
+        game = position_of(grid.moves, grid.cols, grid.rows)
+        work = thinker.run(lambda stop: Review.of(solver.review(game, stop=stop), game.cols))
+        return await while_wanted(request, work)
 
     return router
-
-
-async def while_wanted(request: Request, work: Awaitable[Any]) -> Any:
-    """The work's result. It is dropped as soon as the client leaves."""
-
-    async def leaving() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-
-    result, left = asyncio.ensure_future(work), asyncio.ensure_future(leaving())
-    try:
-        await asyncio.wait([result, left], return_when=asyncio.FIRST_COMPLETED)
-        if not result.done():
-            raise Refusal(499, "ClientLeft", "nobody is waiting for the answer")
-        return result.result()
-    finally:
-        result.cancel()
-        left.cancel()

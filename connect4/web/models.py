@@ -14,6 +14,7 @@ LEVELS: tuple[str, ...] = limits.LEVELS
 MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
 KNOB: str = load_pure("firmware.game").KNOB
 MAX_MOVE_STRING = 1000
+PUZZLES: int = load_pure("firmware.game.progress").PUZZLES
 
 if TYPE_CHECKING:
     Level = Status = str

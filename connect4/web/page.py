@@ -42,6 +42,7 @@ def add_to(app: FastAPI, token: str | None, addresses: Sequence[str]) -> None:
             "sizes": [limits.MIN_SIZE, limits.MAX_SIZE],
             "panel": {"cols": limits.PANEL_COLS, "rows": limits.PANEL_ROWS},
             "maxName": models.MAX_NAME,
+            "puzzles": models.PUZZLES,
             "token": token,
             "addresses": addresses,
         }

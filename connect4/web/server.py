@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import socket
 from collections.abc import AsyncIterator, Collection, Sequence
 from http import HTTPStatus
 
@@ -17,11 +18,23 @@ from connect4.web import api, coach, guard, page, training
 from connect4.web.connections import TimedRequests
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
+from connect4.web.hints import Hints
 from connect4.web.link import Link
 from connect4.web.live import Hub
 from connect4.web.reports import Reports
+from connect4.web.thinker import Thinker
 
 _METHODS = ("GET", "POST", "PATCH", "DELETE")
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, thinker: Thinker) -> None:
+        super().__init__(config)
+        self._thinker = thinker
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._thinker.stop_all()  # or uvicorn would wait for their requests
+        await super().shutdown(sockets)
 
 
 def create(
@@ -31,8 +44,9 @@ def create(
     addresses: Sequence[str] = (),
 ) -> uvicorn.Server:
     """A server for a Listener that the caller opens. One with a token answers on the network."""
+    thinker = Thinker()
     config = uvicorn.Config(
-        _application(link, token, origins, addresses),
+        _application(link, thinker, token, origins, addresses),
         loop="asyncio",  # uvloop would not call the Listener's accept
         http=TimedRequests,
         log_level="warning",
@@ -42,11 +56,15 @@ def create(
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=2,
     )
-    return uvicorn.Server(config)
+    return _Server(config, thinker)
 
 
 def _application(
-    link: Link, token: str | None, origins: Collection[str], addresses: Sequence[str]
+    link: Link,
+    thinker: Thinker,
+    token: str | None,
+    origins: Collection[str],
+    addresses: Sequence[str],
 ) -> FastAPI:
     reports = Reports(link)
     games = Games(link, reports)
@@ -55,7 +73,9 @@ def _application(
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         tasks = [asyncio.create_task(job) for job in (link.run(), hub.beat())]
+        thinker.open()
         yield
+        thinker.close()
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
@@ -86,8 +106,8 @@ def _application(
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     app.include_router(api.game_routes(link, reports, games))
-    app.include_router(coach.routes(link, reports, games))
-    app.include_router(training.routes(link))
+    app.include_router(coach.routes(link, games, Hints(link, reports, thinker), thinker))
+    app.include_router(training.routes(link, thinker))
     app.include_router(api.board_routes(link, reports))
     app.add_api_websocket_route("/live", hub.serve)
     page.add_to(app, token, addresses)

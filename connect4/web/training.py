@@ -1,18 +1,22 @@
 """The REST routes of the puzzles, and of a player's progress."""
 
+from functools import cache
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Request
 from pydantic import Field
 
+from connect4 import puzzles
+from connect4.analysis import solver
 from connect4.web.api import PROBLEMS
-from connect4.web.coach import while_wanted
+from connect4.web.errors import Refusal
 from connect4.web.link import Link
-from connect4.web.models import Answer, Body, Column, Name, Position, limits
+from connect4.web.models import PUZZLES, Answer, Body, Column, Name, Position, limits
 from connect4.web.positions import grid_after
-from host_sim.runtime import load_pure
+from connect4.web.thinker import Thinker, position_of, while_wanted
 
-_Number = Annotated[int, Path(ge=1, le=load_pure("firmware.game.progress").PUZZLES)]
+_Number = Annotated[int, Path(ge=1, le=PUZZLES)]
+_SIZE = {"cols": limits.PANEL_COLS, "rows": limits.PANEL_ROWS}
 
 
 class Puzzle(Answer):
@@ -44,23 +48,42 @@ class Progress(Answer):
     puzzles: Puzzles
 
 
-def routes(link: Link) -> APIRouter:
+def routes(link: Link, thinker: Thinker) -> APIRouter:
     router = APIRouter(responses=PROBLEMS)
+
+    async def read(number: int) -> dict:
+        """The board's puzzle. The first release has none, so it gets this program's."""
+        link.require_board()
+        if link.version:
+            return await link.call("get_puzzle", number - 1)
+        moves, discs = _own_puzzles()[number - 1]
+        return {"moves": list(moves), "discs": discs, "solved": False}
 
     @router.get("/puzzle/{number}")
     async def get_puzzle(number: _Number) -> Puzzle:
         """They count from 1, the easiest first."""
-        puzzle = await link.call("get_puzzle", number - 1)
-        grid = grid_after(puzzle["moves"], limits.PANEL_ROWS, limits.PANEL_COLS)
-        return Puzzle(
-            position=Position.of_grid(grid), discs=puzzle["discs"], solved=puzzle["solved"]
-        )
+        puzzle = await read(number)
+        position = Position.of_grid(grid_after(puzzle["moves"], **_SIZE))
+        return Puzzle(position=position, discs=puzzle["discs"], solved=puzzle["solved"])
 
     @router.post("/puzzle/{number}")
     async def answer_puzzle(request: Request, number: _Number, attempt: Attempt) -> Verdict:
         """Judge the last move of an attempt."""
-        work = link.call_long("answer_puzzle", number - 1, attempt.played)
-        return Verdict(**await while_wanted(request, work))
+        puzzle, played = await read(number), attempt.played
+        discs = puzzle["discs"]
+        if len(played) not in range(1, 2 * discs, 2):
+            why = f"played must end with one of the player's {discs} discs"
+            raise Refusal(422, "BadArgument", why)
+        try:
+            position = position_of(puzzle["moves"] + played, **_SIZE)
+        except ValueError as error:
+            raise Refusal(422, "BadArgument", str(error)) from None
+        left = discs - len(played) // 2 - 1
+        work = thinker.run(lambda stop: solver.judge_puzzle(position, left))
+        verdict, reply = await while_wanted(request, work)
+        if verdict == "solved" and link.version:
+            await link.call_long("answer_puzzle", number - 1, played)  # it notes that, unsearched
+        return Verdict.model_validate({"verdict": verdict, "reply": reply})
 
     @router.get("/progress")
     async def get_progress(name: Name | None = None) -> Progress:
@@ -70,3 +93,8 @@ def routes(link: Link) -> APIRouter:
         return Progress(**progress)
 
     return router
+
+
+@cache
+def _own_puzzles() -> list[puzzles.Puzzle]:
+    return puzzles.read_all(puzzles.FILE)

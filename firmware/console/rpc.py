@@ -43,6 +43,7 @@ get_totals games 0
 hint job 1 id prove
 analyse job 1 moves rows cols
 review job 1 moves rows cols
+note_hint coach 1 id
 get_puzzle coach 1 index
 answer_puzzle job 2 index played
 get_progress coach 0 name

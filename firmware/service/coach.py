@@ -48,6 +48,10 @@ class CoachCalls:
         outcome = found.outcome
         return {"column": found.column, "proven": outcome is not None, "result": _RESULTS[outcome]}
 
+    def note_hint(self, id: str) -> None:
+        """Count a hint that the host has worked out."""
+        self._games.note_hint(self._games.find(id))
+
     def analyse(self, moves: list[int], rows: int = 6, cols: int = 7) -> "Work":
         grid = _grid(moves, rows, cols)
         if grid.over:

@@ -24,6 +24,7 @@ FORMS = [
     " 1 2 3 4 5 6 7\n" + drawn(" XO", "|{}|", "|") + "\n+-+-+-+-+-+-+-+",
     *(json.dumps(form, indent=indent) for form in (CELLS, BOARD) for indent in (None, 1)),
     json.dumps([-1 if cell == 2 else cell for cell in CELLS]),
+    json.dumps([[float(cell) or None for cell in row] for row in BOARD]),
 ]
 
 

@@ -72,7 +72,9 @@ def test_the_first_release_still_plays(tab, tmp_path):
         page.get_by_label("Friend").check()
         button(page, "Start").click()
         drop(page, YELLOW_WINS[0], "key")
-        expect(button(page, "Hint")).to_be_hidden()
+        expect(button(page, "Undo")).to_be_hidden()
+        button(page, "Hint").click()
+        expect(page.locator(".advice")).to_contain_text("wins in")
         drop(page, YELLOW_WINS[1:], "key")
         button(page, "Play again").click()
         verdict(page).to_have_text("Red to move")
@@ -81,3 +83,7 @@ def test_the_first_release_still_plays(tab, tmp_path):
         game = api.start()
         record = api.patch(game, json={"column": 0, "playerNames": {"1": "Ada"}}).json()
         assert api.delete(game, params={"unchangedSince": record["lastUpdate"]}).is_success
+        assert api.read("/review?moves=44556")["deciding"] == 4
+        assert api.post("/puzzle/1", json={"played": [1]}).json()["verdict"] == "solved"
+        page.goto(address + "/puzzles")
+        expect(page.locator(".advice")).to_have_text("Win with this disc.")

@@ -6,11 +6,14 @@ from contextlib import ExitStack
 
 import pytest
 
-from connect4.web import link
-from tests.web.rig import eventually
+from connect4.analysis import solver
+from connect4.web import hints, link, thinker
+from connect4.web.background import serving
+from connect4.web.wire import request_line
+from tests.web.rig import ScriptedWire, eventually
 
-# Beyond the book, and some 300,000 nodes: many seconds of the board's time.
-HARD = "/analysis?moves=117711771177"
+HARD_MOVES = "1177117"  # on 7x5: beyond the book, and many millions of nodes
+HARD = f"/analysis?rows=5&moves={HARD_MOVES}"
 
 
 @pytest.mark.parametrize(
@@ -49,7 +52,7 @@ def test_an_impossible_start_names_its_cause(api, wishes, cause):
 
 def test_a_hint_and_an_undo_are_counted(api):
     game = api.start(moves="121212")
-    assert api.post(game + "/hint").json() == {"column": 0, "proven": True, "result": "win"}
+    assert api.post(game + "/hint").json() == dict(column=0, proven=True, result="win", plies=1)
     assert api.post(game + "/undo?unchangedSince=1").json()["error"] == "GameChanged"
     record = api.post(game + "/undo").json()
     assert (record["moveString"], record["hints"], record["undos"]) == ("12121", 1, 1)
@@ -68,36 +71,107 @@ def test_analysis_and_review(api):
     assert review["leaders"][6:] == [1, 1]
 
 
-def jobs(pico):
-    return len(pico.board.chip.app.calls.jobs)
+def test_an_analysis_has_distances_and_a_line(api):
+    found = api.read("/analysis?moves=412723")
+    assert found["plies"][1:4] == [29, 29, 35] and found["line"][0] in (1, 2)
+    end = api.read("/position?moves=412723" + "".join(str(col + 1) for col in found["line"]))
+    assert (len(found["line"]), end["winner"]) == (29, 1)
+    assert api.get("/analysis?cols=8").json()["error"] == "BadArgument"
 
 
-def test_long_work_holds_up_no_move_and_ends_when_its_client_leaves(pico, cabled):
-    game = cabled.start(level="beginner")
+def test_a_position_is_taken_in_every_notation(api):
+    board = json.dumps([0] * 31 + [2] + [0] * 6 + [1, 0, 0, 0])
+    for moves in ("1. d1 d2 1/2-1/2", "https://connect4.gamesolver.org/?pos=44", board):
+        assert api.get("/position", params={"moves": moves}).json()["moveString"] == "44"
+    assert "order" in api.get("/review", params={"moves": board}).json()["detail"]
+    assert api.read("/position?cols=12&moves=l1 a1")["moves"] == [11, 0]
+
+
+def test_the_board_searches_for_nothing_and_counts_a_hint_once(pico, cabled):
+    game = cabled.start(moves="57557656766")
+    for query in ("", "?prove=true"):
+        hint = cabled.post(game + "/hint" + query).json()
+        assert (hint["proven"], hint["result"], cabled.read(game)["hints"]) == (True, "win", 1)
+    cabled.read("/analysis?moves=4453")
+    cabled.read("/review?moves=4453")
+    assert cabled.post("/puzzle/1", json={"played": [0]}).json()["verdict"] == "wrong"
+    assert pico.methods() == ["start_game", "note_hint", "get_puzzle"]
+    cabled.play(game, str(hint["column"] + 1))
+    assert cabled.post(game + "/hint").json()["plies"] == hint["plies"] - 1
+    assert cabled.read(game)["hints"] == 2
+
+
+def test_a_slow_proof_gives_a_guess_first(api, monkeypatch):
+    monkeypatch.setattr(hints, "_PROOF_S", 0.01)
+    game = api.start(moves=HARD_MOVES, rows=5)
+    assert api.post(game + "/hint").json()["proven"] is False
+    assert api.read(game)["hints"] == 1
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """The analyses under way. Each starts again and again, so that only a stop ends it."""
+    running, analyse = [], solver.analyse
+
+    def noted(position, stop):
+        running.append(stop)
+        try:
+            while True:
+                analyse(position, stop=stop)
+        finally:
+            running.remove(stop)
+
+    monkeypatch.setattr(solver, "analyse", noted)
+    return running
+
+
+def test_long_work_holds_up_no_move_and_ends_when_its_client_leaves(api, searches, monkeypatch):
+    monkeypatch.setattr(thinker, "_AT_ONCE", 2)
+    game = api.start(level="beginner")
     with ExitStack() as clients:
-        for _ in range(4):
-            client = socket.create_connection(("127.0.0.1", cabled.base_url.port))
+        for _ in range(2):
+            client = socket.create_connection(("127.0.0.1", api.base_url.port))
             clients.enter_context(client)
             client.sendall(f"GET {HARD} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        eventually(lambda: jobs(pico) == 4)
-        cabled.play(game, "4")
-        eventually(lambda: len(cabled.read(game)["moves"]) == 2)
-        refused = cabled.get(HARD)
+        eventually(lambda: len(searches) == 2)
+        api.play(game, "4")
+        eventually(lambda: len(api.read(game)["moves"]) == 2)
+        refused = api.get(HARD)
         assert (refused.status_code, refused.json()["error"]) == (429, "Busy")
         assert refused.headers["retry-after"]
-    eventually(lambda: jobs(pico) == 0)
-    assert pico.methods().count("cancel") == 4
+    eventually(lambda: not searches)
 
 
-def test_work_that_takes_too_long_is_cancelled(pico, cabled, monkeypatch):
+def test_work_that_takes_too_long_is_stopped(api, searches, monkeypatch):
+    monkeypatch.setattr(thinker, "_PATIENCE_S", 0.05)
+    assert api.get(HARD).status_code == 504
+    eventually(lambda: not searches)
+
+
+def test_ending_the_server_stops_its_searches(searches):
+    with serving(ScriptedWire(), wait=False) as address:
+        client = socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])))
+        client.sendall(f"GET {HARD} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        eventually(lambda: searches)
+    with client:
+        assert b"Stopping" in client.makefile("rb").read()
+
+
+def test_firmware_1_1_counts_by_a_hint_of_its_own(pico, cabled, monkeypatch):
+    def without_note_hint(id, method, params):
+        return request_line(id, method.replace("note_hint", "unknown"), params)
+
+    monkeypatch.setattr(link, "request_line", without_note_hint)
+    game = cabled.start(moves="121212")
+    assert [cabled.post(game + "/hint").json()["plies"] for _ in range(2)] == [1, 1]
+    assert cabled.read(game)["hints"] == 1
+
     monkeypatch.setattr(link, "_LONG_WORK_S", 0.05)
-    assert cabled.get(HARD).status_code == 504
-    eventually(lambda: "cancel" in pico.methods() and jobs(pico) == 0)
-    asked, cancelled = (
-        next(json.loads(line) for line in pico.heard.split(b"\r") if method in line)
-        for method in (b"analyse", b"cancel")
-    )
-    assert cancelled["params"] == [asked["id"]]
+    assert cabled.post(cabled.start(moves="57557656766") + "/hint").status_code == 504
+    eventually(lambda: "cancel" in pico.methods())
+    requests = [json.loads(line) for line in pico.heard.split(b"\r")[:-1]]
+    last = {request["method"]: request for request in requests}
+    assert last["cancel"]["params"] == [last["hint"]["id"]]
 
 
 def test_a_puzzle_s_number_counts_from_1(api):

@@ -15,7 +15,7 @@ def test_a_hint_and_an_undo_that_needs_the_other_s_consent(api, tab):
     game = api.start(moves="121212")
     yellow = tab(address_of(api, game))
     button(yellow, "Hint").click()
-    advice(yellow).to_have_text("Column 1 wins.")
+    advice(yellow).to_have_text("Column 1 wins in 1 move.")
     expect(yellow.get_by_label("Column 1, best")).to_be_visible()
     yellow.keyboard.press("u")
     discs(yellow).to_have_count(5)
@@ -64,10 +64,28 @@ def test_a_position_is_pasted_analysed_and_copied(api, tab):
         alert(page).to_contain_text("Move 3")
     expect(page.get_by_label("Column 5, loss")).to_be_visible()
     drop(page, "5")
-    advice(page).to_contain_text("Yellow wins with best play, in column 1")
+    advice(page).to_contain_text("Yellow wins in 1 move with best play, in column 1")
     button(page, "Copy").click()
     expect(button(page, "Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == "121215"
+
+
+def test_the_quickest_win_leads_and_a_lost_position_says_so(api, tab):
+    page = tab(api.address + "/analyse?moves=412723")
+    advice(page).to_have_text("Yellow wins in 29 moves with best play, in column 2 or 3.")
+    expect(page.get_by_label("Column 4, win in 35")).to_be_visible()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    board = ".......\n" * 4 + "...R...\nR..YYY.\n"
+    page.evaluate("text => navigator.clipboard.writeText(text)", board)
+    page.get_by_label("Moves, such").press("Control+v")
+    advice(page).to_have_text("Red loses in 2 moves against best play.")
+    discs(page).to_have_count(5)
+
+    page.goto(api.address + "/analyse?moves=4453")
+    advice(page).to_have_text("Every move loses; column 3, 6 or 7 lasts longest, 36 moves.")
+    page.goto(address_of(api, api.start(moves="41414")))
+    button(page, "Hint").click()
+    advice(page).to_have_text("Column 4. Every move loses; this lasts longest.")
 
 
 def test_a_puzzle_takes_a_wrong_move_back_and_keeps_a_solution(own_api, tab):

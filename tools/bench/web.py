@@ -17,6 +17,7 @@ from typing import NamedTuple
 import httpx
 from websockets.asyncio.client import ClientConnection, connect
 
+from connect4.analysis import Position
 from connect4.web.background import serving
 from connect4.web.command import SWITCH_INTERVAL_S
 from connect4.web.simulated import SimulatedWire
@@ -25,6 +26,7 @@ _GAMES, _SPECTATORS = 32, 100
 _DRAW = "146341757764742526565314572532461722133163"
 _TARGET_MS = 100
 _PATIENCE_S = 60
+_ANALYSED_DISCS = 12
 
 
 class Load(NamedTuple):
@@ -34,16 +36,22 @@ class Load(NamedTuple):
     pause_s: float = 2.0  # a game's mean time between moves
     hurry: bool = True
     thinking: bool = False  # the last game is against the perfect computer, which never rests
+    analyses: int = 0  # so many clients ask for one analysis after another
 
 
 # The others are there to compare.
-_JUDGED = Load("one game each, at a Pico's modelled pace", pause_s=4.0, hurry=False)
+_AT_PICO_PACE = Load("one game each, at a Pico's modelled pace", pause_s=4.0, hurry=False)
+_JUDGED = (
+    Load("one game each, while four analyses run", analyses=4),
+    _AT_PICO_PACE,
+    _AT_PICO_PACE._replace(name="a Pico's pace, while four analyses run", analyses=4),
+)
 _LOADS = (
     Load("no spectator", spectators=0),
     Load("100 spectators, one game each"),
     Load("100 spectators, each of all games", see_all=True),
     Load("one game each, the computer thinking", thinking=True),
-    _JUDGED,
+    *_JUDGED,
 )
 
 
@@ -99,6 +107,17 @@ async def _keep_computer_busy(client: httpx.AsyncClient) -> None:
         await client.delete(game)
 
 
+async def _keep_analysing(client: httpx.AsyncClient, seed: int) -> None:
+    """Positions just past the opening, which take the longest."""
+    dice = random.Random(seed)
+    while True:
+        position = Position()
+        while len(position.moves) < _ANALYSED_DISCS and not position.over:
+            position = position.after(dice.choice(position.playable))
+        if not position.over:
+            (await client.get("/analysis", params={"moves": str(position)})).raise_for_status()
+
+
 async def _clients(address: str, load: Load, moves: int) -> list[float]:
     async with httpx.AsyncClient(base_url=address, timeout=_PATIENCE_S, trust_env=False) as client:
         ids = [(await client.post("/game")).json()["id"] for _ in range(_GAMES - load.thinking)]
@@ -120,12 +139,16 @@ async def _clients(address: str, load: Load, moves: int) -> list[float]:
             (await client.get(f"/game/{id}")).raise_for_status()
             followed = ids if load.see_all else [id]
             watching.append(asyncio.create_task(_spectate(socket, followed, moves, sent)))
-        busy = asyncio.create_task(
-            _keep_computer_busy(client) if load.thinking else asyncio.sleep(0)
-        )
+        (await client.get("/analysis")).raise_for_status()  # the server has loaded its search
+        chores = [_keep_analysing(client, seed) for seed in range(load.analyses)]
+        if load.thinking:
+            chores.append(_keep_computer_busy(client))
+        busy = [asyncio.create_task(chore) for chore in chores]
         await asyncio.gather(*(play(number, id) for number, id in enumerate(ids)))
         delays = await asyncio.wait_for(asyncio.gather(*watching), _PATIENCE_S)
-        busy.cancel()
+        for chore in busy:
+            if not chore.cancel():
+                chore.result()  # it has failed, so the load was not what its name says
         return sorted(ms for some in delays for ms in some)
 
 
@@ -147,25 +170,30 @@ def measure(load: Load, moves: int) -> tuple[list[float], int]:
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--moves", type=int, default=16, choices=range(1, 43), metavar="1..42")
-    moves = parser.parse_args(argv).moves
+    parser.add_argument("--only", default="", metavar="WORD", help="the loads with it in the name")
+    options = parser.parse_args(argv)
+    moves, loads = options.moves, [load for load in _LOADS if options.only in load.name]
+    if not loads:
+        parser.error(f"no load has '{options.only}' in its name")
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     print(f"{_GAMES} games of {moves} moves on the simulator; target: 99% under {_TARGET_MS} ms")
     print(f"{'':42}{'serial lines':>13}{'deliveries':>11}{'median':>8}{'99%':>7}{'worst':>7}")
-    traffic, met = set(), False
-    for load in _LOADS:
+    traffic, missed = set(), []
+    for load in loads:
         delays, lines = measure(load, moves)
         row = f"{load.name:42}{lines:13}"
         if delays:
             median, high = (delays[math.ceil(len(delays) * part) - 1] for part in (0.5, 0.99))
             row += f"{len(delays):11}{median:8.0f}{high:7.0f}{delays[-1]:7.0f} ms"
             row += "" if high < _TARGET_MS else f"  (over {_TARGET_MS})"
-            met |= load is _JUDGED and high < _TARGET_MS
+            if load in _JUDGED and high >= _TARGET_MS:
+                missed.append(load.name)
         if not load.thinking:
             traffic.add(lines)
         print(row, flush=True)
     print("Spectators " + ("add no" if len(traffic) == 1 else "CHANGE the") + " serial traffic.")
-    print(f"With {_JUDGED.name}: the target is {'met' if met else 'MISSED'}.")
-    return 0 if met and len(traffic) == 1 else 1
+    print(f"The target is MISSED with: {'; '.join(missed)}." if missed else "The target is met.")
+    return 0 if not missed and len(traffic) == 1 else 1
 
 
 if __name__ == "__main__":

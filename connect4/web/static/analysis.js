@@ -1,18 +1,18 @@
 // Any position, with each column's result. Discs can be tried, and move strings pasted or copied.
 
-import { button, failure, h, refill, toast } from "./dom.js";
+import { button, failure, h, range, refill, toast } from "./dom.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { openNewGame, sizeField, usualLevel } from "./new_game.js";
-import { analysisPath, call, facts, live, positionQuery } from "./server.js";
+import { analysisPath, board, call, facts, live, positionQuery } from "./server.js";
 import { copyButton } from "./share.js";
 import { Stage, asGame } from "./stage.js";
-import { nameOf } from "./words.js";
+import { distance, nameOf } from "./words.js";
 
 export function analysis(signal, _, query) {
   const given = { moves: "", ...facts.panel, ...Object.fromEntries(query) };
   const firstColour = given.first === "red" ? "red" : "yellow";
-  const field = h("input", { name: "moves", value: given.moves, autocomplete: "off" });
+  const field = h("input", { name: "moves", value: given.moves, autocomplete: "off", onpaste });
   const sizes = ["cols", "rows"].map((key) => sizeField(key, given[key], facts.panel[key]));
   const onsubmit = (event) => {
     event.preventDefault();
@@ -38,6 +38,13 @@ export function analysis(signal, _, query) {
   function showTyped() {
     show(new URLSearchParams(new FormData(form)));
   }
+  /** The field would join the rows of a drawn board. */
+  function onpaste(event) {
+    const moves = event.clipboardData.getData("text");
+    if (!moves.trim().includes("\n")) return;
+    event.preventDefault();
+    show(new URLSearchParams({ ...Object.fromEntries(new FormData(form)), moves }));
+  }
   function takeBack() {
     show(positionQuery({ ...game, moves: game.moves.slice(0, -1) }));
   }
@@ -62,6 +69,7 @@ export function analysis(signal, _, query) {
     stage.open(!game.isGameOver);
     field.value = game.moveString;
     back.disabled = !game.moves.length;
+    playOn.hidden = !board.version;
     playOn.disabled = game.isGameOver;
     history.replaceState(history.state, "", analysisPath(game));
     await analyse();
@@ -75,7 +83,7 @@ export function analysis(signal, _, query) {
     if (game.isGameOver) return;
     try {
       const found = await call("GET", `/analysis?${positionQuery(game)}`, null, mine.signal);
-      stage.grid.mark(found.columns);
+      stage.grid.mark(found.columns, [], found.plies);
       advice.textContent = summary(game, found);
     } catch (error) {
       if (!mine.signal.aborted) refill(advice, [failure(error, analyse)]);
@@ -88,11 +96,20 @@ export function analysis(signal, _, query) {
   return view;
 }
 
-function summary(game, { result, columns }) {
+/** It names the columns that win soonest, or lose latest. */
+function summary(game, { result, columns, plies, line }) {
   const name = nameOf(game, game.activePlayer);
   if (result === "unknown") return "The result is not known.";
-  if (result === "loss") return `${name} loses against best play.`;
-  const best = columns.flatMap((found, column) => (found === result ? [`${column + 1}`] : []));
+  const length = plies[line[0]] ?? null;
+  const isBest = (column) => columns[column] === result && (!length || plies[column] === length);
+  const best = range(game.cols).filter(isBest).map((column) => `${column + 1}`);
   const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(best);
-  return `${name} ${result}s with best play${best.length ? `, in column ${list}` : ""}.`;
+  if (result !== "loss") {
+    const where = best.length ? `, in column ${list}` : "";
+    return `${name} ${result}s${distance(length)} with best play${where}.`;
+  }
+  if (length && best.length < columns.filter(Boolean).length) {
+    return `Every move loses; column ${list} lasts longest, ${length} moves.`;
+  }
+  return `${name} loses${distance(length)} against best play.`;
 }

@@ -2,9 +2,15 @@
 
 import { announce, button, h, refill, toast } from "./dom.js";
 import { seatAt } from "./seats.js";
-import { call, coaches, gamePath, unchanged } from "./server.js";
+import { board, call, coaches, gamePath, unchanged } from "./server.js";
+import { distance } from "./words.js";
 
-const RESULTS = { win: "wins", draw: "holds the draw", loss: "is as good as any" };
+function verdict({ column, result, plies }) {
+  const name = `Column ${column + 1}`;
+  if (result === "win") return `${name} wins${distance(plies)}.`;
+  if (result === "draw") return `${name} holds the draw.`;
+  return `${name}. Every move loses${plies ? "; this lasts longest" : ""}.`;
+}
 
 /** `table()` gives the view's `game`, `stage`, `mayMove()`, `change()` and `send()`. */
 export function coach(signal, table) {
@@ -34,9 +40,9 @@ export function coach(signal, table) {
     });
   }
 
-  function advise({ column, proven, result }, doubt) {
-    const sure = `Column ${column + 1} ${RESULTS[result] ?? "is best"}.`;
-    advice.textContent = proven ? sure : `Try column ${column + 1}.${doubt}`;
+  function advise(found, doubt) {
+    const { column, proven } = found;
+    advice.textContent = proven ? verdict(found) : `Try column ${column + 1}.${doubt}`;
     table().stage.grid.mark({ [column]: proven ? "best" : "guess" });
   }
 
@@ -80,8 +86,8 @@ export function coach(signal, table) {
     if (game.moveString !== hinted || !table().mayMove()) forgetHint();
     buttons.hidden = seatAt(game) === "none" || !coaches(game);
     advice.hidden = !coaches(game);
-    // The person at the knob could not be asked.
-    undoButton.hidden = game.id === "knob" && !game.computer;
+    // The first release has no undo, and the person at the knob could not be asked.
+    undoButton.hidden = !board.version || (game.id === "knob" && !game.computer);
     hintButton.ariaDisabled = !table().mayMove();
     undoButton.ariaDisabled = !mayUndo();
   }

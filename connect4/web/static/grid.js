@@ -55,12 +55,14 @@ export class Grid {
     });
   }
 
-  /** A word above each column that `words` has one for, and a ring in the cells of `keys`. */
-  mark(words, keys = []) {
+  /** Above each column its word and distance, if it has any, and a ring in the cells of `keys`. */
+  mark(words, keys = [], plies = []) {
     this.cells.forEach((cells, column) => {
       const { dataset } = this.columns[column].firstChild;
       if (words[column]) dataset.mark = words[column];
       else delete dataset.mark;
+      if (plies[column]) dataset.plies = plies[column];
+      else delete dataset.plies;
       const ringed = (row) => keys.includes(`${row}_${column}`);
       cells.forEach((cell, row) => cell.classList.toggle("overlooked", ringed(row)));
       this.#describe(column);
@@ -102,8 +104,9 @@ export class Grid {
       (disc) => (disc.matches(".winning") ? "winning " : "") + colourName(disc.dataset.colour),
     );
     const content = words.length ? `from the bottom: ${words.join(", ")}` : "empty";
-    const { mark } = this.columns[column].firstChild.dataset;
-    this.columns[column].ariaLabel = `Column ${column + 1}, ${mark ? `${mark}, ` : ""}${content}`;
+    const { mark, plies } = this.columns[column].firstChild.dataset;
+    const parts = [`Column ${column + 1}`, plies ? `${mark} in ${plies}` : mark, content];
+    this.columns[column].ariaLabel = parts.filter(Boolean).join(", ");
   }
 }
 

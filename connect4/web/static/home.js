@@ -18,7 +18,7 @@ export function home(signal) {
   const puzzles = h("small");
   const training = h(
     "section.card.row.training",
-    { "aria-label": "Training", hidden: true },
+    { "aria-label": "Training" },
     h("a.button", { href: "/puzzles" }, "Puzzles"),
     puzzles,
     h("a.button", { href: "/analyse" }, "Analyse a position"),
@@ -38,7 +38,6 @@ export function home(signal) {
 
   live("watch=games&watch=panel", signal, {
     ready({ simulated, version }) {
-      training.hidden = !version;
       if (version) loadPuzzles().catch(console.warn);
       caption.textContent = simulated ? "A simulated Pico, live" : "Your Pico, live";
       loadAll();

@@ -7,7 +7,7 @@ import { shortcuts } from "./input.js";
 import { nameField, startGame } from "./new_game.js";
 import { go } from "./place.js";
 import { seatAt, seatChoices, seatIn, sit } from "./seats.js";
-import { call, coaches, gamePath, live, playPath, unchanged } from "./server.js";
+import { board, call, coaches, gamePath, live, playPath, unchanged } from "./server.js";
 import { invite } from "./share.js";
 import { sound } from "./sound.js";
 import { Stage, missing } from "./stage.js";
@@ -39,7 +39,8 @@ export function play(signal, id, query) {
     if (!game) return view.replaceChildren(nothing(next));
     if (!fits) {
       stage = new Stage(game, signal, pick);
-      const keys = keysHelp(game, coaches(game) ? " H for a hint, U to undo." : "");
+      const coaching = board.version ? " H for a hint, U to undo." : " H for a hint.";
+      const keys = keysHelp(game, coaches(game) ? coaching : "");
       view.replaceChildren(stage.element, ...help.parts, controls, keys);
     }
     draw(!fits);

@@ -1,10 +1,10 @@
-// A puzzle: win with so many discs. The board judges each move, and defends.
+// A puzzle: win with so many discs. The server judges each move, and defends.
 
 import { h, sleep, toast, unreachable } from "./dom.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { go } from "./place.js";
-import { call, live, positionQuery } from "./server.js";
+import { board, call, facts, live, positionQuery } from "./server.js";
 import { sound } from "./sound.js";
 import { Stage, asGame, missing, notice } from "./stage.js";
 
@@ -16,17 +16,17 @@ export function puzzle(signal, number) {
   const load = async () => {
     if (shown) return;
     try {
-      const { puzzles } = await call("GET", "/progress");
-      if (!number) return signal.aborted || go(`/puzzles/${puzzles.next}`, true);
+      if (!number) {
+        // The first release keeps no progress.
+        const next = board.version ? (await call("GET", "/progress")).puzzles.next : 1;
+        return signal.aborted || go(`/puzzles/${next}`, true);
+      }
       const found = await call("GET", `/puzzle/${encodeURIComponent(number)}`);
       if (signal.aborted || shown) return;
-      shown = attempt(Number(number), puzzles.count, found, signal);
+      shown = attempt(Number(number), facts.puzzles, found, signal);
       view.replaceChildren(...shown.parts);
     } catch (error) {
-      const why = {
-        BadArgument: "There is no such puzzle.",
-        OldFirmware: "This board's firmware has no puzzles: update it.",
-      }[error.name];
+      const why = error.name === "BadArgument" && "There is no such puzzle.";
       if (!shown) view.replaceChildren(why ? missing(why) : notice("Puzzle", unreachable(load)));
     }
   };

@@ -93,7 +93,7 @@ function player(game, signal) {
     {},
     h("div.timeline", {}, notes.strip, slider),
     h("p.row", {}, buttons),
-    board.version && h("p.row", {}, playOn, notes && analyse),
+    h("p.row", {}, board.version && playOn, notes && analyse),
   );
 
   shortcuts(signal, (key) => {

@@ -17,9 +17,8 @@ export const positionQuery = ({ moves, cols, rows }) =>
   new URLSearchParams({ moves: moves.map((column) => column + 1).join(""), cols, rows });
 export const analysisPath = (game) =>
   `/analyse?${positionQuery(game)}${game.playerColours[1] === "red" ? "&first=red" : ""}`;
-/** Whether the board has hints, undo and a review for this game. */
-export const coaches = (game) =>
-  Boolean(board.version) && game.cols <= facts.panel.cols && game.rows <= facts.panel.rows;
+/** Whether there are hints and a review for this game. */
+export const coaches = (game) => game.cols <= facts.panel.cols && game.rows <= facts.panel.rows;
 
 const requests = new Set();
 let lost = false;

@@ -57,3 +57,6 @@ function age(game) {
   if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
   return new Date(game.lastUpdate).toLocaleDateString();
 }
+
+/** What follows "wins" or "loses". It counts both sides' moves, and is empty where not known. */
+export const distance = (plies) => (plies ? ` in ${plies} ${plies === 1 ? "move" : "moves"}` : "");

@@ -1,0 +1,68 @@
+"""Works out a game's hint here, and has the board count it."""
+
+import asyncio
+from typing import Any
+
+from connect4.analysis import Position, solver
+from connect4.web.errors import Refusal
+from connect4.web.link import Link
+from connect4.web.models import Record
+from connect4.web.reports import Reports
+from connect4.web.thinker import Thinker, TooHard, position_of
+
+_PROOF_S = 3.0  # then a guess will do, unless the proof was asked for
+_GUESS_NODES = 20_000
+_REMEMBERED = 100
+
+
+class Hints:
+    def __init__(self, link: Link, reports: Reports, thinker: Thinker) -> None:
+        self._link = link
+        self._reports = reports
+        self._thinker = thinker
+        self._counted: dict[str, tuple] = {}  # how each game stood once its last hint was counted
+        self._counting = asyncio.Lock()
+
+    async def give(self, id: str, prove: bool) -> dict[str, Any]:
+        game = Record.of(await self._reports.game(id))
+        if game.is_game_over:
+            raise Refusal(409, "GameOver", "the game is over")
+        if game.active_player in (0, game.computer):
+            raise Refusal(409, "OutOfTurn", "it is not a person's turn")
+        hint = await self._search(position_of(game.moves, game.cols, game.rows), prove)
+        if self._link.version:  # the first release has no call that counts one
+            await asyncio.shield(self._count_once(game))
+        return hint
+
+    async def _search(self, position: Position, prove: bool) -> dict[str, Any]:
+        run = self._thinker.run
+        if prove:
+            return await run(lambda stop: solver.hint(position, stop=stop))
+        try:
+            return await run(lambda stop: solver.hint(position, stop=stop), _PROOF_S)
+        except TooHard:
+            return await run(lambda stop: solver.hint(position, _GUESS_NODES, stop))
+
+    async def _count_once(self, asked_about: Record) -> None:
+        """To ask again before the next move, as for a guess's proof, is the same hint."""
+        id = asked_about.id
+        async with self._counting:
+            game = Record.of(await self._reports.game(id))
+            if game.moves != asked_about.moves or game.is_game_over:
+                return
+            if self._counted.get(id) == (game.moves, game.undos, game.hints):
+                return
+            await self._tell_board(id)
+            self._counted.pop(id, None)
+            self._counted[id] = game.moves, game.undos, game.hints + 1
+            if len(self._counted) > _REMEMBERED:
+                del self._counted[next(iter(self._counted))]
+
+    async def _tell_board(self, id: str) -> None:
+        try:
+            await self._reports.change_game("note_hint", id)
+        except Refusal as refusal:
+            if refusal.name != "OldFirmware":
+                raise
+            # Firmware 1.1.0 counts only a hint of its own, which takes it up to a second.
+            await self._link.call_long("hint", id)
