@@ -20,8 +20,8 @@ _loading = threading.Lock()  # the simulator's importer is not for two threads a
 
 
 def slice_nodes() -> int:
-    """The nodes of about 10 ms, after which a search looks whether it should stop."""
-    return 50_000 if kernels.already_compiled() else 400
+    """The nodes of at most 10 ms, after which a search looks whether it should stop."""
+    return 20_000 if kernels.already_compiled() else 400
 
 
 @cache

@@ -19,7 +19,10 @@ DRAW: int = load_pure("firmware.ai.kernel").DRAW
 WIN: int = load_pure("firmware.ai.kernel").WIN
 NO_LIMIT = 1 << 62
 
-_SLOT_BITS = 22
+_SLOT_BITS = 21  # 16 MiB; on 7x6 more saves no nodes, and waits longer for memory
+# Ranks drift at a pace that suits the Pico's short searches. In a long one that drowns the bonus
+# for threats, so they start afresh this often. It is a whole number of slices.
+_DRIFT_NODES = 20_000
 _ENTRY_BYTES = 8
 _LAST_STAMP = 63
 _ALL_COLUMNS = 0x7F
@@ -35,11 +38,11 @@ class OutOfNodes(Exception):
 class Prover:
     """For one thread at a time. Its table serves all the questions between two calls of `begin`."""
 
-    def __init__(self) -> None:
+    def __init__(self, slot_bits: int = _SLOT_BITS) -> None:
         self._kernel = kernel()
         self._stack = array("I", bytes(4 * self._kernel.STACK_WORDS))
-        self._stack[self._kernel.SLOT_BITS] = _SLOT_BITS
-        self._table = mmap.mmap(-1, _ENTRY_BYTES << _SLOT_BITS, access=mmap.ACCESS_COPY)
+        self._stack[self._kernel.SLOT_BITS] = slot_bits
+        self._table = mmap.mmap(-1, _ENTRY_BYTES << slot_bits, access=mmap.ACCESS_COPY)
         with contextlib.suppress(AttributeError, OSError):  # only Linux takes this advice
             self._table.madvise(mmap.MADV_HUGEPAGE)
         self._stamp = 0
@@ -103,7 +106,10 @@ class Prover:
         win = max(goal, 257 - goal)
         horizon = win - WIN + 1 if win > WIN else 0
         kernel.set_question(stack, goal - 1, goal, horizon, columns)
+        start = self.nodes
         while (quota := min(slice_nodes(), self.limit - self.nodes)) > 0:
+            if (self.nodes - start) % _DRIFT_NODES == 0:
+                kernel.rank_cells(stack, self.cols, self.rows, 0, 0)
             unused = kernel.advance(stack, self._table, quota, self._stamp)
             self.nodes += quota - max(unused, 0)
             if unused >= 0:

@@ -48,9 +48,10 @@ class Score:
                 self._ask(goal)
 
     def find_exact(self) -> None:
+        """From the slowest end: wins with time to spare are soon found, and just one is not."""
         self.find_outcome()
         while self.exact is None:
-            self._ask(self.possible[len(self.possible) // 2])
+            self._ask(self.possible[1] if self.outcome == 1 else self.possible[-1])
 
     def _ask(self, goal: int) -> None:
         reached = self._reaches(goal)

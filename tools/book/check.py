@@ -6,7 +6,10 @@ from pathlib import Path
 from tools.book import file
 from tools.book.file import FORMAT, Reply
 from tools.book.positions import SIZES, Position, Size, Solver
-from tools.book.referee import Judge, referee_for
+from tools.book.referee import Judge, KernelReferee, referee_for
+
+_SLOW_SIZE = Size(7, 5)
+_PLAIN_ONE_IN = 100  # of that size's last layer, the plain solver judges one in so many
 
 
 class Reader:
@@ -51,10 +54,12 @@ def disputes(path: Path, size: Size) -> Iterator[str]:
     """A line for each result and reply of that size that is wrong."""
     reader, referee = Reader(path), referee_for(*size)
     depth = reader.book.depth(*size)
+    quick = KernelReferee(*size) if size == _SLOW_SIZE else referee
     truth: dict[bytes, int] = {}
     for layer in reversed(Solver(size, 10).layers(depth) if depth else []):
-        for position in layer:
-            truth[position.key] = _truth(referee, size, position, depth, truth)
+        for number, position in enumerate(layer):
+            judge = quick if number % _PLAIN_ONE_IN else referee
+            truth[position.key] = _truth(judge, size, position, depth, truth)
             if reader.outcome(size, position.moves) != truth[position.key]:
                 yield f"{size}: the result after '{_digits(position.moves)}' is wrong."
     for key, _ in file.replies_in(path.read_bytes()):
@@ -65,7 +70,7 @@ def disputes(path: Path, size: Size) -> Iterator[str]:
 
 
 def _truth(
-    referee: Judge,
+    referee: Judge | KernelReferee,
     size: Size,
     position: Position,
     depth: int,

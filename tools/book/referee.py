@@ -1,8 +1,10 @@
-"""The true value of a position, from solvers that share no code with the book's or the board's."""
+"""The true value of a position, from solvers that share no code with the book's."""
 
 import ctypes
 from typing import Any
 
+from connect4.analysis import scores
+from connect4.analysis.prover import DRAW, Prover
 from host_sim.paths import ROOT
 from host_sim.runtime import load_pure
 from tools.native.compiler import library
@@ -66,6 +68,25 @@ class SmallReferee:
 
     def outcome_of(self, moves: bytes, column: int) -> int:
         return -self.outcome(moves + bytes([column]))
+
+
+class KernelReferee:
+    """The compiled kernel, for a size whose results would take the plain solver hours.
+
+    It shares no code with the book's solver, but both rest on the follow-up rule.
+    """
+
+    def __init__(self, cols: int, rows: int, slot_bits: int = 26) -> None:
+        self._prover = Prover(slot_bits)
+        self._prover.begin(cols, rows, lambda nodes: None)
+
+    def outcome(self, moves: bytes) -> int:
+        grid = _Grid(self._prover.cols, self._prover.rows, moves)
+        if grid.over:
+            return -1 if grid.winner else 0
+        score = scores.of_position(self._prover, moves)
+        score.find_outcome()
+        return sign(score.possible[0] - DRAW)
 
 
 Judge = Referee | SmallReferee
