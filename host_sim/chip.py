@@ -10,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Protocol
 
-from host_sim import paths
+from host_sim import kernels, paths
 from host_sim.runtime import JSON, Runtime
 from host_sim.shim import machine, rp2
 from host_sim.shim.clock import Clock, PowerCut
@@ -201,6 +201,8 @@ class Chip:
 
     def _charge_for(self, name: str, module: Any) -> None:
         self.clock.spend(_IMPORT_US)
+        if name == kernels.KERNEL:
+            kernels.speed_up(module)
         if name != "firmware.ai.engine":
             return
         step = module.Engine.step

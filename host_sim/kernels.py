@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from host_sim import paths
+from host_sim.machine_code import MachineCode
 from host_sim.runtime import Runtime
 
 KERNEL = "firmware.ai.kernel"
@@ -17,25 +18,15 @@ Functions = Mapping[str, Callable[..., Any]]
 
 _KERNEL_FILE = paths.FIRMWARE / "ai" / "kernel.py"
 _COMPILING = "Compiling the search for this computer. That takes some seconds, and is done once."
-_NO_NUMBA = "The search is plain Python, over 100 times slower than with `pip install numba`: {}."
+_SLOW = "The search is over 100 times slower without Numba (pip install numba): {}."
 
-_lock = threading.RLock()
-_compiled: dict[str, Functions] = {}
-
-
-def compiled(
-    name: str = KERNEL, source: Path = _KERNEL_FILE, entry_points: tuple[str, ...] = ENTRY_POINTS
-) -> Functions:
-    """A viper module's entry points as machine code. Without Numba there are none."""
-    with _lock:
-        if name not in _compiled:
-            _compiled[name] = _compile(name, source, entry_points)
-        return _compiled[name]
+_compiling = threading.Lock()
 
 
-def already_compiled() -> Functions:
-    """The kernel's, if this process has them. It never imports Numba, and never waits."""
-    return _compiled.get(KERNEL, {})
+def compiled(source: Path = _KERNEL_FILE, names: tuple[str, ...] = ENTRY_POINTS) -> Functions:
+    """Functions of the kernel, or of a viper file that imports it. Without Numba there are none."""
+    with _compiling:
+        return _compiled(source, names)
 
 
 def runtime_with(functions: Functions) -> Runtime:
@@ -45,31 +36,41 @@ def runtime_with(functions: Functions) -> Runtime:
     return runtime
 
 
-def _compile(name: str, source: Path, entry_points: tuple[str, ...]) -> Functions:
-    try:
-        from host_sim.shim import numba_viper
-    except ImportError as error:
-        _say_once(_NO_NUMBA.format(str(error).partition("\n")[0].rstrip(".")))
-        return {}
-    module = _load_for_numba(name, source)
-    return {
-        entry: numba_viper.entry_point(
-            getattr(module, entry), (source, _KERNEL_FILE), lambda: _say_once(_COMPILING)
-        )
-        for entry in entry_points
-    }
+def speed_up(kernel: Any) -> None:
+    """Have a simulated board's kernel use machine code if some is cached, from its first search."""
+
+    def either(name: str, plain: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *arguments: _cached().get(name, plain)(*arguments)
+
+    for name in ENTRY_POINTS:
+        setattr(kernel, name, either(name, getattr(kernel, name)))
 
 
 @cache
-def _load_for_numba(name: str, source: Path) -> Any:
-    from host_sim.shim import numba_viper
+def _compiled(source: Path, names: tuple[str, ...]) -> Functions:
+    sources = {KERNEL: _KERNEL_FILE}
+    if source != _KERNEL_FILE:
+        sources[source.stem] = source
+    try:
+        machine_code = MachineCode(sources, names)
+        code = machine_code.cached()
+        if code is None:
+            _say_once(_COMPILING)
+            code = machine_code.compile()
+    except ImportError as error:
+        _say_once(_SLOW.format(str(error).partition("\n")[0].rstrip(".")))
+        return {}
+    return machine_code.load(code)
 
-    modules: dict[str, Any] = {"micropython": numba_viper.MICROPYTHON}
-    if name != KERNEL:
-        modules[KERNEL] = _load_for_numba(KERNEL, _KERNEL_FILE)
-    module = Runtime(modules, sources={name: source}).load(name)
-    vars(module).update(numba_viper.CASTS)  # Numba sees no built-ins but CPython's
-    return module
+
+@cache
+def _cached() -> Functions:
+    try:
+        machine_code = MachineCode({KERNEL: _KERNEL_FILE}, ENTRY_POINTS)
+    except ImportError:
+        return {}
+    code = machine_code.cached()
+    return machine_code.load(code) if code else {}
 
 
 @cache

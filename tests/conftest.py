@@ -9,6 +9,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from connect4.analysis import solver
 from tests.player import Player
 from tools.check import find_micropython
 from tools.unix import launch
@@ -51,6 +52,12 @@ def board(boards):
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since the web tests spend half of their time waiting."""
     return (yield) + 1
+
+
+def pytest_sessionstart(session):
+    """Compile the kernel once, before the workers and the commands that they start look for it."""
+    if not hasattr(session.config, "workerinput"):
+        solver.prepare()
 
 
 def pytest_collection_finish():

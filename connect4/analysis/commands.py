@@ -16,7 +16,7 @@ from connect4.analysis.inputs import BadInput, positions
 from connect4.analysis.position import Position
 from connect4.analysis.progress import Progress
 from connect4.analysis.proofs import notes_of
-from connect4.analysis.prover import NO_LIMIT
+from connect4.analysis.prover import NO_LIMIT, limit_for
 from host_sim import paths
 
 _SOLVE_ADVICE = (
@@ -60,7 +60,7 @@ def solve(options: Namespace) -> int:
 
 def analyse(options: Namespace) -> int:
     def work(job: _Job, stop: Event) -> dict[str, Any]:
-        name, limit = _name(job.position), solver.limit_for(job.position, options.max_nodes)
+        name, limit = _name(job.position), limit_for(job.position, options.max_nodes)
 
         def note(nodes: int) -> None:
             if limit == NO_LIMIT:
@@ -120,7 +120,7 @@ def _some(count: int, thing: str) -> str:
 
 
 def _mention_limit(options: Namespace, position: Position, what: str) -> None:
-    limit = solver.limit_for(position, options.max_nodes)
+    limit = limit_for(position, options.max_nodes)
     print(
         f"{_name(position)}: {what} is unknown within {limit:,} nodes. "
         f"To search further: --max-nodes {limit * 10}",

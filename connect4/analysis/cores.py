@@ -8,6 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+OnNodes = Callable[[int], object]
+Stop = threading.Event | None
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -26,9 +28,7 @@ def count() -> int:
     return os.cpu_count() or 1
 
 
-def watch(
-    *stops: threading.Event | None, on_nodes: Callable[[int], object] | None = None
-) -> Callable[[int], None]:
+def watch(*stops: Stop, on_nodes: OnNodes | None = None) -> OnNodes:
     """What a search calls after each slice. It raises Stopped once any of the events is set."""
 
     def look(nodes: int) -> None:

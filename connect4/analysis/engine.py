@@ -21,7 +21,7 @@ _loading = threading.Lock()  # the simulator's importer is not for two threads a
 
 def slice_nodes() -> int:
     """The nodes of at most 10 ms, after which a search looks whether it should stop."""
-    return 20_000 if kernels.already_compiled() else 400
+    return 20_000 if kernels.compiled() else 400
 
 
 @cache

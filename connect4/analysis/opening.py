@@ -41,7 +41,7 @@ class Opening:
 
     def __init__(self) -> None:
         self._walk = walk = _plain_walk()
-        compiled = kernels.compiled(_WALK.stem, _WALK, ("reaches",))
+        compiled = kernels.compiled(_WALK, ("reaches",))
         self._reaches = compiled.get("reaches", walk.reaches)
         self._visits = _COMPILED_VISITS if compiled else _PLAIN_VISITS
         with open(str(_file()), "rb") as file:

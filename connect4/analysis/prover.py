@@ -13,11 +13,18 @@ from functools import cached_property
 
 from connect4.analysis import opening
 from connect4.analysis.engine import kernel, slice_nodes
+from connect4.analysis.position import Position
+from host_sim import kernels
 from host_sim.runtime import load_pure
 
 DRAW: int = load_pure("firmware.ai.kernel").DRAW
 WIN: int = load_pure("firmware.ai.kernel").WIN
 NO_LIMIT = 1 << 62
+ALL_COLUMNS = 0x7F
+
+# The default limits, where there is no opening to bound the work.
+_COMPILED_NODES = 50_000_000  # about ten seconds
+_PLAIN_NODES = 1_000_000  # under half a minute
 
 _SLOT_BITS = 21  # 16 MiB; on 7x6 more saves no nodes, and waits longer for memory
 # Ranks drift at a pace that suits the Pico's short searches. In a long one that drowns the bonus
@@ -25,7 +32,6 @@ _SLOT_BITS = 21  # 16 MiB; on 7x6 more saves no nodes, and waits longer for memo
 _DRIFT_NODES = 20_000
 _ENTRY_BYTES = 8
 _LAST_STAMP = 63
-_ALL_COLUMNS = 0x7F
 
 _idle: list["Prover"] = []
 _lending = threading.Lock()
@@ -65,7 +71,7 @@ class Prover:
     def sort_columns(self, moves: bytes) -> tuple[int, int, int]:
         """The columns with room, those that make four, and those that leave no four to make."""
         found = self._kernel.load(self._stack, bytearray(moves), len(moves), self.cols, self.rows)
-        room, wins = found & _ALL_COLUMNS, found >> 8 & _ALL_COLUMNS
+        room, wins = found & ALL_COLUMNS, found >> 8 & ALL_COLUMNS
         safe = self._kernel.set_question(
             self._stack, self._kernel.WORST, self._kernel.BEST, 0, room
         )
@@ -75,7 +81,7 @@ class Prover:
         """Whether the side to move scores `goal` or more."""
         if self.looks_up(len(moves)):
             return self._opening.reaches(moves, goal, lambda: self._on_nodes(self.nodes))
-        return self.column_reaching(moves, goal, _ALL_COLUMNS) is not None
+        return self.column_reaching(moves, goal, ALL_COLUMNS) is not None
 
     def column_reaching(self, moves: bytes, goal: int, columns: int) -> int | None:
         """One of the columns that scores `goal` or more, if any does."""
@@ -129,6 +135,16 @@ def borrowed(cols: int, rows: int, on_nodes: Callable[[int], object]) -> Iterato
         yield prover
     finally:
         _idle.append(prover)
+
+
+def limit_for(position: Position, max_nodes: int | None) -> int:
+    if max_nodes is None:
+        if opening.covers(position.cols, position.rows):
+            return NO_LIMIT
+        return _COMPILED_NODES if kernels.compiled() else _PLAIN_NODES
+    if not isinstance(max_nodes, int) or max_nodes < 1:
+        raise ValueError(f"max_nodes is a whole number from 1 up, not {max_nodes!r}")
+    return max_nodes
 
 
 def _members(columns: int, cols: int) -> list[int]:

@@ -4,7 +4,7 @@ from host_sim import paths
 from host_sim.runtime import load_pure
 from tools.book.referee import Referee
 from tools.native.compiler import NoCompiler
-from tools.native.twin import native_engine
+from tools.native.engines import native_engine
 
 
 def _skip_without_tools():
@@ -23,13 +23,13 @@ pytest_runtest_setup = pytest_runtest_call = pytest.hookimpl(wrapper=True)(_skip
 
 @pytest.fixture(scope="session")
 def engine():
-    """The firmware's engine as the simulator runs it."""
+    """The firmware's engine in plain Python, where a pointer checks its bounds."""
     return load_pure("firmware.ai.engine").Engine(str(paths.BOOK))
 
 
 @pytest.fixture(scope="session")
 def fast():
-    """The same with the C kernel, for tests that need many nodes. test_twins.py ties the two."""
+    """The same, compiled, for tests that need many nodes. test_twins.py ties the two."""
     return native_engine()
 
 

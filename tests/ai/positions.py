@@ -4,8 +4,8 @@ import random
 from functools import cache
 
 from connect4.analysis.engine import finish
+from tools.native.engines import UNLIMITED
 from tools.native.games import Grid, completing, open_columns
-from tools.native.twin import UNLIMITED
 
 SIZES = [(cols, rows) for cols in range(4, 8) for rows in range(4, 7)]
 

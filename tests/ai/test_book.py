@@ -13,8 +13,8 @@ from tools.book.check import Reader, disputes, is_right
 from tools.book.file import FORMAT, PAGE_BYTES, Contents, Reply
 from tools.book.positions import FULL_SIZE, SIZES, Size, Solver
 from tools.book.referee import SmallReferee, sign
+from tools.native.engines import native_engine
 from tools.native.games import Grid
-from tools.native.twin import native_engine
 
 BOOK = paths.BOOK.read_bytes()
 REPLIES = dict(file.replies_in(BOOK))

@@ -6,8 +6,8 @@ from connect4.analysis.engine import finish
 from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.ai.positions import game, move, quiet_position, result, solve
+from tools.native.engines import native_engine
 from tools.native.games import Grid
-from tools.native.twin import native_engine
 
 Engine = load_pure("firmware.ai.engine").Engine
 SLICE_NODES = load_pure("firmware.ai.search").SLICE_NODES

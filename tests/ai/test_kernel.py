@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from host_sim.runtime import load_pure
 from tests.ai.positions import SIZES, after, quiet_position, safe_columns, solve, true_score
 from tools.book.referee import sign
+from tools.native.engines import UNLIMITED
 from tools.native.games import Grid, completing, open_columns
-from tools.native.twin import UNLIMITED
 
 kernel = load_pure("firmware.ai.kernel")
 has_four = kernel._has_four

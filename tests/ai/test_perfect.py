@@ -6,8 +6,8 @@ from host_sim.runtime import load_pure
 from tests.ai.positions import SIZES, after, game, move, quiet_position, true_score
 from tools.bench.perfect import SKILLS, faults, opponent
 from tools.book.referee import sign
+from tools.native.engines import native_engine
 from tools.native.games import Computer, Grid, match, play, win_or_block
-from tools.native.twin import native_engine
 
 CAP_NODES = load_pure("firmware.ai.levels").CAP_NODES
 

@@ -1,4 +1,4 @@
-"""CPython, the C twin, the ARM code and the unix port agree in answers, nodes and steps."""
+"""CPython, Numba, the C twin, the ARM code and the unix port agree in answers, nodes and steps."""
 
 import json
 import shutil
@@ -6,14 +6,14 @@ import subprocess
 
 import pytest
 
-from host_sim import paths
+from host_sim import kernels, paths
 from host_sim.runtime import load_pure
 from tests.ai.positions import SIZES, quiet_position, result
 from tools.arm import timing
 from tools.arm.baseline import COMPILER, ArmTwin
 from tools.arm.kernel import ArmKernel
 from tools.arm.mpy import compile_native
-from tools.native.twin import native_engine
+from tools.native.engines import native_engine, twin_functions
 
 LEVELS = load_pure("firmware.ai").LEVELS
 Engine = load_pure("firmware.ai.engine").Engine
@@ -55,8 +55,14 @@ def on_cpython(engine):
     return found
 
 
-def test_the_c_twin_agrees(fast, on_cpython):
+def test_the_compiled_kernel_agrees(fast, on_cpython):
+    assert set(kernels.compiled()) == set(kernels.ENTRY_POINTS)
     assert results(fast, short_jobs()) == on_cpython
+
+
+def test_the_c_twin_agrees(on_cpython):
+    twin = kernels.runtime_with(twin_functions()).load("firmware.ai.engine")
+    assert results(twin.Engine(str(paths.BOOK)), short_jobs()) == on_cpython
 
 
 def test_the_arm_code_agrees(on_cpython):

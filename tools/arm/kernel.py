@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from host_sim import paths
+from host_sim.kernels import ENTRY_POINTS, runtime_with
 from tools.arm.core import Core
 from tools.arm.mpy import Module, compile_native
-from tools.native.twin import TABLE_BYTES, runtime_with
+from tools.native.engines import TABLE_BYTES
 
 # Stand-ins for the parts of MicroPython that viper code calls. An object is just its value. A
 # function object is three words: its code, its module, and whether it is assembler.
@@ -59,7 +60,7 @@ class Kernel(ABC):
         self._buffers: dict[int, int] = {}
 
     def engine(self, book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> Any:
-        runtime = runtime_with(lambda name: partial(self.call, name))
+        runtime = runtime_with({name: partial(self.call, name) for name in ENTRY_POINTS})
         return runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
 
     def call(self, name: str, *arguments: Any) -> int:

@@ -11,6 +11,7 @@ _PARTS = {
     "perfect": (),
     "coach": (),
     "review": ("image",),
+    "solver": (),
     "auto": (),
     "puzzles": (),
     "board": ("image", "rotary"),

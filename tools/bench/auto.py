@@ -10,9 +10,9 @@ from typing import Any
 from host_sim.runtime import load_pure
 from tools.arm.timing import run
 from tools.bench.people import HABITS, person
+from tools.native.engines import native_engine
 from tools.native.games import Computer, Player, match, play
 from tools.native.report import Figure, report
-from tools.native.twin import native_engine
 
 _strength = load_pure("firmware.game.progress")
 

@@ -14,9 +14,9 @@ from tools.bench.host import Host
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
+from tools.native.engines import native_engine
 from tools.native.games import Computer, everyone, match
 from tools.native.report import Figure, report
-from tools.native.twin import native_engine
 from tools.stress import limits
 
 _DETENTS = 120

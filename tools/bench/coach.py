@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from tools.arm.timing import Effort, run
 from tools.book.referee import Referee
+from tools.native.engines import TABLE_BYTES, native_engine
 from tools.native.games import everyone, play
 from tools.native.report import Figure, report
-from tools.native.twin import TABLE_BYTES, native_engine
 
 _FULL = 2
 

@@ -12,9 +12,9 @@ from tools.arm import timing
 from tools.bench.perfect import longest_reply
 from tools.book.referee import Referee
 from tools.native import pons
+from tools.native.engines import native_engine
 from tools.native.games import Computer, Grid, match, play, win_or_block
 from tools.native.report import Figure, report
-from tools.native.twin import native_engine
 
 LEVELS: tuple[str, ...] = load_pure("firmware.ai").LEVELS
 _GAMES = 200

@@ -12,9 +12,9 @@ from tools.arm import timing
 from tools.book import file
 from tools.book.positions import FULL_SIZE, SIZES, Size
 from tools.book.referee import Judge, Referee, referee_for
+from tools.native.engines import TABLE_BYTES, native_engine
 from tools.native.games import Computer, Player, Reply, everyone, match, open_columns
 from tools.native.report import Figure, report
-from tools.native.twin import TABLE_BYTES, native_engine
 
 # How often the referee plays its best, rather than anywhere.
 SKILLS = (1.0, 0.9, 0.75, 0.5, 0.0)

@@ -8,8 +8,8 @@ from connect4.puzzles import FILE, read_all
 from host_sim.runtime import load_pure
 from tools.arm.kernel import ArmKernel
 from tools.arm.timing import Spread, run
+from tools.native.engines import native_engine
 from tools.native.report import Figure, report
-from tools.native.twin import native_engine
 from tools.puzzles.lines import Answer, every_line
 
 _SAMPLE = 20

@@ -13,9 +13,9 @@ from host_sim.runtime import load_pure
 from tools.bench import review_on_pico
 from tools.book.referee import Referee
 from tools.emulator.board import stock_image
+from tools.native.engines import native_engine
 from tools.native.games import Computer, Player, open_columns, play, win_or_block
 from tools.native.report import Figure, report
-from tools.native.twin import native_engine
 
 _REVIEW = load_pure("firmware.coach.review")
 _RESULTS = {"win": 1, "draw": 0}

@@ -13,9 +13,9 @@ from tools.arm.core import HZ
 from tools.arm.kernel import ArmKernel, Kernel
 from tools.emulator.board import stock_image
 from tools.native import pons
+from tools.native.engines import TABLE_BYTES, UNLIMITED, native_engine
 from tools.native.games import Computer, play
 from tools.native.report import Figure, report
-from tools.native.twin import TABLE_BYTES, UNLIMITED, native_engine
 
 _PONS_NODES = {"Test_L2_R2": 20_210, "Test_L1_R1": 22_230}
 _TWIN_POSITIONS = 50

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tools.arm.timing import run
 from tools.book.file import FORMAT, Contents, Reply, moves_of
 from tools.book.positions import Position, Report, Solver
-from tools.native.twin import UNLIMITED, capped_engine
+from tools.native.engines import UNLIMITED, capped_engine
 
 EASY_NODES = 800  # a line is left after a proof of no more than this
 _TABLES = (16384, 32768)  # the budget holds with both

@@ -8,8 +8,8 @@ from pathlib import Path
 from tools.arm.timing import run
 from tools.book.file import Reply, moves_of
 from tools.book.positions import FULL_SIZE, Position, Solver
+from tools.native.engines import capped_engine, native_engine
 from tools.native.games import Grid, everyone
-from tools.native.twin import capped_engine, native_engine
 
 # Not those of the benchmarks, which would otherwise measure games that the book has seen.
 SEEDS = range(1000, 1008)

@@ -1,1 +1,1 @@
-"""C code for the desktop: a twin of the search kernel, for long runs."""
+"""Long runs on this computer: compiled engines, their games, and yardsticks in C."""

@@ -8,7 +8,7 @@ from typing import Any
 from connect4.puzzles import FILE, Puzzle, read_all
 from tools.book.referee import Referee
 from tools.native.compiler import CompilerError
-from tools.native.twin import native_engine
+from tools.native.engines import native_engine
 from tools.puzzles import file
 from tools.puzzles.check import faults
 from tools.puzzles.find import find, shape
