@@ -62,6 +62,7 @@ def test_a_position_is_pasted_analysed_and_copied(api, tab):
         page.get_by_label("Moves").fill(typed)
         page.keyboard.press("Enter")
         alert(page).to_contain_text("Move 3")
+    discs(page).to_have_count(5)
     expect(page.get_by_label("Column 5, loss")).to_be_visible()
     drop(page, "5")
     advice(page).to_contain_text("Yellow wins in 1 move with best play, in column 1")
