@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import Field
 
-from connect4.analysis import solver
 from connect4.web.api import PROBLEMS, Since
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
@@ -50,9 +49,8 @@ class Review(Answer):
     deciding: int | None = Field(description="The last move that changed the result")
 
     @classmethod
-    def of(cls, review: Any, cols: int) -> "Review":
-        """What the solver's review knows so far."""
-        found = solver.report(review)
+    def of(cls, found: dict, cols: int) -> "Review":
+        """From the solver's report, which may be of an unfinished review."""
         for note in found["notes"]:
             note["line"] = [f"{cell // cols}_{cell % cols}" for cell in note["line"]]
         return cls(**found)
@@ -101,14 +99,12 @@ def routes(link: Link, games: Games, hints: Hints, thinker: Thinker) -> APIRoute
         position = position_of(grid.moves, grid.cols, grid.rows)
         if position.over:
             raise Refusal(409, "GameOver", "after those moves the game is over")
-        work = thinker.run(lambda stop: solver.analyse(position, stop=stop))
-        return Analysis(**await while_wanted(request, work))
+        return Analysis(**await while_wanted(request, thinker.ask("analyse", position)))
 
     @router.get("/review")
     async def review(request: Request, grid: _Game) -> Review:
         """The mistakes of a game, finished or not."""
         game = position_of(grid.moves, grid.cols, grid.rows)
-        work = thinker.run(lambda stop: Review.of(solver.review(game, stop=stop), game.cols))
-        return await while_wanted(request, work)
+        return Review.of(await while_wanted(request, thinker.ask("review", game)), game.cols)
 
     return router

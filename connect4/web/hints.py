@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from connect4.analysis import Position, solver
+from connect4.analysis import Position
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
 from connect4.web.models import Record
@@ -35,13 +35,12 @@ class Hints:
         return hint
 
     async def _search(self, position: Position, prove: bool) -> dict[str, Any]:
-        run = self._thinker.run
         if prove:
-            return await run(lambda stop: solver.hint(position, stop=stop))
+            return await self._thinker.ask("hint", position)
         try:
-            return await run(lambda stop: solver.hint(position, stop=stop), _PROOF_S)
+            return await self._thinker.ask("hint", position, _PROOF_S)
         except TooHard:
-            return await run(lambda stop: solver.hint(position, _GUESS_NODES, stop))
+            return await self._thinker.ask("hint", position, max_nodes=_GUESS_NODES)
 
     async def _count_once(self, asked_about: Record) -> None:
         """To ask again before the next move, as for a guess's proof, is the same hint."""

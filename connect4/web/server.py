@@ -73,9 +73,7 @@ def _application(
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         tasks = [asyncio.create_task(job) for job in (link.run(), hub.beat())]
-        thinker.open()
         yield
-        thinker.close()
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)

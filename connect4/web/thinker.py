@@ -1,18 +1,17 @@
-"""Runs the desktop solver in threads, so that the event loop never waits for a search."""
+"""Puts the server's questions to the solver, and stops those that nobody waits for."""
 
 import asyncio
-import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from fastapi import Request
 
 from connect4.analysis import Position, solver
+from connect4.web import solver_process
 from connect4.web.errors import Refusal
 from connect4.web.models import limits
+from connect4.web.solver_process import AT_ONCE, SolverFailed
 
-_AT_ONCE = 6  # so that a hint need not wait for four analyses
 _PATIENCE_S = 600.0
 
 Result = TypeVar("Result")
@@ -20,39 +19,41 @@ Result = TypeVar("Result")
 
 class Thinker:
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(_AT_ONCE, "search")
-        self._running: set[threading.Event] = set()
-
-    def open(self) -> None:
-        self._prepared = asyncio.get_running_loop().run_in_executor(self._pool, solver.prepare)
+        self._stops: set[Callable[[], None]] = set()
+        solver_process.shared()  # it loads while the board starts
 
     def stop_all(self) -> None:
-        for stop in self._running:
-            stop.set()
+        for stop in self._stops:
+            stop()
 
-    def close(self) -> None:
-        self.stop_all()
-        self._pool.shutdown(wait=False, cancel_futures=True)
-
-    async def run(
-        self, search: Callable[[threading.Event], Result], patience_s: float | None = None
-    ) -> Result:
-        """`search` gets an event, which is set as soon as this wait ends for any reason."""
-        await asyncio.shield(self._prepared)
-        if len(self._running) >= _AT_ONCE:
-            raise Refusal(429, "Busy", f"the server works on {_AT_ONCE} questions at most")
-        stop = threading.Event()
-        self._running.add(stop)
+    async def ask(
+        self, name: str, position: Position, patience_s: float | None = None, **options: object
+    ) -> Any:
+        """The answer of that function of the solver. Raises Refusal."""
         try:
+            process = solver_process.shared()
+            await asyncio.wrap_future(process.prepared)
             async with asyncio.timeout(patience_s or _PATIENCE_S):
-                return await asyncio.get_running_loop().run_in_executor(self._pool, search, stop)
+                return await self._answer(process, name, position, options)
         except TimeoutError:
             raise TooHard from None
         except solver.Stopped:
             raise Refusal(503, "Stopping", "the server is stopping") from None
+        except SolverFailed as error:
+            raise Refusal(502, "SolverFault", f"the solver failed: {error}") from None
+
+    async def _answer(
+        self, process: solver_process.SolverProcess, name: str, position: Position, options: dict
+    ) -> Any:
+        if len(self._stops) >= AT_ONCE:
+            raise Refusal(429, "Busy", f"the server works on {AT_ONCE} questions at most")
+        id, answer = process.ask(name, position, **options)
+        self._stops.add(stop := lambda: process.stop(id))
+        try:
+            return await asyncio.wrap_future(answer)
         finally:
-            stop.set()
-            self._running.remove(stop)
+            self._stops.remove(stop)
+            stop()
 
 
 class TooHard(Refusal):

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Path, Request
 from pydantic import Field
 
 from connect4 import puzzles
-from connect4.analysis import solver
 from connect4.web.api import PROBLEMS
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
@@ -79,7 +78,7 @@ def routes(link: Link, thinker: Thinker) -> APIRouter:
         except ValueError as error:
             raise Refusal(422, "BadArgument", str(error)) from None
         left = discs - len(played) // 2 - 1
-        work = thinker.run(lambda stop: solver.judge_puzzle(position, left))
+        work = thinker.ask("judge_puzzle", position, discs_left=left)
         verdict, reply = await while_wanted(request, work)
         if verdict == "solved" and link.version:
             await link.call_long("answer_puzzle", number - 1, played)  # it notes that, unsearched

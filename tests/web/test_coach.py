@@ -2,18 +2,18 @@
 
 import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
 
-from connect4.analysis import solver
-from connect4.web import hints, link, thinker
+from connect4.analysis.solver import Stopped
+from connect4.web import hints, link, solver_process, thinker
 from connect4.web.background import serving
 from connect4.web.wire import request_line
-from tests.web.rig import ScriptedWire, eventually
+from tests.web.rig import PATIENCE_S, ScriptedWire, eventually
 
-HARD_MOVES = "1177117"  # on 7x5: beyond the book, and many millions of nodes
-HARD = f"/analysis?rows=5&moves={HARD_MOVES}"
+HARD = "/analysis?cols=6&moves=16"  # its distances take some 50 million nodes
 
 
 @pytest.mark.parametrize(
@@ -102,31 +102,23 @@ def test_the_board_searches_for_nothing_and_counts_a_hint_once(pico, cabled):
 
 
 def test_a_slow_proof_gives_a_guess_first(api, monkeypatch):
-    monkeypatch.setattr(hints, "_PROOF_S", 0.01)
-    game = api.start(moves=HARD_MOVES, rows=5)
+    monkeypatch.setattr(hints, "_PROOF_S", 1e-6)
+    game = api.start(moves="1177117", rows=5)
     assert api.post(game + "/hint").json()["proven"] is False
     assert api.read(game)["hints"] == 1
 
 
 @pytest.fixture
-def searches(monkeypatch):
-    """The analyses under way. Each starts again and again, so that only a stop ends it."""
-    running, analyse = [], solver.analyse
-
-    def noted(position, stop):
-        running.append(stop)
-        try:
-            while True:
-                analyse(position, stop=stop)
-        finally:
-            running.remove(stop)
-
-    monkeypatch.setattr(solver, "analyse", noted)
-    return running
+def searches():
+    """The questions that the solver's process has not answered."""
+    process = solver_process.shared()
+    process.prepared.result()
+    eventually(lambda: not process.unanswered)
+    return process.unanswered
 
 
 def test_long_work_holds_up_no_move_and_ends_when_its_client_leaves(api, searches, monkeypatch):
-    monkeypatch.setattr(thinker, "_AT_ONCE", 2)
+    monkeypatch.setattr(thinker, "AT_ONCE", 2)
     game = api.start(level="beginner")
     with ExitStack() as clients:
         for _ in range(2):
@@ -139,7 +131,8 @@ def test_long_work_holds_up_no_move_and_ends_when_its_client_leaves(api, searche
         refused = api.get(HARD)
         assert (refused.status_code, refused.json()["error"]) == (429, "Busy")
         assert refused.headers["retry-after"]
-    eventually(lambda: not searches)
+        answers = list(searches.values())
+    assert [type(answer.exception(PATIENCE_S)) for answer in answers] == [Stopped, Stopped]
 
 
 def test_work_that_takes_too_long_is_stopped(api, searches, monkeypatch):
@@ -155,6 +148,15 @@ def test_ending_the_server_stops_its_searches(searches):
         eventually(lambda: searches)
     with client:
         assert b"Stopping" in client.makefile("rb").read()
+
+
+def test_a_solver_that_was_killed_is_started_again(api, searches):
+    with ThreadPoolExecutor() as pool:
+        lost = pool.submit(api.get, HARD)
+        eventually(lambda: searches)
+        solver_process.shared()._process.kill()
+        assert lost.result().json()["error"] == "SolverFault"
+    assert api.read("/analysis?moves=121212")["line"] == [0]
 
 
 def test_firmware_1_1_counts_by_a_hint_of_its_own(pico, cabled, monkeypatch):
