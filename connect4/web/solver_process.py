@@ -20,7 +20,7 @@ from connect4.analysis import Position, solver
 from host_sim import paths
 
 AT_ONCE = 6  # so that a hint need not wait for four analyses
-_NICENESS = 19
+_NICENESS = 5  # much more would starve it on a busy machine
 
 _QUESTIONS: dict[str, Callable[..., Any]] = {
     "prepare": lambda position, stop: solver.prepare(),
