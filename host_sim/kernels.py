@@ -19,6 +19,7 @@ Functions = Mapping[str, Callable[..., Any]]
 _KERNEL_FILE = paths.FIRMWARE / "ai" / "kernel.py"
 _COMPILING = "Compiling the search for this computer. That takes some seconds, and is done once."
 _SLOW = "The search is over 100 times slower without Numba (pip install numba): {}."
+_UNUSABLE = (ImportError, OSError)  # the second is a library of Numba's that cannot be loaded
 
 _compiling = threading.Lock()
 
@@ -57,7 +58,7 @@ def _compiled(source: Path, names: tuple[str, ...]) -> Functions:
         if code is None:
             _say_once(_COMPILING)
             code = machine_code.compile()
-    except ImportError as error:
+    except _UNUSABLE as error:
         _say_once(_SLOW.format(str(error).partition("\n")[0].rstrip(".")))
         return {}
     return machine_code.load(code)
@@ -67,7 +68,7 @@ def _compiled(source: Path, names: tuple[str, ...]) -> Functions:
 def _cached() -> Functions:
     try:
         machine_code = MachineCode({KERNEL: _KERNEL_FILE}, ENTRY_POINTS)
-    except ImportError:
+    except _UNUSABLE:
         return {}
     code = machine_code.cached()
     return machine_code.load(code) if code else {}

@@ -99,7 +99,17 @@ class Prover:
                 if not self.reaches(moves + bytes([col]), 257 - goal):
                     return col
             return None
+        if DRAW < goal <= WIN + 2 - left % 2:
+            goal = DRAW + 1  # any win will do, so the follow-up rule can prove it
         return self._search(goal, safe & columns)
+
+    def column_keeping(self, moves: bytes, score: int) -> int:
+        """A column that gets `score`, which is the position's. So the last one needs no proof."""
+        room, wins, safe = self.sort_columns(moves)
+        columns = wins or safe or room
+        last = _members(columns, self.cols)[-1]
+        found = self.column_reaching(moves, score, columns ^ 1 << last)
+        return last if found is None else found
 
     @cached_property
     def _opening(self) -> opening.Opening:

@@ -37,6 +37,8 @@ def review(
                 found.answer(*_solve_as_board(moves, game, nodes, watch))
                 continue
             # The review asks one at a time, from the end. Start on all that it may yet ask.
+            for count in [count for count in answers if count > len(moves)]:
+                answers.pop(count).cancel()
             for count in range(len(moves), -1, -1):
                 if count not in answers and (count == len(moves) or _is_open(found, count)):
                     job = _solve, moves[:count], game, last_round, limit, watch

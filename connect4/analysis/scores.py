@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable
 
-from connect4.analysis.prover import ALL_COLUMNS, DRAW, NO_LIMIT, WIN, OutOfNodes, Prover
+from connect4.analysis.prover import DRAW, NO_LIMIT, WIN, OutOfNodes, Prover
 
 _FIRST_SHARES = 64  # under a limit, each column first gets one such share of the nodes
 
@@ -90,9 +90,7 @@ def best_line(prover: Prover, moves: bytes, first: int, score: int) -> list[int]
     with contextlib.suppress(OutOfNodes):
         while len(moves) + len(line) < prover.cols * prover.rows - free_at_end:
             score = 256 - score
-            col = prover.column_reaching(moves + bytes(line), score, ALL_COLUMNS)
-            assert col is not None, "some move keeps a position's score"
-            line.append(col)
+            line.append(prover.column_keeping(moves + bytes(line), score))
         return line
     return []
 

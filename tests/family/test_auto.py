@@ -81,7 +81,7 @@ def test_every_move_is_legal_and_no_win_is_passed_over(fast, cols, rows):
         assert play(checked, checked, cols, rows).over
 
 
-def test_the_firmwares_kernel_plays_as_the_twin_does(engine, fast):
+def test_the_plain_kernel_plays_as_the_compiled_one_does(engine, fast):
     for strength in range(0, 70, 7):
         moves = game("445326")
         assert reply(engine, moves, strength, 5) == reply(fast, moves, strength, 5)

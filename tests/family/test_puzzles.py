@@ -52,7 +52,7 @@ def test_every_puzzle_can_be_won_in_time_and_every_try_is_answered(fast):
         assert None not in [a.right for a in answers]
 
 
-def test_the_firmwares_kernel_answers_as_the_twin_does(engine, fast):
+def test_the_plain_kernel_answers_as_the_compiled_one_does(engine, fast):
     assert list(every_line(engine, *ALL[100])) == list(every_line(fast, *ALL[100]))
 
 

@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import statistics
 import subprocess
 import sys
 import time
@@ -16,7 +17,8 @@ from connect4.analysis.prover import ALL_COLUMNS, borrowed
 from host_sim import kernels, paths
 from host_sim.runtime import load_pure
 from tools.book.referee import Referee
-from tools.native.engines import TABLE_BYTES, twin_functions
+from tools.native.engines import TABLE_BYTES, native_engine, twin_functions
+from tools.native.games import everyone, play
 from tools.native.report import Figure, report
 
 _MOST_DISCS = 18
@@ -24,6 +26,7 @@ _BANDS = (range(0, 6), range(6, 12), range(12, 15), range(15, 19))
 _RACE_NODES = 2_000_000
 _RACE_HEATS = 10
 _OPENINGS_CHECKED = 200
+_GAMES = 200
 _HARD = "444441111177"
 # Each with the seconds that it may take.
 _COMMANDS = (
@@ -93,12 +96,8 @@ def beside_bitbully(positions: list[Position]) -> Iterator[Figure]:
         count = sum(len(position.moves) in band for position in positions)
         mine, other = (1000 * sum(each[discs] for discs in band) / count for each in (ours, theirs))
         yield Figure(f"  {band[0]} to {band[-1]} discs: mean", f"{mine:.1f} ms to {other:.1f} ms")
-    whole_times.sort()
-    median, most = whole_times[len(whole_times) // 2], whole_times[-1]
-    yield Figure(
-        "  with the line: all; median; most",
-        f"{sum(whole_times):.1f} s; {median:.3f} s; {most:.2f} s",
-    )
+    yield Figure("  with the line too", f"{sum(whole_times) / sum(theirs):.2f} times")
+    yield Figure("    median; most", _median_and_most(whole_times))
     yield Figure("  answers that differ", f"{differing} of {len(positions)}", "none", not differing)
     yield Figure("  lines that end otherwise", str(bad_lines), "none", not bad_lines)
 
@@ -118,6 +117,27 @@ def opening_against_search(chance: random.Random) -> Figure:
         wrong += reached[0] is None or reached[1] is not None
     value = f"{wrong} of {_OPENINGS_CHECKED}"
     return Figure("opening scores that our search disputes", value, "none", not wrong)
+
+
+def reviews(chance: random.Random) -> Iterator[Figure]:
+    players, times = everyone(native_engine(), chance.randrange(10**6)), []
+    mistakes = unexplained = unknown = 0
+    for _ in range(_GAMES):
+        game = Position(play(chance.choice(players), chance.choice(players)).moves)
+        review, seconds = _timed(partial(solver.review, game))
+        times.append(seconds)
+        notes = [note for note in solver.report(review)["notes"] if note["gave_up"]]
+        mistakes += len(notes)
+        unexplained += sum(note["better"] is None for note in notes)
+        unknown += len(game.moves) - solver.judged(review)
+    yield Figure(f"reviews of {_GAMES} games: median; most", _median_and_most(times))
+    yield Figure("  moves not judged", str(unknown), "none", not unknown)
+    value = f"{unexplained} of {mistakes}"
+    yield Figure("  mistakes with no better move", value, "none", not unexplained)
+
+
+def _median_and_most(times: list[float]) -> str:
+    return f"{statistics.median(times):.3f} s; {max(times):.2f} s"
 
 
 def beside_c() -> Figure:
@@ -163,6 +183,7 @@ def measure(count: int, seed: int) -> Iterator[Figure]:
         [random_position(chance, n % (_MOST_DISCS + 1)) for n in range(count)]
     )
     yield opening_against_search(chance)
+    yield from reviews(chance)
 
 
 def main(argv: list[str]) -> int:

@@ -1,4 +1,4 @@
-/* The kernel of firmware/ai in C, for runs that would take Python days.
+/* The kernel of firmware/ai in C: the yardstick of its speed, on ARM and on this computer.
  *
  * It works on the same stack and table, and the tests hold it to the same node counts. The
  * explanations are in the original, kernel.py.
