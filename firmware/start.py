@@ -91,7 +91,6 @@ def _show_menu(app: "Base", settings: "Settings", panel: "Panel") -> "Ui":
     with loader.Scope():
         store = FlashStore(log)
         knob = _make_knob(values)
-    settings.with_room = store.with_room
     games = KnobGames(store)
     games.on_fault = app.faults.record
     games.listeners.append(change_logger(log))

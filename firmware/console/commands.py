@@ -169,7 +169,7 @@ class _Commands:
         self._setting(key)
         yield ""
         saved = self._service.set_settings({key: value.strip('"')})
-        notes = "" if saved else ", but is not saved"
+        notes = "" if saved else ", but is not saved yet"
         if options.plain(key) in options.NEED_RESTART:
             notes += ", from the next power-up"
         yield "ok: " + self._setting(key) + notes

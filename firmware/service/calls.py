@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MAX_JOBS = const(4)
 # The free heap that a job needs to start, and that the largest screen or call needs.
 _JOB_BYTES = const(14_000)
-_OTHERS_BYTES = const(17_000)
+_OTHERS_BYTES = const(21_000)
 _RETRY_MS = const(500)
 _MAX_TRIES = const(20)
 

@@ -10,6 +10,9 @@ from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
     from firmware.coach.replies import Replies
     from firmware.service.board import BoardCalls
     from firmware.service.calls import Calls
@@ -43,6 +46,7 @@ class Service:
         self._replies = replies
         self._supervisor = supervisor
         self._uptime = uptime
+        parts.settings.with_room = self._with_room
 
     @property
     def board(self) -> "BoardCalls":
@@ -86,6 +90,11 @@ class Service:
         except ValueError as error:
             raise errors.BadArgument(str(error))
         return self._parts.settings.save()
+
+    def _with_room(self, write: "Callable[[], Any]") -> "Any":
+        """Saving the settings takes the most code of all that the knob can ask for."""
+        self.calls.make_way()
+        return self._parts.store.with_room(write)
 
     async def begin_call(self) -> None:
         await self.settle()

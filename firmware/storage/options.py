@@ -1,7 +1,5 @@
 """Every setting: its key, its default, the values that it takes, and what a typed one means."""
 
-from array import array
-
 from firmware.game.record import AUTO, LEVELS
 
 TYPE_CHECKING = False
@@ -31,11 +29,6 @@ _TIMING = "timing"
 _MAP = "map"
 
 _MAX_LEDS = 256
-_MAP_TAKES = (
-    "must be up to 256 LED numbers from 0 to 255, runs such as 6-0, or -1 for no LED; or none"
-)
-_ZERO, _DASH = b"0-"
-_SEPARATORS = tuple(b" \t,;[](){}")  # MicroPython finds a number in a tuple, but not in bytes
 
 # key: (default, kind[, a word that switches it off, and what that stands for])
 # The kind is a range, a tuple of names, or one of the four above.
@@ -123,7 +116,9 @@ def parse(key: str, raw: object) -> "Any":
     if isinstance(raw, list) and kind is _TIMING:
         raw = ",".join([_flat(item) for item in raw[:5]])
     if kind is _MAP:
-        return _parse_map(raw)
+        from firmware.storage import led_map
+
+        return led_map.parse(raw)
     raw = _flat(raw)
     text = plain(raw)
     if len(option) > 2 and text in (option[2], "off", "none", "null", "false", str(option[3])):
@@ -166,14 +161,18 @@ def parse(key: str, raw: object) -> "Any":
 
 def shape_fault(values: "dict[str, Any]") -> tuple[str, tuple[str, ...]] | None:
     """What is wrong with the panel's settings taken together, and the keys to give up for it."""
-    width, height, led_map = values["panel_width"], values["panel_height"], values["led_map"]
+    width, height = values["panel_width"], values["panel_height"]
     panel = f"a panel of {width}x{height}"
     if width * height > _MAX_LEDS:
         return panel + " has more than 256 LEDs", ("panel_width", "panel_height")
     if values["panel_chain"] != "none" and (width % 8 or height % 8):
         return panel + " is not made of 8x8 ones, so panel_chain must be none", ("panel_chain",)
-    if led_map and (count := len(leds(led_map))) != width * height:
-        return f"{panel} needs a led_map of {width * height}, not {count}, or none", ("led_map",)
+    if values["led_map"]:
+        from firmware.storage import led_map
+
+        count, needed = len(led_map.leds(values["led_map"])), width * height
+        if count != needed:
+            return f"{panel} needs a led_map of {needed}, not {count}, or none", ("led_map",)
     return None
 
 
@@ -189,72 +188,3 @@ def _whole(text: str) -> int:
     except ValueError:
         return -1
     return int(number) if 0 <= number < 100_000 and number % 1 == 0 else -1
-
-
-def _parse_map(raw: object) -> str | None:
-    """A `led_map` from what was typed, or from a list of numbers or of rows.
-
-    It is kept as text, in which 3-6 stands for 3,4,5,6, so no list of 256 objects is ever made.
-    """
-    word = raw.strip("[]() ").lower() if isinstance(raw, str) and len(raw) < 10 else raw
-    if word is None or word is False or word in ("none", "off", "null", "false", "", []):
-        return None
-    found = array("h")
-    for row in raw if isinstance(raw, list) else (raw,):
-        for item in row if isinstance(row, list) else (row,):
-            if type(item) not in (int, str):
-                raise ValueError(_MAP_TAKES)
-            _read_map(str(item), found)
-    seen = bytearray(_MAX_LEDS)
-    for led in found:
-        if led >= 0:
-            if seen[led]:
-                raise ValueError(f"must be a list that names LED {led} only once")
-            seen[led] = 1
-    if not any(seen):
-        raise ValueError(_MAP_TAKES)
-    return _as_runs(found)
-
-
-def _as_runs(found: "array[int]") -> str:
-    text, at = bytearray(), 0
-    while at < len(found):
-        first, end = found[at], at + 1
-        step = 1 if end < len(found) and found[end] > first else -1
-        while end < len(found) and first >= 0 and 0 <= found[end] == found[end - 1] + step:
-            end += 1
-        text.extend((f",{first}-{found[end - 1]}" if end > at + 1 else f",{first}").encode())
-        at = end
-    return str(memoryview(text)[1:], "utf-8")
-
-
-def leds(text: str) -> "array[int]":
-    """For each spot of the panel, the number of its LED in a `led_map`, or -1 for none."""
-    found = array("h")
-    _read_map(text, found)
-    return found
-
-
-def _read_map(text: str, found: "array[int]") -> None:
-    first, number, dash = -1, -1, False  # of the entry so far; -1 is no digit yet
-    for byte in text.encode() + b",":
-        if _ZERO <= byte <= _ZERO + 9:
-            number = max(0, number) * 10 + byte - _ZERO
-        elif byte == _DASH and not dash:
-            first, number, dash = number, -1, True
-        elif byte not in _SEPARATORS:
-            raise ValueError(_MAP_TAKES)
-        elif dash and (number < 0 or first < 0 and number != 1):  # neither a run nor -1
-            raise ValueError(_MAP_TAKES)
-        elif number >= 0:
-            if not dash:
-                found.append(number)
-            elif first < 0:
-                found.append(-1)
-            else:
-                step = 1 if first < number else -1
-                for led in range(first, number + step, step):
-                    found.append(led)
-            first, number, dash = -1, -1, False
-        if number >= _MAX_LEDS or len(found) > _MAX_LEDS:
-            raise ValueError(_MAP_TAKES)

@@ -50,6 +50,8 @@ class Settings:
                 self.trouble = f"settings.json is not being saved: the flash fails ({error})"
                 self._log.warning(self.trouble)
             return False
+        except MemoryError:
+            return False  # the clock calls again, when less code may be loaded
         self._unsaved.clear()
         self.trouble = None
         if self.problems:

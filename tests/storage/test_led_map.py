@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware.storage import options
-from firmware.storage.options import leds
+from firmware.storage.led_map import leds
 from tests.storage.test_settings_file import Disk
 
 SCATTERED = [spot * 37 % 256 for spot in range(256)]
