@@ -101,9 +101,10 @@ def _settings(board: Remote) -> Iterator[Finding]:
         return
     firmware, complaints = Runtime({"json": json}), []
     options = firmware.load("firmware.storage.options")
+    checks = firmware.load("firmware.storage.checks")
     text = firmware.load("firmware.storage.settings_text")
     given = text.read(io.BytesIO(board.read("/settings.json")), complaints.append)
-    if shared := options.shared_pin({key: row[0] for key, row in options.OPTIONS.items()} | given):
+    if shared := checks.shared_pin({key: row[0] for key, row in options.OPTIONS.items()} | given):
         complaints.insert(0, " and ".join(shared) + " are the same pin")
     described = ", ".join(options.describe(key, value) for key, value in given.items())
     yield Finding(OK, described or "the defaults")

@@ -4,7 +4,7 @@ import asyncio
 
 from micropython import const
 
-from firmware.game import GameError
+from firmware.game.errors import NO_ROOM, Busy, GameError
 from firmware.system import json_in
 from firmware.system.json_out import pieces, to_json
 
@@ -82,10 +82,16 @@ class Rpc:
         """Answer a line that cannot be carried out, with its id if that much of it is sound."""
         self._post_error(json_in.find_id(line), code, why)
 
+    def put_off(self, line: bytes) -> None:
+        """Answer a request that there is no heap to read. Nothing has been carried out."""
+        self._post_error(json_in.find_id(line[:_LONG_BYTES]), Busy.code, NO_ROOM, "Busy")
+
     async def answer(self, line: bytes, noisy: bool) -> None:
         """Noise gets no parse error."""
         try:
             request = json_in.parse(line)
+        except MemoryError:
+            return self.put_off(line)
         except json_in.TooLarge as error:
             return self.refuse(line, _INVALID_REQUEST, str(error))
         except ValueError as error:

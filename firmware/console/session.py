@@ -7,7 +7,7 @@ from micropython import const
 
 from firmware.console import MAX_REQUEST
 from firmware.console.rpc import INTERNAL_ERROR, PARSE_ERROR, Rpc
-from firmware.game.errors import GameError, is_text
+from firmware.game.errors import NO_ROOM, GameError, is_text
 from firmware.system import loader
 
 TYPE_CHECKING = False
@@ -52,8 +52,11 @@ class _LineReader:
 
     def take(self) -> bytes:
         """The whole line. Its copy takes the place of a borrowed buffer until `clear`."""
-        self._buffer = line = self.typed()
-        return line
+        try:
+            self._buffer = self.typed()
+        except MemoryError:
+            self._buffer, self.length, self.fault = bytes(self._usual), _MAX_COMMAND, NO_ROOM
+        return self._buffer
 
     def clear(self) -> None:
         self._buffer, self.length, self.fault = self._usual, 0, None
@@ -77,11 +80,15 @@ class _LineReader:
                 return False
             self.is_request = byte == _OPEN_OBJECT or byte == _OPEN_LIST
         if byte < _SPACE or length == len(self._buffer):
-            self.skipping = True  # also if there is no heap for what follows
+            self.skipping = True
             if byte < _SPACE or length == MAX_REQUEST or not self.is_request:
                 self.fault = "that is not text" if byte < _SPACE else f"a line takes {length} bytes"
                 return True
-            longer = bytearray(MAX_REQUEST)  # borrowed until the line's end
+            try:
+                longer = bytearray(MAX_REQUEST)  # borrowed until the line's end
+            except MemoryError:
+                self.fault = NO_ROOM
+                return True
             longer[:length] = self._usual
             self._buffer, self.skipping = longer, False
         self._buffer[length] = byte
@@ -190,7 +197,9 @@ class Session:
         self._port.post("refused: an internal error; the log has the traceback")
 
     def _refuse(self, why: str, code: int) -> None:
-        if self._lines.is_request:
+        if why is NO_ROOM:
+            self._rpc.put_off(self._lines.typed())
+        elif self._lines.is_request:
             self._rpc.refuse(self._lines.typed(), code, why)
         else:
             self._port.post("refused: " + why)

@@ -136,7 +136,7 @@ class Calls:
                 return POLL_MS
             job.tries, job.rest_ms = job.tries + 1, _RETRY_MS
             if job.tries > _MAX_TRIES:
-                raise errors.Busy("the board has no memory to spare for that now")
+                raise errors.Busy(errors.NO_ROOM)
             if loader.is_short_of(_JOB_BYTES):
                 return POLL_MS
         with self._scope:

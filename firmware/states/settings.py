@@ -127,9 +127,9 @@ class Screen(State):
         self._index, self._unsaved = index, True
         value: Any = self._choices[index]
         if self._key == "size":
-            self.parts.settings.change({"cols": value[0], "rows": value[1]})
+            self.parts.settings.put({"cols": value[0], "rows": value[1]})
         else:
-            self.parts.settings.change({self._key: value})
+            self.parts.settings.put({self._key: value})
         self._tell()
 
     def _tell(self) -> None:

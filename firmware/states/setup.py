@@ -147,7 +147,7 @@ class Screen(State):
         self.say("setup: trying " + (said or _describe(tried)))
 
     def _finish(self) -> None:
-        self.parts.settings.change(self._found)
+        self.parts.settings.put(self._found)
         self.parts.settings.save()
         self.say("setup: done, " + _describe(self._found))
         self.leave("back")

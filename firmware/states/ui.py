@@ -76,6 +76,7 @@ class Ui:
     def open(self) -> None:
         self.resume()
         self.call_up("back")
+        self._arrive()
         self._draw()
 
     def resume(self) -> None:
@@ -86,10 +87,13 @@ class Ui:
         self._last_ms = ticks_ms()
 
     def call_up(self, reason: str, game: "Game | None" = None) -> None:
-        """Change the screen from outside, which counts as input."""
+        """Change the screen from outside, which counts as input.
+
+        It comes with the next frame, when the caller's code has left the heap.
+        """
         self._hand.idle_ms = 0
         self._name_next(reason, game)
-        self._arrive()
+        self._entered.set()
 
     def describe(self) -> dict:
         state = self.state

@@ -31,11 +31,14 @@ class Settings:
 
     def change(self, changes: "dict[str, Any]") -> None:
         """Put all of the changes in force, or raise ValueError and none. `save` keeps them."""
-        from firmware.storage import options
+        from firmware.storage import checks
 
-        checked = options.checked(changes, self.values)
-        self.values.update(checked)
-        self._unsaved.update(checked)
+        self.put(checks.checked(changes, self.values))
+
+    def put(self, changes: "dict[str, Any]") -> None:
+        """As `change`, for values that the firmware itself has offered."""
+        self.values.update(changes)
+        self._unsaved.update(changes)
         for listener in self.listeners:
             listener()
 

@@ -19,19 +19,21 @@ _EMPTY = b"{\n}\n"
 
 def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]") -> None:
     """Put what can be used into `values`, and complain of the rest."""
+    from firmware.storage import checks
+
     try:
         given = _plain_json(files.start_of(path, _MAX_PLAIN_BYTES))
-        values.update({key: options.parse(key, given[key]) for key in given})
+        values.update({key: checks.parse(key, given[key]) for key in given})
     except ValueError:
         with open(path, "rb") as file:
             from firmware.storage import settings_text
 
             values.update(settings_text.read(file, complain))
-    while shared := options.shared_pin(values):
+    while shared := checks.shared_pin(values):
         complain(f"{shared[0]} and {shared[1]} are both GP{values[shared[0]]}; using the defaults")
         for key in shared:
             values[key] = options.OPTIONS[key][0]
-    while fault := options.shape_fault(values):
+    while fault := checks.shape_fault(values):
         complain(f"{fault[0]}; {' and '.join(fault[1])} ignored")
         for key in fault[1]:
             values[key] = options.OPTIONS[key][0]

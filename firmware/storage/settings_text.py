@@ -5,7 +5,7 @@ import json
 
 from micropython import const
 
-from firmware.storage import options
+from firmware.storage import checks, options
 from firmware.storage.settings_tokens import KEY, MAX_LENGTH, MAX_TOKENS, QUOTED, WORD, Tokens
 
 TYPE_CHECKING = False
@@ -84,7 +84,7 @@ class _Document:
             name = f"line {line}: {json.dumps(key[:40])}"
             key = options.plain(key)
             try:
-                value = options.parse(key, _text(value))
+                value = checks.parse(key, _text(value))
             except ValueError as error:
                 complain(f"{name} {error}; ignored")
                 continue

@@ -4,10 +4,11 @@ The simulator has no heap, so these tests raise the MemoryErrors and set the fre
 """
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
-from tests.player import HARD_TO_PROVE, YELLOW_WINS
+from tests.player import HARD_TO_PROVE, YELLOW_WINS, Refused
 
 
 def loaded(board):
@@ -137,3 +138,25 @@ def test_a_fault_is_saved_as_soon_as_there_is_heap_for_that(board):
     board.wait(300)
     assert b"MemoryError: no gap" in board.files()["crash.txt"]
     assert board.log().count("no gap") == 1
+
+
+def test_a_request_that_there_is_no_heap_to_read_is_refused_as_busy(board):
+    module(board, "system.json_in").json = SimpleNamespace(loads=read_only_short_json)
+    with pytest.raises(Refused) as refusal:
+        board.call("create_game", "😀" * 32, "😀" * 20, "red")
+    assert refusal.value.name == "Busy"
+    assert board.call("list_games")["total"] == 0
+
+
+def read_only_short_json(text):
+    return out_of_heap() if len(text) > 200 else json.loads(text)
+
+
+def test_settings_that_there_is_no_heap_to_save_are_saved_later(board):
+    store = board.chip.app.parts.store
+    store.with_room = out_of_heap
+    assert "not saved yet" in board.ask("set level hard")
+    del store.with_room
+    board.wait(6000)
+    board.cut()
+    assert board.setting("level") == "hard"

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware.storage.options import OPTIONS, parse
+from firmware.storage.checks import parse
+from firmware.storage.options import OPTIONS
 from host_sim.paths import ROOT
 from host_sim.runtime import Runtime
 
