@@ -1,14 +1,12 @@
 """Whether settings that came from outside can be used, and what a typed value means."""
 
-from micropython import const
-
 from firmware.storage import options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_MAX_LEDS = const(256)
+_MAX_LEDS = 256
 
 
 def shared_pin(values: "dict[str, Any]") -> tuple[str, str] | None:

@@ -2,9 +2,7 @@
 
 from array import array
 
-from micropython import const
-
-_MAX_LEDS = const(256)
+_MAX_LEDS = 256
 _MAP_TAKES = (
     "must be up to 256 LED numbers from 0 to 255, runs such as 6-0, or -1 for no LED; or none"
 )

@@ -153,10 +153,10 @@ def read_only_short_json(text):
 
 
 def test_settings_that_there_is_no_heap_to_save_are_saved_later(board):
-    store = board.chip.app.parts.store
-    store.with_room = out_of_heap
+    settings = board.chip.app.parts.settings
+    with_room, settings.with_room = settings.with_room, out_of_heap
     assert "not saved yet" in board.ask("set level hard")
-    del store.with_room
+    settings.with_room = with_room
     board.wait(6000)
     board.cut()
     assert board.setting("level") == "hard"
