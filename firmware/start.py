@@ -56,7 +56,7 @@ def build(app: "Base", may_skip: bool) -> str | None:
     with loader.Scope():
         settings = Settings(app.log)
         app.panel = panel = Panel(settings.values, app.log)
-        settings.listeners.append(panel.configure)
+        settings.listeners.append(panel.on_settings)
         if may_skip and (why := _why_skip(app, settings.values)):
             return why
     ui = _show_menu(app, settings, panel)

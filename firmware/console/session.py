@@ -184,9 +184,9 @@ class Session:
             if isinstance(result, Exception):
                 return self._tell(result)
             self._service.calls.make_way()
-            from firmware.console import commands
+            from firmware.console.game_commands import in_words
 
-            await self._post_all(commands.in_words(name, result))
+            await self._post_all(in_words(name, result))
 
         self._service.calls.start(answer, name, params, answer)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _LEDS = const(64)
 _DIGIT_ZERO = const(48)
+_OTHERS_SETTINGS = ("level", "starter", "cols", "rows", "sound", "music", "demo_after_s")
 
 
 class Panel:
@@ -44,6 +45,10 @@ class Panel:
         self._trial: dict[str, Any] | None = None
         self.has_grid = False
         self.configure()
+
+    def on_settings(self, changes: "dict[str, Any]") -> None:
+        if any(key not in _OTHERS_SETTINGS for key in changes):
+            self.configure()
 
     def configure(self) -> None:
         """Take the settings as they are now. The next frame is written even if it is the same."""

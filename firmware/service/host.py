@@ -207,7 +207,7 @@ class HostCalls:
             "state": state,
         }
 
-    def _on_settings(self) -> None:
+    def _on_settings(self, changes: dict) -> None:
         self._changes += 1
         self._notify("settings", {"count": self._changes})
 

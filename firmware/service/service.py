@@ -86,7 +86,8 @@ class Service:
             raise errors.BadArgument("changes must be an object")
         self.calls.make_way()
         try:
-            self._parts.settings.change(changes)
+            with loader.Scope():  # saving takes other code
+                self._parts.settings.change(changes)
         except ValueError as error:
             raise errors.BadArgument(str(error))
         return self._parts.settings.save()

@@ -23,7 +23,7 @@ class Settings:
         self.values: dict[str, Any] = {key: option[0] for key, option in OPTIONS.items()}
         self.problems: list[str] = []  # with the file
         self.trouble: str | None = None  # why changes are not reaching it
-        self.listeners: list[Callable[[], None]] = []
+        self.listeners: list[Callable[[dict[str, Any]], None]] = []
         self._unsaved: dict[str, Any] = {}
         self._read(self.values)
         for problem in self.problems:
@@ -40,7 +40,7 @@ class Settings:
         self.values.update(changes)
         self._unsaved.update(changes)
         for listener in self.listeners:
-            listener()
+            listener(changes)
 
     def save(self) -> bool:
         """Write the changes into the file; says whether all are there now."""
