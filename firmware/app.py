@@ -50,7 +50,10 @@ class App:
         """Play until Ctrl-C. Calling it again continues the game."""
         try:
             self.log.notice("started", f'"version":"{VERSION}"')
-            why = self._play()
+            why = self._prepare()
+            if not why:
+                self.supervisor.run()
+                why = "The loop ended."
         except KeyboardInterrupt:
             why = "Stopped by Ctrl-C."
         except Exception as error:
@@ -71,8 +74,8 @@ class App:
             except KeyboardInterrupt:
                 pass  # editors send several
 
-    def _play(self) -> str:
-        """Returns why the game is not running."""
+    def _prepare(self) -> str | None:
+        """Returns why the game is not to run, if so."""
         if self.ui:
             self.ui.resume()
             self.calls.resume()
@@ -81,8 +84,7 @@ class App:
                 if why := self._build():
                     return why
         self.watchdog.start()  # only now: an editable install takes seconds to compile
-        self.supervisor.run()
-        return "The loop ended."
+        return None
 
     def _build(self) -> str | None:
         may_skip, self._is_first_run = self._is_first_run, False

@@ -70,6 +70,7 @@ class Rpc:
         self._service = service
         self._port = port
         self._faults = faults
+        self.is_noisy = False  # the port; noise gets no parse error
 
     def notify(self, method: str, params: dict) -> None:
         head = '{"jsonrpc":"2.0","method":"%s","params":' % method
@@ -86,8 +87,8 @@ class Rpc:
         """Answer a request that there is no heap to read. Nothing has been carried out."""
         self._post_error(json_in.find_id(line[:_LONG_BYTES]), Busy.code, NO_ROOM, "Busy")
 
-    async def answer(self, line: bytes, noisy: bool) -> None:
-        """Noise gets no parse error."""
+    def _read(self, line: bytes) -> dict | None:
+        """The request, or None if the line has had its answer or needs none."""
         try:
             request = json_in.parse(line)
         except MemoryError:
@@ -95,22 +96,26 @@ class Rpc:
         except json_in.TooLarge as error:
             return self.refuse(line, _INVALID_REQUEST, str(error))
         except ValueError as error:
-            return None if noisy else self._post_error(None, PARSE_ERROR, str(error))
-        if len(line) > _LONG_BYTES:  # the panel has waited long enough
-            await asyncio.sleep_ms(1)
+            return None if self.is_noisy else self._post_error(None, PARSE_ERROR, str(error))
         if isinstance(request, list):
             return self.refuse(line, _INVALID_REQUEST, "there are no batches: send one a line")
         id, method = request.get("id"), request.get("method")
         if method is None and ("result" in request or "error" in request):
-            return  # an answer, such as our own from a host that echoes
+            return None  # an answer, such as our own from a host that echoes
         if not _is_id(id):
             self._post_error(None, _INVALID_REQUEST, "id must be a number or text")
         elif request.get("jsonrpc") != "2.0" or not isinstance(method, str):
             self._post_error(id, _INVALID_REQUEST, 'a request needs "jsonrpc": "2.0" and a method')
         else:
-            await self._carry_out(request, method.strip().lower())
+            return request
 
-    async def _carry_out(self, request: dict, method: str) -> None:
+    async def answer(self, line: bytes) -> None:
+        request = self._read(line)
+        if not request:
+            return
+        if len(line) > _LONG_BYTES:  # the panel has waited long enough
+            await asyncio.sleep_ms(1)
+        method = request["method"].strip().lower()
         id, wants_answer, service = request.get("id"), "id" in request, self._service
 
         async def answer(result: object) -> None:
@@ -185,8 +190,12 @@ def _reply(id: object, result: object) -> "Iterator[str]":
     """Each piece is held back until the next is known, so that a short reply is one piece."""
     line = '{"jsonrpc":"2.0","id":%s,"result":' % to_json(id)
     for piece in pieces(result):
-        if len(line) > _LONG_BYTES:
+        if len(line) + len(piece) > _LONG_BYTES:
             yield line
-            line = ""
-        line += piece
+            line = piece  # not copied, since a long one needs a large gap
+        else:
+            line += piece
+    if len(line) > _LONG_BYTES:
+        yield line
+        line = ""
     yield line + "}"

@@ -12,7 +12,7 @@ from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Awaitable, Callable, Iterable
     from typing import Any
 
     from firmware.hardware.serial import Port
@@ -107,7 +107,7 @@ class Session:
         self._noisy = self._owes_answer = False
 
     async def run(self) -> None:
-        port, lines, last_ms = self._port, self._lines, ticks_ms()
+        service, port, lines, last_ms = self._service, self._port, self._lines, ticks_ms()
         if self._owes_answer:  # this task was cut short, for want of heap or by Ctrl-C
             self._refuse("that was cut short; try again", INTERNAL_ERROR)
             self._end_line()
@@ -123,7 +123,9 @@ class Session:
                 count += 1
                 self._owes_answer = True
                 if lines.feed(byte):
-                    await self._answer()
+                    if line := self._take_line():
+                        await service.begin_call()
+                        await service.calls.carry_out(self._answerer(), line)
                     self._end_line()
                     await self._rest()
                 self._owes_answer = False
@@ -137,8 +139,9 @@ class Session:
                     self._echo(typed)
             last_ms = ticks_ms()
 
-    async def _answer(self) -> None:
-        lines, service = self._lines, self._service
+    def _take_line(self) -> bytes | None:
+        """None if it is not one to answer."""
+        lines = self._lines
         line = lines.take()
         if _is_own(line):
             self._noisy = True  # so is what comes with it
@@ -147,22 +150,23 @@ class Session:
                 self._refuse(lines.fault or "that is not UTF-8", PARSE_ERROR)
             self._noisy = True
         else:
-            await service.begin_call()
-            await service.calls.carry_out(self._answer_text, line)
+            return line
 
-    async def _answer_text(self, line: bytes) -> None:
-        if self._lines.is_request:
-            await self._rpc.answer(line, self._noisy)
-        elif line.rstrip().lower() == b"memory":  # here, so that it counts no code of its own
+    def _answerer(self) -> "Callable[[bytes], Awaitable[None]]":
+        self._rpc.is_noisy = self._noisy
+        return self._rpc.answer if self._lines.is_request else self._answer_command
+
+    async def _answer_command(self, line: bytes) -> None:
+        if line.rstrip().lower() == b"memory":  # here, so that it counts no code of its own
             self._echo_whole(line)
             self._port.post("memory: %d bytes free, %d in use, largest gap %d" % loader.measure())
-        else:
-            self._service.calls.make_way()
-            from firmware.console import commands
+            return
+        self._service.calls.make_way()
+        from firmware.console import commands
 
-            if not self._noisy or commands.is_known(line.decode()):
-                self._echo_whole(line)
-                await self._post_all(commands.answer(self._service, line.decode()))
+        if not self._noisy or commands.is_known(line.decode()):
+            self._echo_whole(line)
+            await self._post_all(commands.answer(self._service, line.decode()))
 
     async def _post_all(self, answer: "Iterable[str | tuple[str, dict]]") -> None:
         port = self._port

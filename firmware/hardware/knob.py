@@ -1,7 +1,7 @@
 """The encoder and its button, as a queue of events in the order in which they happened.
 
 Hard interrupts fill the queue, so no search slice or collection can cost a step. Whatever they
-call must not allocate.
+call must not allocate, and must nest few calls: it shares the C stack with what it interrupts.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ from rotary_irq_rp2 import RotaryIRQ  # pyright: ignore[reportMissingImports]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, Protocol
 
     class _Button(Protocol):
@@ -36,17 +37,21 @@ _POLL_MS = const(10)
 class _HardRotary(RotaryIRQ):
     """The library's own handler is a soft interrupt, which reads the pins too late."""
 
-    def _enable_clk_irq(self) -> None:
-        self._pin_clk.irq(self._process_rotary_pins, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
-
-    def _enable_dt_irq(self) -> None:
-        self._pin_dt.irq(self._process_rotary_pins, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+    turn: "Callable[[int], None]"  # given before `arm`
 
     def arm(self) -> None:
         # A half-step encoder may rest at 00, and the decoder assumes 11 until it has looked.
         self._process_rotary_pins(None)
-        self._enable_clk_irq()
-        self._enable_dt_irq()
+        self._counted = self.value()
+        for pin in self._pin_clk, self._pin_dt:
+            pin.irq(self._on_edge, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+
+    def _on_edge(self, pin: Pin) -> None:
+        self._process_rotary_pins(pin)
+        count = self.value()
+        if count != self._counted:
+            self.turn(RIGHT if count > self._counted else LEFT)
+            self._counted = count
 
     def lines(self) -> int:
         return self._pin_clk.value() << 1 | self._pin_dt.value()
@@ -73,7 +78,6 @@ class Knob:
         # The button as its last edge left it, as last queued, and as last reported by `take`.
         self._line = self._queued = self._told = UP
         self._edge_ms = ticks_ms()
-        self._counted = 0
         self._repeater: _Button | None = None  # it repeats its event while it stays down
         self._repeated = self._repeat_ms = 0
         self._patience = 0 if rotary else 2
@@ -86,7 +90,7 @@ class Knob:
                 half_step=values["knob_half_step"],
                 invert=values["knob_invert"],
             )
-            rotary.add_listener(self._on_detent)
+            rotary.turn = self.turn
         self._rotary = rotary
 
     def start(self) -> None:
@@ -155,36 +159,28 @@ class Knob:
         return not 0 <= ticks_diff(ticks_ms(), self._edge_ms) < _STILL_MS
 
     def _on_edge(self, pin: Pin) -> None:
-        if self._is_still():
-            self._put_line()
+        if self._line != self._queued and self._is_still():
+            self._put(self._line)
         self._edge_ms = ticks_ms()
         self._line = UP if pin.value() == self._at_rest else DOWN
         self._flag.set()
 
-    def _on_detent(self) -> None:
-        count = self._rotary.value()
-        self.turn(RIGHT if count > self._counted else LEFT)
-        self._counted = count
-        self._patience = 0
-
     def turn(self, event: int, button: "_Button | None" = None) -> None:
         """Queue a detent, from an interrupt. It repeats for as long as `button` is held."""
+        self._patience = 0
         if self._line != UP:
             return
         if button:
             self._repeater, self._repeated = button, event
             self._repeat_ms = ticks_add(ticks_ms(), _FIRST_REPEAT_MS)
-        if self._is_still():
-            self._put_line()
+        if self._line != self._queued and self._is_still():
+            self._put(self._line)
         self._put(event)
         self._flag.set()
 
-    def _put_line(self) -> None:
-        if self._line != self._queued:
-            self._queued = self._line
-            self._put(self._line)
-
     def _put(self, event: int) -> None:
+        if event >= DOWN:
+            self._queued = event
         head = (self._head + 1) % _QUEUE_SIZE
         if head != self._tail:
             self._queue[self._head] = event

@@ -20,8 +20,10 @@ if TYPE_CHECKING:
     from firmware.states.state import Parts
 
 _MAX_JOBS = const(4)
-# The free heap that a job needs to start, and that the largest screen or call needs.
-_JOB_BYTES = const(14_000)
+# The free heap that is needed: for a job to start, for the data of any call, and for the largest
+# screen or call with its code.
+_JOB_BYTES = const(16_000)
+_CALL_BYTES = const(14_000)
 _OTHERS_BYTES = const(21_000)
 _RETRY_MS = const(500)
 _MAX_TRIES = const(20)
@@ -64,6 +66,7 @@ class Calls:
             await asyncio.sleep_ms(POLL_MS)
         self._is_busy = True
         try:
+            self.make_way(_CALL_BYTES)
             with loader.Scope():
                 await call(argument)
         finally:
@@ -83,9 +86,9 @@ class Calls:
             if job.key == key:
                 job.is_cancelled = True
 
-    def make_way(self) -> None:
+    def make_way(self, wanted_bytes: int = _OTHERS_BYTES) -> None:
         """Call this before more code is loaded."""
-        if any(job.work for job in self.jobs) and loader.is_short_of(_OTHERS_BYTES):
+        if any(job.work for job in self.jobs) and loader.is_short_of(wanted_bytes):
             self.give_way()
 
     def give_way(self) -> None:

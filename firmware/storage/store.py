@@ -77,7 +77,7 @@ class FlashStore:
         progress = self.progress()
         if not progress.has_solved(puzzle):
             progress.solved[puzzle >> 3] |= 1 << puzzle % 8
-            self._attempt(lambda: self._write_progress(progress))
+            self._attempt(self.files.write, _PROGRESS, progress.fields())
 
     def open(self) -> None:
         while not self._is_open:
@@ -134,7 +134,8 @@ class FlashStore:
         game.slot = slot or self.last_slot + 1
         game.number = self.last_number + 1 if game.over else 0
         try:
-            if self._attempt(lambda: self._write(game)) or game.over and game not in ended:
+            is_saved = self._attempt(self.files.write, self._path(game), game_file.encode(game))
+            if is_saved or game.over and game not in ended:
                 unsaved = others
         except BaseException:
             game.slot, game.number = slot, 0
@@ -170,12 +171,16 @@ class FlashStore:
             try:
                 return write()
             except OSError as error:
-                if error.errno != _ENOSPC:
-                    raise
-                self.open()
-                if not self.history.remove_oldest(early=True):
-                    raise
-            self.files.log.warning(f"the flash is full: the history keeps {self.past.count} games")
+                self._make_room(error)
+
+    def _make_room(self, error: OSError) -> None:
+        """Raises the error again unless that has helped."""
+        if error.errno != _ENOSPC:
+            raise error
+        self.open()
+        if not self.history.remove_oldest(early=True):
+            raise error
+        self.files.log.warning(f"the flash is full: the history keeps {self.past.count} games")
 
     def _open_further(self) -> None:
         # An error ends a generator, so the next call then starts afresh.
@@ -189,27 +194,27 @@ class FlashStore:
             return
         self._is_open = True
 
-    def _attempt(self, write: "Callable[[], bool]") -> bool | None:
-        """What `write` returns, or None if the flash fails."""
+    def _attempt(self, write: "Callable[..., bool | None]", *arguments: object) -> bool | None:
+        """None if the flash fails, False if `write` says so, and else True.
+
+        It makes room as `with_room` does, with one call less on the C stack.
+        """
         try:
-            return self.with_room(write)
+            while True:
+                try:
+                    return write(*arguments) is not False
+                except OSError as error:
+                    self._make_room(error)
         except OSError as error:
             self._just_failed = True
             return self._set_trouble("full" if error.errno == _ENOSPC else f"failing ({error})")
-
-    def _write(self, game: Game) -> bool:
-        self.files.write(self._path(game), game_file.encode(game))
-        return True
-
-    def _write_progress(self, progress: "Progress") -> bool:
-        self.files.write(_PROGRESS, progress.fields())
-        return True
 
     def _write_next(self) -> bool:
         """Each of these is safe to repeat after a power cut."""
         history = self.history
         if self._unsaved:
-            self._write(self._unsaved[0])
+            game = self._unsaved[0]
+            self.files.write(self._path(game), game_file.encode(game))
             self._unsaved.pop(0)
         elif not self.ended:
             return history.remove_oldest()
@@ -220,7 +225,7 @@ class FlashStore:
             history.write_totals()
             self._totals_written = game.number
         elif game.number != self._progress_written and (game.id == KNOB or game.level == AUTO):
-            self._write_progress(self.progress())
+            self.files.write(_PROGRESS, self.progress().fields())
             self._progress_written = game.number
         else:
             self.files.remove(self._path(game))

@@ -116,7 +116,8 @@ class Supervisor:
             try:
                 # The tasks of an interrupted run are still queued in the old loop.
                 asyncio.new_event_loop()
-                return asyncio.run(self._main())
+                # As `asyncio.run`, with one call less on the C stack.
+                return asyncio.run_until_complete(asyncio.create_task(self._main()))  # pyright: ignore[reportAttributeAccessIssue]
             except MemoryError as error:
                 self._note_shortage(error, "the loop", "")
                 sleep_ms(_RETRY_MS)

@@ -71,7 +71,10 @@ class Loop:
         heapq.heappush(self._queue, (due_us, task.ticket, task))
 
     def run(self, coroutine: Coroutine[Any, Any, Any]) -> None:
-        main, clock = self.create_task(coroutine), self._clock
+        self.run_until_complete(self.create_task(coroutine))
+
+    def run_until_complete(self, main: Task) -> None:
+        clock = self._clock
         while not main.finished:
             for task in [task for task, is_ready in self._polling.items() if is_ready()]:
                 self.schedule(task, 0)
@@ -146,6 +149,7 @@ class Loop:
             create_task=self.create_task,
             new_event_loop=self.clear,
             run=self.run,
+            run_until_complete=self.run_until_complete,
             sleep_ms=sleep_ms,
         )
 
