@@ -1,6 +1,6 @@
 """The typed commands that concern the board itself and its settings."""
 
-from firmware.console.commands import number_in, split
+from firmware.console.arguments import number_in, split
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False

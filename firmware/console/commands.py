@@ -1,5 +1,6 @@
 """The console's commands for people."""
 
+from firmware.console.arguments import split
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -7,8 +8,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from firmware.service.service import Service
-
-    Job = tuple[str, dict]  # the name and params of a long call
 
 # Each command, what it takes, what it does, and its group.
 _COMMANDS = """
@@ -43,8 +42,11 @@ def is_known(line: str) -> bool:
     return bool(_row(line))
 
 
-def answer(service: "Service", line: str) -> "Iterator[str | Job]":
-    """Raises GameError or ValueError to refuse. An empty line is only a pause for the panel."""
+def answer(service: "Service", line: str) -> "Iterator[str | tuple[str, dict]]":
+    """Lines, or the name and params of a long call. An empty line is only a pause for the panel.
+
+    Raises GameError or ValueError to refuse.
+    """
     word, rest = split(line)
     if not is_known(line):
         raise ValueError(f"{to_json(word[:20])} is no command; type help")
@@ -75,14 +77,3 @@ def _row(line: str) -> "Sequence[str]":
     word = line.partition(" ")[0].lower()
     at = -1 if "|" in word else _COMMANDS.find(f"\n{word}|")
     return _COMMANDS[at + 1 : _COMMANDS.find("\n", at + 1)].split("|") if at >= 0 else []
-
-
-def split(text: str) -> tuple[str, str]:
-    word, _, rest = text.strip().partition(" ")
-    return word, rest.strip()
-
-
-def number_in(text: str, what: str, low: int, high: int) -> int:
-    if not (text.encode().isdigit() and len(text) < 10 and low <= int(text, 10) <= high):
-        raise ValueError(f"{what} must be a number from {low} to {high}")
-    return int(text, 10)

@@ -1,6 +1,6 @@
 """The typed commands that concern games."""
 
-from firmware.console.commands import number_in, split
+from firmware.console.arguments import number_in, split
 from firmware.game import errors, words
 from firmware.game.record import KNOB
 from firmware.system.json_out import to_json
@@ -9,9 +9,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from firmware.console.commands import Job
     from firmware.game.record import Game
     from firmware.service.service import Service
+
+    Job = tuple[str, dict]  # the name and params of a long call
 
 
 class GameCommands:

@@ -70,9 +70,6 @@ class Loop:
         due_us = (self._clock.us // 1000 + max(0, delay_ms)) * 1000
         heapq.heappush(self._queue, (due_us, task.ticket, task))
 
-    def run(self, coroutine: Coroutine[Any, Any, Any]) -> None:
-        self.run_until_complete(self.create_task(coroutine))
-
     def run_until_complete(self, main: Task) -> None:
         clock = self._clock
         while not main.finished:
@@ -148,7 +145,6 @@ class Loop:
             ThreadSafeFlag=ThreadSafeFlag,
             create_task=self.create_task,
             new_event_loop=self.clear,
-            run=self.run,
             run_until_complete=self.run_until_complete,
             sleep_ms=sleep_ms,
         )

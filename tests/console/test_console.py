@@ -224,7 +224,7 @@ def test_a_host_that_echoes_makes_the_board_do_nothing_and_fall_quiet(board, pac
     requests = b'{"jsonrpc":"2.0","id":1,"method":"watch"}\r{"id":2}\r'
     board.type(b"help\rsettings\rboard\rgames\rlog\rnonsense\r" + requests)
     for turned in (0, 1):
-        for _ in range(3000 // pace_ms):
+        for _ in range(5000 // pace_ms):
             board.type(bytes(board.serial[heard:]))
             heard = len(board.serial)
             board.wait(pace_ms)
