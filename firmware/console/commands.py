@@ -1,6 +1,5 @@
 """The console's commands for people."""
 
-from firmware.console.arguments import split
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -47,7 +46,7 @@ def answer(service: "Service", line: str) -> "Iterator[str | tuple[str, dict]]":
 
     Raises GameError or ValueError to refuse.
     """
-    word, rest = split(line)
+    word, _, rest = line.strip().partition(" ")
     if not is_known(line):
         raise ValueError(f"{to_json(word[:20])} is no command; type help")
     name, takes, _, group = _row(line)
@@ -59,11 +58,11 @@ def answer(service: "Service", line: str) -> "Iterator[str | tuple[str, dict]]":
     elif group == "games":
         from firmware.console.game_commands import GameCommands
 
-        yield from getattr(GameCommands(service), name)(rest)
+        yield from getattr(GameCommands(service), name)(rest.strip())
     else:
         from firmware.console.board_commands import BoardCommands
 
-        yield from getattr(BoardCommands(service), name)(rest)
+        yield from getattr(BoardCommands(service), name)(rest.strip())
 
 
 def _help() -> "Iterator[str]":
