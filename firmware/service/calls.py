@@ -26,7 +26,7 @@ _JOB_BYTES = const(16_000)
 _CALL_BYTES = const(14_000)
 _OTHERS_BYTES = const(21_000)
 _RETRY_MS = const(500)
-_MAX_TRIES = const(20)
+_MAX_TRIES = const(8)
 
 
 class _Job:

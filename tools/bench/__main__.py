@@ -15,6 +15,7 @@ _PARTS = {
     "auto": (),
     "puzzles": (),
     "board": ("image", "rotary"),
+    "instant": ("image", "rotary"),
     "room": ("image", "rotary"),
     "panels": ("image", "rotary"),
     "perfbench": ("perfbench", "scores", "image"),

@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import random
-import statistics
 import sys
 from collections.abc import Iterator
 from itertools import pairwise
@@ -19,7 +17,6 @@ from tools.native.games import Computer, everyone, match
 from tools.native.report import Figure, report
 from tools.stress import limits
 
-_DETENTS = 120
 _GAMES_AGAINST_EACH = 40
 _HARD_TO_PROVE = [0, 6, 6, 0, 0, 6, 6, 0, 1, 5]
 
@@ -33,22 +30,6 @@ def boot(owner: Owner, board: EmulatedBoard, holding: str) -> Iterator[Figure]:
     ms = board.frames[-1][0]
     yield Figure("  until the knob is followed", f"{ms:.0f} ms", "1000", ms <= 1000)
     board.turn(-1)
-
-
-def latency(owner: Host, board: EmulatedBoard) -> Figure:
-    """From a detent's last edge until the LEDs show the disc in its new column."""
-    pauses, column, waits = random.Random(1), 3, []
-    for number in range(_DETENTS):
-        step = (1, 1, 1, -1, -1, -1, -1, -1, -1, 1, 1, 1)[number % 12]
-        column, seen = column + step, len(board.frames)
-        (turned_ms,) = board.turn(step, let_go=False)
-        owner.wait_until(lambda at=column: owner.picture()[0][at] == "Y", "the disc to move")
-        shown_ms = next(ms for ms, frame in board.frames[seen:] if any(frame[column]))
-        if not owner.erasing_ms(turned_ms, shown_ms):
-            waits.append(shown_ms - turned_ms)
-        board.wait(pauses.uniform(0, 40))
-    value = f"median {statistics.median(waits):.1f} ms, longest {max(waits):.1f} of {len(waits)}"
-    return Figure("detent to LEDs, with music", value, "15", max(waits) <= 15)
 
 
 def lost_detents(board: EmulatedBoard, sweeps: int, detent_ms: int, settle_ms: int) -> Figure:
@@ -101,7 +82,8 @@ def longest_reply(host: Host, level: str) -> Figure:
         nodes, ms = map(int, host.hear(r"computer: .* (\d+) nodes, (\d+) ms"))
         times.append((ms, nodes))
         host.pico.wait(50)
-    value = "{} ms for {:,} nodes".format(*max(times))
+    ms, nodes = max(times)
+    value = f"{ms} ms for {nodes:,} nodes, {nodes / max(ms, 1):.0f} a ms"
     return Figure(f"longest reply of {level}, 7x6", value, "500", max(times)[0] <= 500)
 
 
@@ -125,7 +107,6 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         host.ask("set music on")
         board.press()
         host.await_turn()
-        yield latency(host, board)
         yield lost_detents(board, sweeps=100, detent_ms=25, settle_ms=500)
         host.check_log()
         if len(board.tones) < 50:

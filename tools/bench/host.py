@@ -44,6 +44,15 @@ class Host(Owner):
     def erasing_ms(self, from_ms: float, to_ms: float) -> float:
         return self.pico.erasing_ms(from_ms, to_ms)
 
+    def turn_to(self, entry: str) -> None:
+        """Turn clockwise until the log names it."""
+        for _ in range(20):
+            said = len(self.pico.usb)
+            self.pico.turn(1)
+            if entry.encode() in self.pico.usb[said:]:
+                return
+        self.fail(f"There is no entry {entry!r}.")
+
     def leave_to_the_menu(self) -> None:
         """From play. The unfinished game then pulses, so every frame reaches the LEDs."""
         self.pico.press(2200)
