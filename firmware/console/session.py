@@ -216,6 +216,7 @@ class Session:
         """The answer goes out first. Then comes the work that it did not have to wait for."""
         await self._port.room(0)
         await self._service.settle()
+        loader.tidy()
 
     def _echo_whole(self, line: bytes) -> None:
         self._echo(line)

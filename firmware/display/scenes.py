@@ -61,6 +61,11 @@ def bars(canvas: Canvas, players: int) -> None:
         canvas.rect(4, _TOP, 1, 6, RED)
 
 
+def start_ms(grid: Grid, from_col: int) -> int:
+    """Where `move` starts: a disc that need not slide is let go at once."""
+    return _FALL_MS[0] if grid.moves[-1] == from_col else 0
+
+
 def move_ms(grid: Grid, from_col: int) -> int:
     """How long `move` lasts."""
     col = grid.moves[-1]

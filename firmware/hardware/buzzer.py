@@ -55,7 +55,7 @@ class Buzzer:
         self._left_ms -= ms
         if self._left_ms > 0:
             return
-        if self._effect_at < len(self._effect):
+        if self.is_playing():
             self._effect_at += 2
             self._start(self._effect, self._effect_at - 2, _LOUD)
         elif music and self._values["music"]:
@@ -65,6 +65,10 @@ class Buzzer:
             self._left_ms = 0
             if self._sounding:
                 self.hush()
+
+    def is_playing(self) -> bool:
+        """Whether a sound effect has notes to come."""
+        return self._effect_at < len(self._effect)
 
     def hush(self) -> None:
         if self._pwm:

@@ -59,6 +59,14 @@ class Port:
         self._queue(b"\r\n")
         self.mid_line = False
 
+    def post_encoded(self, line: bytes) -> None:
+        """As `post`, for a line that has been through `visible`, and has its line end."""
+        if self.backlog > _MAX_BACKLOG:
+            self._lost += 1
+        else:
+            self._queue(b"\r\n" + line if self.mid_line else line)
+            self.mid_line = False
+
     async def stream(self, pieces: "Iterable[str]") -> None:
         """Send one line of any length. A piece is taken only when the one before is on its way.
 

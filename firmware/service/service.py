@@ -10,7 +10,7 @@ from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
     from firmware.coach.replies import Replies
@@ -68,8 +68,14 @@ class Service:
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
         """As that of `Games`, but each summary is made only when it is reached."""
-        listing = self.games.page(page, which)
+        listing = self.page(page, which)
         listing["games"] = (game.summary() for game in listing["games"])
+        return listing
+
+    def page(self, page: int, which: str) -> dict:
+        """As that of `Games`. Reading a page of games makes more garbage than the heap holds."""
+        listing = self.games.page(page, which)
+        listing["games"] = _tidily(listing["games"])
         return listing
 
     def get_settings(self) -> dict:
@@ -114,12 +120,14 @@ class Service:
                 if told % _RETRY_S == 0:
                     parts.store.retry()
                     parts.settings.save()
-                if self._ui.state.ready():  # else a disc may be falling, which an erase would stall
+                # An erase would stall a falling disc or a tune.
+                if self._ui.state.ready() and not parts.buzzer.is_playing():
                     await self.settle()
             self._replies.wake()
             await asyncio.sleep_ms(1000)
             if parts.hand.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off
                 parts.panel.resend()
+                loader.tidy()
             if parts.knob.moved_without_click():
                 parts.log.info("knob: A or B moved, but no click; for buttons: set input buttons")
             passed, told = uptime.seconds - told, uptime.seconds
@@ -127,3 +135,9 @@ class Service:
                 self.games.pass_time(passed)
             except errors.NotSaved:
                 pass  # the time-out comes when the flash works again
+
+
+def _tidily(items: "Iterable[Any]") -> "Iterator[Any]":
+    for item in items:
+        yield item
+        loader.tidy()

@@ -20,7 +20,7 @@ class BoardView:
         grid = Grid(self.grid.cols, self.grid.rows, self.grid.moves + bytes((column,)))
         scenes.board(self._at_rest, grid)
         self._move_ms = scenes.move_ms(grid, self.column)
-        self.grid, self.moving, self.age_ms = grid, True, 0
+        self.grid, self.moving, self.age_ms = grid, True, scenes.start_ms(grid, self.column)
 
     def tick(self, ms: int) -> bool:
         """Says whether the disc has just landed."""

@@ -21,8 +21,6 @@ class Screen(State):
         self._grid, self._has_turned = game.grid(), False
         self.swaps_inks = game.colour == "red"
         parts.buzzer.hush()
-        while parts.games.work():  # now, while nothing moves or sounds
-            pass
         progress = parts.store.progress()
         self._streak = progress.streak if game.computer else 0
         self._is_first = progress.first_win == game.number

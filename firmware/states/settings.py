@@ -51,12 +51,13 @@ _BLINK_MS = const(300)
 _SETUP_HOLD_MS = const(10_000)
 # A value is saved once the knob has rested on it, so that a spin costs one write.
 _SAVE_AFTER_MS = const(700)
+_SHOWN_MS = const(1)  # after a press it is saved at once, but shown first
 
 
 class Screen(State):
     def enter(self, reason: str) -> None:
         self._editing = False
-        self._unsaved = False
+        self._unsaved, self._save_at_ms = False, 0
         self._select(0)
 
     def turn(self, step: int) -> None:
@@ -74,14 +75,14 @@ class Screen(State):
             self._choose((self._index + 1) % len(self._choices))
         else:
             self._editing, self.age_ms = not self._editing, 0
-        self._save()
+        self._save_at_ms = self.age_ms + _SHOWN_MS
         if self._key == "sound":
             self.parts.buzzer.play(buzzer.MOVE[0])
 
     def tick(self, ms: int) -> None:
         if self.parts.hand.held_ms >= _SETUP_HOLD_MS:
             self.leave("setup")
-        elif self.parts.hand.idle_ms >= _SAVE_AFTER_MS:
+        elif self.age_ms >= self._save_at_ms:
             self._save()
 
     def exit(self) -> None:
@@ -125,6 +126,7 @@ class Screen(State):
 
     def _choose(self, index: int) -> None:
         self._index, self._unsaved = index, True
+        self._save_at_ms = self.age_ms + _SAVE_AFTER_MS
         value: Any = self._choices[index]
         if self._key == "size":
             self.parts.settings.put({"cols": value[0], "rows": value[1]})

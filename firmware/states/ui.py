@@ -15,6 +15,7 @@ from firmware.system import loader
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
     from firmware.game.record import Game
     from firmware.states.state import Parts
@@ -38,13 +39,15 @@ _TRANSITIONS = {
         "selftest": "selftest",
     },
 }
+# What a press gives as its reason, on the screens whose entries are not named after it.
+_PRESS_REASONS = {"menu": "start", "pause": "continue"}
 _TO_THE_MENU = ("menu", "back", None)
 
 _FRAME_MS = const(18)
 # A flash erase stalls the loop. No falling disc may skip a row because of it.
 _MAX_STEP_MS = const(30)
 # Just after a detent has been shown, the next is the furthest away.
-_EVENTS_PER_COLLECTION = const(6)
+_EVENTS_PER_TIDY = const(6)
 _HOLD_BAR_MS = const(1000)
 _HOLD_MS = const(2000)
 # Detents closer than this belong to one spin.
@@ -64,6 +67,8 @@ class Ui:
         self._hand = parts.hand
         self._faults = faults
         self._scope = loader.Scope(True)
+        self._ahead = loader.Scope(True)  # holds the screen that is likely to come next
+        self._ahead_name: str | None = None
         self._next: tuple[str, str, Game | None] | None = None
         self._shortages = 0
         self._armed = False  # the release will be a press
@@ -130,11 +135,13 @@ class Ui:
                     self.handle(event)
                     event = knob.take()
                 self._draw()  # at once, rather than with the next frame
+                self._pass_time()  # for what a screen has put off until it was shown
                 count += 1
-                # While the button is down, nothing is waiting to be shown.
-                if self._hand.held_ms >= 0 or count >= _EVENTS_PER_COLLECTION:
-                    count = 0
+                if self._hand.held_ms >= 0:  # the button is down, so nothing waits to be shown
                     loader.collect()
+                    self._load_ahead()
+                elif count % _EVENTS_PER_TIDY == 0:
+                    loader.tidy()
             await knob.wait()
 
     async def run_frames(self) -> None:
@@ -159,6 +166,7 @@ class Ui:
         try:
             self._pass_time()
             self._draw()
+            self._load_ahead()
             self._shortages = 0
         except MemoryError as error:
             self._shortages += 1
@@ -186,9 +194,35 @@ class Ui:
             hand.is_spinning = False
             state.turn(1 if event == RIGHT else -1)
 
+    def _name_for(self, reason: str | None) -> str | None:
+        return _TRANSITIONS.get(self.name, {}).get(reason) or _TRANSITIONS["any"].get(reason)
+
     def _name_next(self, reason: str, game: "Game | None") -> None:
-        name = _TRANSITIONS.get(self.name, {}).get(reason) or _TRANSITIONS["any"][reason]
+        name = self._name_for(reason)
+        if not name:
+            raise KeyError(f"no screen follows {self.name} for the reason {reason}")
         self._next = name, reason, game
+
+    def _load_ahead(self) -> None:
+        """While the button is down or the last disc falls, load the screen that will follow."""
+        state, held_ms, name = self.state, self._hand.held_ms, None
+        if held_ms >= _HOLD_BAR_MS and self._may_hold:
+            name = self._name_for("hold")
+        elif held_ms >= 0 and self._armed:
+            name = self._name_for(_PRESS_REASONS.get(self.name, state.entry))
+        elif state.holds_knob_game and state.game.over:
+            name = self._name_for("over")
+        if name != self._ahead_name:
+            self._ahead_name = name  # first, so that a failure is not repeated
+            self._ahead.close()
+            if name:
+                self._load(name, self._ahead)
+
+    def _load(self, name: str, scope: loader.Scope) -> "Any":
+        if self.before_screen:
+            self.before_screen()
+        with scope:
+            return __import__("firmware.states." + name, None, None, ("Screen",))
 
     def _arrive(self) -> None:
         """If the heap runs out, the next frame tries again. Any other fault leads to the menu."""
@@ -201,10 +235,12 @@ class Ui:
         try:
             self._dismiss()
             self._scope.close()
-            if self.before_screen:
-                self.before_screen()
+            if name == self._ahead_name:
+                self._scope, self._ahead = self._ahead, self._scope
+            self._ahead_name = None
+            self._ahead.close()
+            module = self._load(name, self._scope)
             with self._scope:
-                module = __import__("firmware.states." + name, None, None, ("Screen",))
                 origin = f" (from {self.name}: {reason})" if self.name else ""
                 self._parts.log.info("state: " + name + origin)
                 self.state = module.Screen(self._parts, reason, game)
@@ -217,7 +253,7 @@ class Ui:
             self._parts.buzzer.hush()
 
     def _dismiss(self) -> None:
-        """Let go of the screen, so that its code and the next one's never share the heap."""
+        """Let go of the screen, so that its code can leave the heap."""
         state, self.state = self.state, self._blank
         self._armed = self._may_hold = False
         self._entered.set()

@@ -20,6 +20,7 @@ _lasting: "list[Scope]" = []  # the scopes that hold modules
 _settled = 0  # the length of `sys.modules` while it has no module to drop
 _has_dropped = False  # since the last collection
 _is_small = False  # the heap
+_least_free = 0  # bytes, below which `tidy` collects
 _reserve = None  # given up when the heap runs out, so that the fault can be recorded
 
 
@@ -91,21 +92,34 @@ def end_start() -> None:
             setattr(package, name, None)
         for name in spare_names[: _MAX_RARE_MODULES // 3]:
             delattr(package, name)
+    # A threshold also counts the frames of calls, which are no garbage: 1 KB for each picture.
+    gc.threshold(-1)
     collect()
-    # Garbage then never reaches the far end of the free heap, which stays one large gap.
-    gc.threshold(gc.mem_free() // 3)
 
 
 def collect() -> None:
     """Call this when a stall of 30 ms will go unnoticed, so that none comes at a worse time."""
-    global _has_dropped, _reserve
+    global _has_dropped, _least_free, _reserve
     gc.collect()
-    _has_dropped = False
+    _has_dropped, _least_free = False, 0
     if _reserve is None:
         try:
             _reserve = bytearray(_RESERVE_BYTES)
         except MemoryError:
             pass
+
+
+def tidy() -> None:
+    """Collect before garbage reaches the far end of the free heap, which then stays one large gap.
+
+    Finding out takes 6 ms.
+    """
+    global _least_free
+    free = gc.mem_free()
+    if free < _least_free:
+        collect()
+    elif not _least_free:
+        _least_free = free * 2 // 3
 
 
 def is_short_of(wanted_bytes: int) -> bool:
@@ -165,5 +179,5 @@ def _drop() -> None:
 
 def _drop_and_collect() -> None:
     _drop()
-    if _has_dropped:
+    if _has_dropped and _is_small:
         collect()

@@ -2,13 +2,15 @@
 
 from time import ticks_diff, ticks_ms
 
+from firmware.system.json_out import visible
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Protocol
 
     class Outlet(Protocol):
-        def post(self, *pieces: str) -> None: ...
+        def post_encoded(self, line: bytes) -> None: ...
 
 
 SEVERITIES = ("debug", "info", "warning", "error", "off")
@@ -63,6 +65,6 @@ class Log:
         uptime = self._uptime
         uptime.update()
         for part in text.rstrip().split("\n"):
-            line = "{}.{:03d} {}".format(uptime.seconds, uptime.ms, part.replace("\r", " "))
+            line = visible("%d.%03d %s\r\n" % (uptime.seconds, uptime.ms, part.replace("\r", " ")))
             for port in self._ports:
-                port.post(line)
+                port.post_encoded(line)

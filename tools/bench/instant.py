@@ -18,7 +18,7 @@ from tools.stress import limits
 _DETENTS = 120
 _PRESS_MS = 80
 _HOLD_MS = 2000
-_GAME = [int(digit) - 1 for digit in "444333555216"]  # yellow then wins in column 2
+_GAME = [int(digit) - 1 for digit in "444333555161"]  # yellow then wins in column 7
 _SETTINGS = {"/settings.json": b'{"demo_after_s": 0, "music": true, "brightness": 100}'}
 
 
@@ -102,7 +102,7 @@ def game(host: Host) -> Iterator[Figure]:
     yield _figure("starting a game", [_press(host)], 100)
     host.await_turn()
     yield detents(host, board)
-    for column in [*_GAME, 1]:
+    for column in [*_GAME, 6]:
         board.wait(500)
         board.turn(column - 3)
         released_ms = board.now_ms + _PRESS_MS
