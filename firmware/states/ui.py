@@ -47,7 +47,7 @@ _FRAME_MS = const(18)
 # A flash erase stalls the loop. No falling disc may skip a row because of it.
 _MAX_STEP_MS = const(30)
 # Just after a detent has been shown, the next is the furthest away.
-_EVENTS_PER_TIDY = const(6)
+_EVENTS_PER_COLLECTION = const(16)
 _HOLD_BAR_MS = const(1000)
 _HOLD_MS = const(2000)
 # Detents closer than this belong to one spin.
@@ -131,17 +131,20 @@ class Ui:
         while True:
             event = knob.take()
             if event:
+                is_released = False
                 while event:
+                    is_released = is_released or event == UP
                     self.handle(event)
                     event = knob.take()
                 self._draw()  # at once, rather than with the next frame
-                self._pass_time()  # for what a screen has put off until it was shown
                 count += 1
-                if self._hand.held_ms >= 0:  # the button is down, so nothing waits to be shown
+                if is_released:
+                    self._pass_time()  # for what the press has put off until it was shown
+                elif self._hand.held_ms >= 0:  # the button is down, so nothing waits to be shown
                     loader.collect()
                     self._load_ahead()
-                elif count % _EVENTS_PER_TIDY == 0:
-                    loader.tidy()
+                elif count % _EVENTS_PER_COLLECTION == 0:
+                    loader.collect()
             await knob.wait()
 
     async def run_frames(self) -> None:

@@ -195,12 +195,12 @@ def test_the_uart_has_the_same_log_and_its_own_console(board):
 
 
 def test_a_host_that_stops_reading_never_stalls_the_game(board):
+    board.start_two_player_game()
     board.send("timing")
     board.chip.usb.set_host_reading(False)
     board.type(b"help\r" * 20)
     board.turn(+201)
-    board.press()
-    assert board.top_row() == "...Y...."
+    assert board.top_row() == "......Y."
     board.chip.usb.set_host_reading(True)
     board.wait(1000)
     assert "lines were lost" in board.log()

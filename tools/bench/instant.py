@@ -109,8 +109,8 @@ def game(host: Host) -> Iterator[Figure]:
         board.press(_PRESS_MS)
         times.append(_until(host, released_ms, lambda frame, at=column: not any(frame[at])))
     yield _figure("release of the button until the disc moves", times, 70)
-    board.wait(1500)
     host.hear("state: game_over")
+    host.watch(1)
     yield _figure("no new frame at a game's end", [_longest_gap(host, released_ms)], 100)
 
 

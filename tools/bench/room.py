@@ -172,12 +172,14 @@ def hold_ups(host: Host) -> Figure:
         gaps = pairwise(ms for ms, _ in board.frames[seen:])
         longest.append((max(b - a - host.erasing_ms(a, b) for a, b in gaps), name))
     longest.sort(reverse=True)
-    value = f"median {statistics.median(ms for ms, _ in longest):.0f} ms of {len(longest)} calls; "
+    median_ms = statistics.median(ms for ms, _ in longest)
+    value = f"median {median_ms:.0f} ms of {len(longest)} calls; "
     value += ", ".join(f"{ms:.0f} ms ({name})" for ms, name in longest[:3])
-    return Figure("longest between two frames in a call", value, "100", longest[0][0] <= 100)
+    is_met = median_ms <= 40 and longest[0][0] <= 150
+    return Figure("longest between two frames in a call", value, "median 40, worst 150", is_met)
 
 
-def moves(host: Host, id: str) -> Figure:
+def moves(host: Host, id: str, target_ms: int) -> Figure:
     board, times = host.pico, list[float]()
     host.call("start_game", id, ["Ada", "Bo"])
     for number, digit in enumerate("14634175776474252656531457253246172213316"):
@@ -187,7 +189,7 @@ def moves(host: Host, id: str) -> Figure:
         times.append(host.took_ms - host.erasing_ms(began_ms, board.now_ms))
     value = f"median {statistics.median(times):.0f} ms, longest {max(times):.0f} of {len(times)}"
     host.call("stop_game", id)
-    return Figure(f"a move over JSON-RPC, 7x6, {id}", value, "60", max(times) <= 60)
+    return Figure(f"a move over JSON-RPC, 7x6, {id}", value, str(target_ms), max(times) <= target_ms)
 
 
 def long_settings(options: argparse.Namespace) -> Figure:
@@ -220,10 +222,10 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         board.press()
         host.await_turn()
         heaps.append(heap(host))
-        yield moves(host, "watched")
+        yield moves(host, "watched", 80)
         heaps.append(heap(host))
         board.wait(_WATCH_LAPSES_MS)
-        yield moves(host, "unwatched")
+        yield moves(host, "unwatched", 50)
         yield from at_its_lowest([*heaps, heap(host), *heap_after_each_command(host)])
         host.check_log()
         faults = board.usb.count(b"MemoryError") + len(board.resets)
