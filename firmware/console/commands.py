@@ -46,7 +46,10 @@ def answer(service: "Service", line: str) -> "Iterator[str | tuple[str, dict]]":
 
     Raises GameError or ValueError to refuse.
     """
-    word, _, rest = line.strip().partition(" ")
+    yield ""
+    from firmware.console.arguments import split
+
+    word, rest = split(line)
     if not is_known(line):
         raise ValueError(f"{to_json(word[:20])} is no command; type help")
     name, takes, _, group = _row(line)
@@ -58,11 +61,13 @@ def answer(service: "Service", line: str) -> "Iterator[str | tuple[str, dict]]":
     elif group == "games":
         from firmware.console.game_commands import GameCommands
 
-        yield from getattr(GameCommands(service), name)(rest.strip())
+        yield ""
+        yield from getattr(GameCommands(service), name)(rest)
     else:
         from firmware.console.board_commands import BoardCommands
 
-        yield from getattr(BoardCommands(service), name)(rest.strip())
+        yield ""
+        yield from getattr(BoardCommands(service), name)(rest)
 
 
 def _help() -> "Iterator[str]":

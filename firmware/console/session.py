@@ -63,6 +63,14 @@ class _LineReader:
 
     def feed(self, byte: int) -> bool:
         """Says whether the line is now whole, or has a `fault`. Then `clear` it."""
+        length = self.length
+        if _SPACE <= byte != _DELETE and 0 < length < len(self._buffer) and not self.skipping:
+            self._buffer[length] = byte
+            self.length = length + 1
+            return False
+        return self._feed_rare(byte)
+
+    def _feed_rare(self, byte: int) -> bool:
         if byte == _RETURN or byte == _NEWLINE:
             self.skipping = False
             return self.length > 0

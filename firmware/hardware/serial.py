@@ -160,12 +160,10 @@ class Port:
 
     def read_now(self) -> int:
         """A byte that has already arrived, or -1."""
-        return self._byte[0] if self._has_input() and self._source.readinto(self._byte) else -1
-
-    def _has_input(self) -> bool:
         for _ in self._readable.ipoll(0):
-            return True
-        return False
+            if self._source.readinto(self._byte):
+                return self._byte[0]
+        return -1
 
     def _is_stalled(self) -> bool:
         return self._blocked_ms >= _STALLED_MS
