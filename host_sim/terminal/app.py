@@ -1,6 +1,7 @@
 """The panel, the knob's keys and the serial log, in real time."""
 
 import codecs
+import textwrap
 import time
 from collections import deque
 from collections.abc import Callable
@@ -19,6 +20,10 @@ from host_sim.parts import Frame
 _TICK_S = 1 / 40
 _MAX_TICK_MS = 60  # when the search is slower here than on a Pico, time waits for it
 _DETENT_MS = 12
+_REPEAT_S = 0.8  # a key that is held down repeats within this time, even at first
+_MAX_WAITING_PRESSES = 3
+_CAPTION_ROWS = 5  # that a window must have to spare for the large picture
+_MIN_WIDTH = 36
 _UNLIT = "rgb(38,38,44)"
 # An LED's two lines. Without colour, the shape alone tells what it shows.
 _SOLID = ("▄▄▄ ", "███ ")
@@ -37,11 +42,12 @@ def _is_large(frame: Frame, width: int) -> bool:
     return width > 8 or len(frame) // width > 8
 
 
-def draw(frame: Frame, width: int = 8, in_colour: bool = True) -> Text:
-    """Each LED is four characters wide and two high; on a large panel, two and one."""
-    text, large, brightest = Text(no_wrap=True), _is_large(frame, width), max(map(max, frame))
+def draw(frame: Frame, width: int = 8, in_colour: bool = True, compact: bool = False) -> Text:
+    """Each LED is four characters wide and two high; compact or on a large panel, two and one."""
+    text, brightest = Text(no_wrap=True), max(map(max, frame))
+    compact = compact or _is_large(frame, width)
     for start in range(0, len(frame), width):
-        for line in range(1 if large else 2):
+        for line in range(1 if compact else 2):
             for colour in frame[start : start + width]:
                 letter = frames.letter(colour, brightest)
                 if in_colour:
@@ -49,11 +55,17 @@ def draw(frame: Frame, width: int = 8, in_colour: bool = True) -> Text:
                     kind, style = "", seen if any(colour) else _UNLIT
                 else:
                     kind, style = letter.upper(), "dim" if letter.islower() else ""
-                shape = _SMALL_SHAPES.get(kind, "■ ") if large else _SHAPES.get(kind, _SOLID)[line]
-                text.append(shape, style)
+                small, large = _SMALL_SHAPES.get(kind, "■ "), _SHAPES.get(kind, _SOLID)[line]
+                text.append(small if compact else large, style)
             text.append("\n")
     text.right_crop(1)
     return text
+
+
+def _letter(key: str, action: str, description: str) -> list[Binding]:
+    """In either case."""
+    capital = Binding(f"{key.upper()},shift+{key}", action, show=False)
+    return [Binding(key, action, description), capital]
 
 
 class Terminal(App[None]):
@@ -62,19 +74,19 @@ class Terminal(App[None]):
     AUTO_FOCUS = None
     CSS = """
     #panel { height: auto; padding: 0 0 0 1; background: black; border: round $primary; }
-    #caption { padding: 0 1; }
+    #caption { padding: 0 1; max-width: 100vw; }
     RichLog { border: round $primary; scrollbar-size-vertical: 1; overflow-x: hidden; }
     """
     BINDINGS = [
         Binding("left", "turn(-1)", "turn", key_display="←"),
         Binding("right", "turn(1)", "turn", key_display="→"),
-        Binding("space", f"press({PRESS_MS})", "press"),
-        Binding("down,enter", f"press({PRESS_MS})", show=False),
-        Binding("h", f"press({HOLD_MS})", "long press"),
-        Binding("c", "console", "console"),
+        Binding("space", "press", "press"),
+        Binding("down,enter", "press", show=False),
+        *_letter("h", "hold", "long press"),
+        *_letter("c", "console", "console"),
         Binding("escape", "knob", show=False),
-        Binding("p", "cut", "pull the plug"),
-        Binding("q", "quit", "quit"),
+        *_letter("p", "cut", "pull the plug"),
+        *_letter("q", "quit", "quit"),
         Binding("ctrl+c", "quit", show=False, priority=True),
     ]
 
@@ -85,7 +97,8 @@ class Terminal(App[None]):
         self._board = board
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._serial = ""
-        self._shown: Frame | None = None
+        self._shown: tuple[Frame, bool] | None = None
+        self._last_key = ("", 0.0)  # its action, and when it came
         self._last_s = time.monotonic()
         # A terminal reports no key going up, so each press has its length from the start.
         self._gestures: deque[tuple[str, int]] = deque()
@@ -97,7 +110,7 @@ class Terminal(App[None]):
             with Vertical() as left:
                 width = self._board.wiring.panel_width
                 cell = 2 if _is_large(self._board.frame, width) else 4
-                left.styles.width = max(36, 4 + width * cell)
+                left.styles.width = max(_MIN_WIDTH, 4 + width * cell)
                 yield Static(id="panel")
                 yield Static(id="caption", markup=False)
             with Vertical():
@@ -115,10 +128,19 @@ class Terminal(App[None]):
         event.input.clear()
 
     def action_turn(self, step: int) -> None:
+        self._note_key("turn")
         self._gestures.append(("turn", step))
 
-    def action_press(self, ms: int) -> None:
-        self._gestures.append(("press", ms))
+    def action_press(self) -> None:
+        """Quick presses look like a held key, so they count; but only a few may wait their turn."""
+        press, latest = ("press", PRESS_MS), list(self._gestures)[-_MAX_WAITING_PRESSES:]
+        self._note_key("press")
+        if latest.count(press) < _MAX_WAITING_PRESSES:
+            self._gestures.append(press)
+
+    def action_hold(self) -> None:
+        if self._note_key("hold"):
+            self._gestures.append(("press", HOLD_MS))
 
     def action_console(self) -> None:
         self.query_one(Input).focus()
@@ -127,7 +149,14 @@ class Terminal(App[None]):
         self.set_focus(None)
 
     def action_cut(self) -> None:
-        self._board.cut()
+        if self._note_key("cut"):
+            self._board.cut()
+
+    def _note_key(self, action: str) -> bool:
+        """False if this is only the repeat of a key that is held down."""
+        (last, last_s), now_s = self._last_key, time.monotonic()
+        self._last_key = action, now_s
+        return action != last or now_s - last_s > _REPEAT_S
 
     def _receive(self, data: bytes) -> None:
         self._serial += self._decoder.decode(data)
@@ -138,18 +167,32 @@ class Terminal(App[None]):
         self._last_s = now_s
         self._move_hand()
         board.wait(max(0, end_ms - board.now_ms))
-        if board.frame != self._shown:
-            self._shown = board.frame
-            picture = draw(board.frame, board.wiring.panel_width, not self.no_color)
-            self.query_one("#panel", Static).update(picture, layout=not self._said)
-        screen = board.screen()
-        said = self._caption(screen, board.palette) if screen else "The game is not running."
-        if said != self._said:
-            self._said = said
-            self.query_one("#caption", Static).update(said + _LEGEND * self.no_color)
+        self._show()
         *lines, self._serial = self._serial.split("\n")
         for line in lines:
             self.query_one(RichLog).write(Text(line.rstrip("\r")))
+
+    def _show(self) -> None:
+        """The picture shrinks with the window, and at last gives way to the caption."""
+        board, panel = self._board, self.query_one("#panel", Static)
+        screen, width = board.screen(), board.wiring.panel_width
+        said = self._caption(screen, board.palette) if screen else "The game is not running."
+        said += _LEGEND * self.no_color
+        rows, room = len(board.frame) // width, self.size.height - 3  # the border and the footer
+        compact = _is_large(board.frame, width) or 2 * rows + _CAPTION_ROWS > room
+        columns = max(_MIN_WIDTH, 4 + width * (2 if compact else 4))
+        lines = sum(len(textwrap.wrap(line, columns - 2)) for line in said.splitlines())
+        too_low = rows + lines > room
+        panel.display = not too_low and columns <= self.size.width
+        if not panel.display:
+            said = f"The window is too small: make it {'higher' if too_low else 'wider'}.\n{said}"
+        if (board.frame, compact) != self._shown:
+            resized = not self._shown or compact != self._shown[1]
+            self._shown = board.frame, compact
+            panel.update(draw(board.frame, width, not self.no_color, compact), layout=resized)
+        if said != self._said:
+            self._said = said
+            self.query_one("#caption", Static).update(said)
 
     def _move_hand(self) -> None:
         board = self._board

@@ -33,6 +33,46 @@ def test_keys_play_and_the_panel_and_log_follow(board):
     asyncio.run(session())
 
 
+def in_a_terminal(board, act, size=(100, 24)):
+    async def session():
+        terminal = Terminal(board, caption)
+        async with terminal.run_test(size=size) as pilot:
+            await pilot.pause(0.1)
+            await act(terminal, pilot)
+
+    asyncio.run(session())
+
+
+def test_letters_work_under_caps_lock(board):
+    async def act(terminal, pilot):
+        chip = board.chip
+        await pilot.press("P", "C")
+        assert terminal.focused and board.chip is not chip
+        await pilot.press("escape", "Q")
+        assert terminal.return_code == 0
+
+    in_a_terminal(board, act)
+
+
+@pytest.mark.parametrize(("action", "most"), [("action_hold", 1), ("action_press", 3)])
+def test_a_key_that_is_held_down_piles_nothing_up(board, action, most):
+    terminal = Terminal(board, caption)
+    for _ in range(60):
+        getattr(terminal, action)()
+    assert len(terminal._gestures) == most
+
+
+@pytest.mark.parametrize(("size", "fits"), [((80, 14), True), ((80, 9), False), ((30, 24), False)])
+def test_a_small_window_shows_whose_turn_it_is(board, size, fits):
+    async def act(terminal, pilot):
+        said = terminal.query_one("#caption", Static)
+        assert "Yellow to move" in said.content and said.region.bottom < size[1]
+        assert terminal.query_one("#panel").display == fits == ("too small" not in said.content)
+
+    board.start_two_player_game()
+    in_a_terminal(board, act, size)
+
+
 def test_without_colour_each_kind_of_light_has_its_own_shape(board):
     board.start_two_player_game()
     board.play("12")
