@@ -4,7 +4,7 @@ from typing import Any
 
 _PLAIN = {
     "dark": "The panel is asleep. Turn or press to wake it.",
-    "setup": "Set-up: turn until the picture is right, then press. A long press leaves.",
+    "setup": "Set-up: turn until the picture is right, then press. At the end, follow the arrows.",
     "selftest": "Self-test: each LED lights in turn.",
 }
 _MENU = {
@@ -18,10 +18,17 @@ _SETTINGS = {
     "starter": "who starts",
     "palette": "colours",
     "demo_after_s": "seconds until the demo",
+    "score": "begin a new match at 0:0",
     "replay": "replay the last game",
     "puzzle": "puzzles",
 }
 _AFTER_A_GAME = {"again": "Play again", "replay": "Replay this game", "puzzle": "Try a puzzle"}
+_PUZZLE_HELP = {
+    "back": "back to the puzzle",
+    "hint": "a hint",
+    "skip": "skip to the next",
+    "leave": "leave to the menu",
+}
 _ENDINGS = {"draw": "It's a draw", "stopped": "Ended unfinished", "timed_out": "Timed out"}
 _MISTAKES = {
     "missed_win": "could have won here",
@@ -32,6 +39,8 @@ _MISTAKES = {
 _PUZZLE = {
     "wrong": "that move does not win in time, and is taken back",
     "solved": "solved",
+    "skipped": "skipped",
+    "looking": "looking for a hint",
     "damaged": "it cannot be read",
 }
 
@@ -47,20 +56,23 @@ def caption(screen: dict[str, Any], palette: str) -> str:
             hint = f" Hint: column {facts['hint'] + 1}, {facts['verdict']}." if facts else ""
             return f"{_standing(game, palette)}.{hint}"
         case "game_over" if entry in _AFTER_A_GAME:
-            return f"{_AFTER_A_GAME[entry]}? Press to choose it, or turn on."
+            solved = _solved(facts) if entry == "puzzle" else ""
+            return f"{_AFTER_A_GAME[entry]}?{solved} Press to choose it, or turn on."
+        case "game_over" if game and entry:
+            return f"{_score(game, facts, palette)}. Press for the menu, or hold for 0:0."
         case "game_over" if game:
-            said = _score(game, facts, palette) if entry else _standing(game, palette)
-            return f"{said}. Press for the menu, or turn for more."
+            said = f"{_standing(game, palette)}.{_trend(facts)}"
+            return f"{said} Turn right to play again, or press for the menu."
         case "pause":
             return f"Paused: {_PAUSE.get(entry, entry)}. Turn to choose, then press."
         case "settings":
             return f"Settings: {_SETTINGS.get(entry, entry)}. Turn to choose, then press."
         case "replay":
             return f"Replay{_move(game, facts, palette)}. Turn to step, hold to play on from here."
+        case "puzzle" if entry in _PUZZLE_HELP:
+            return f"Help: {_PUZZLE_HELP[entry]}. Turn to choose, then press."
         case "puzzle" if facts:
-            discs = "this disc" if facts["discs"] <= 1 else f"{facts['discs']} discs"
-            said = _PUZZLE.get(entry, f"you are yellow; win with {discs}")
-            return f"Puzzle {facts['number']}: {said}. A long press leaves."
+            return _puzzle(entry, facts)
         case "demo":
             kept = "; your game is kept" if screen["kept"] else ": the computer plays itself"
             return f"This is the demo{kept}. Turn or press to leave it."
@@ -95,6 +107,27 @@ def _score(game: dict[str, Any], facts: dict[str, Any], palette: str) -> str:
         return said
     strength = "" if game["strength"] is None else f" at {game['strength']} of 100"
     return f"{said}. Level {game['level']}{strength}; wins in a row: {facts['streak']}"
+
+
+def _trend(facts: dict[str, Any]) -> str:
+    if not facts.get("trend"):
+        return ""
+    return f" The computer is now {'stronger' if facts['trend'] > 0 else 'weaker'}."
+
+
+def _solved(facts: dict[str, Any]) -> str:
+    """Older firmware does not tell."""
+    return f" {facts['solved']} solved so far." if "solved" in facts else ""
+
+
+def _puzzle(entry: str, facts: dict[str, Any]) -> str:
+    discs = "this disc" if facts["discs"] <= 1 else f"{facts['discs']} discs"
+    said = f"Puzzle {facts['number']}: {_PUZZLE.get(entry, f'you are yellow; win with {discs}')}."
+    if entry == "solved":
+        return said + _solved(facts)
+    if entry == "your move" and "hint" in facts:
+        return f"{said} Hint: column {facts['hint'] + 1}."
+    return f"{said} Hold {'to leave' if entry == 'damaged' else 'for a hint, or to skip or leave'}."
 
 
 def _move(game: dict[str, Any], facts: dict[str, Any], palette: str) -> str:

@@ -20,6 +20,10 @@ def table(name):
         return list(csv.DictReader(file, delimiter="\t"))
 
 
+def in_the_grid(pixels):
+    return {(x, y) for x, y in pixels if x < 7 and y >= 2}
+
+
 class Picture(str):
     """Equal to the same picture however that is indented."""
 
@@ -107,6 +111,23 @@ class Player(Board):
         self.turn_to(entry)
         self.press()
         self.wait(40)
+
+    def arrow(self):
+        """Of the set-up's proof, by its shape: the step that it asks for, or 0 for a press."""
+        rows = self.picture().split()
+        if "W" in "".join(rows):
+            return 0
+        heights = [column.count("G") for column in zip(*rows, strict=True) if "G" in column]
+        return 1 if heights.index(max(heights)) >= len(heights) / 2 else -1
+
+    def follow_the_arrows(self):
+        self.wait(450)
+        while self.state == "setup":
+            if step := self.arrow():
+                self.turn(step, detent_ms=20, let_go=False)
+            else:
+                self.press()
+            self.wait(450)
 
     def picture(self):
         return Picture(super().picture())

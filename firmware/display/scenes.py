@@ -15,6 +15,10 @@ _FALL_MS = (60, 125, 180, 225, 265, 300)
 _REST_MS = const(40)
 _WIN_BLINK_MS = const(300)
 _DRAW_BLINK_MS = const(350)
+_HESITATION_MS = const(12_000)
+_CUE_MS = const(2000)
+_CUE_EVERY_MS = const(6000)
+QUESTION_MARK = const(0o61202)
 
 
 def blink(ms: int, half_period_ms: int) -> bool:
@@ -110,6 +114,22 @@ def level_dots(canvas: Canvas, grid: Grid, count: int) -> None:
     first = max(0, (grid.cols - count) // 2)
     for dot in range(count):
         cell(canvas, grid, 1 + dot // grid.cols, first + dot % grid.cols, GREEN)
+
+
+def glyph(canvas: Canvas, bits: int, left: int, ink: int) -> None:
+    """Three by five, each row an octal digit."""
+    for at in range(15):
+        if bits >> 14 - at & 1:
+            canvas.dot(left + at % 3, _TOP + at // 3, ink)
+
+
+def hold_cue(canvas: Canvas, idle_ms: int) -> bool:
+    """After a long wait, the border now and then acts out a long press. True while it does."""
+    ms = (idle_ms - _HESITATION_MS) % _CUE_EVERY_MS
+    if idle_ms < _HESITATION_MS or ms >= _CUE_MS:
+        return False
+    canvas.rect(0, _TOP - 1, 1 + ms * SIZE // _CUE_MS, 1, WHITE)
+    return True
 
 
 def hold_bar(canvas: Canvas, done_ms: int, whole_ms: int) -> None:

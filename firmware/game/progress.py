@@ -1,4 +1,4 @@
-"""What lasts from game to game: each player's strength, the knob's streak, and the puzzles.
+"""What lasts from game to game: each player's strength, the knob's match, and the puzzles.
 
 A player's record is (strength, run). The strength, from 0 to 100, is how strongly `auto` plays
 against them. The run grows with wins in a row and falls with losses, and sets the size of the next
@@ -7,7 +7,7 @@ step. docs/auto.md says why.
 
 from binascii import crc32, hexlify, unhexlify
 
-from firmware.game.record import AUTO, KNOB, LEVELS, Game
+from firmware.game.record import AUTO, DRAW, KNOB, LEVELS, Game
 
 NEWCOMER = (25, 0)
 # Besides the knob's. With these the file stays small enough to need no erase.
@@ -25,7 +25,8 @@ class Progress:
     def __init__(self, fields: list | None = None) -> None:
         """Takes what `fields` gave. Raises ValueError or TypeError for anything else."""
         fields = fields or [0, 0, 0, 0, 0, "00" * (PUZZLES // 8), ""]
-        counted, first_win, streak, beaten, other_starts, solved, records = fields
+        counted, first_win, streak, beaten, other_starts, solved, records = fields[:7]
+        two_players, has_paused, skipped, match = fields[7:11] or (0, 0, 0, None)
         self.counted = counted  # the number of the last game that is counted here
         self.first_win = first_win  # of the last that beat a level for the first time
         self.streak = streak  # wins in a row against the computer
@@ -33,14 +34,24 @@ class Progress:
         self.solved = bytearray(unhexlify(solved))
         self._beaten = beaten  # a bit for each level
         self._records = records = unhexlify(records)  # whoever played last comes first
-        if any(type(number) is not int or number < 0 for number in fields[:5]):
+        self.two_players = two_players  # 1 if the knob's last game had no computer in it
+        self.has_paused = has_paused  # 1 once someone has found the long press in play
+        self.skipped = skipped  # the last puzzle that was skipped, counted from 1
+        # The level, columns, rows, the computer's colour, and yellow's and red's wins.
+        self.match: list | None = match
+        numbers = fields[:5] + fields[7:10]
+        if match is not None:
+            _, cols, rows, _, yellow, red = match
+            numbers += [cols, rows, yellow, red]
+        if any(type(number) is not int or number < 0 for number in numbers):
             raise ValueError("not progress")
         if len(self.solved) < PUZZLES // 8 or len(records) % _RECORD_BYTES:
             raise ValueError("not progress")
 
     def fields(self) -> list:
         numbers = [self.counted, self.first_win, self.streak, self._beaten, self.other_starts]
-        return numbers + [hexlify(bytes(self.solved)).decode(), hexlify(self._records).decode()]
+        texts = [hexlify(bytes(self.solved)).decode(), hexlify(self._records).decode()]
+        return numbers + texts + [self.two_players, self.has_paused, self.skipped, self.match]
 
     def record(self, name: str | None) -> tuple[int, int]:
         """The strength and run of a named player, or of the knob's."""
@@ -52,8 +63,16 @@ class Progress:
     def has_solved(self, puzzle: int) -> bool:
         return bool(self.solved[puzzle >> 3] >> puzzle % 8 & 1)
 
-    def next_puzzle(self, after: int = -1) -> int:
-        """The next that is unsolved, going round; or else simply the next."""
+    def solved_count(self) -> int:
+        return sum(bin(byte).count("1") for byte in self.solved)
+
+    def next_puzzle(self, after: int | None = None) -> int:
+        """The next that is unsolved, going round; or else simply the next.
+
+        Without `after`, it is the next after the last that was skipped.
+        """
+        if after is None:
+            after = self.skipped - 1
         for step in range(1, PUZZLES + 1):
             if not self.has_solved((after + step) % PUZZLES):
                 return (after + step) % PUZZLES
@@ -67,6 +86,9 @@ class Progress:
         if at_knob:
             first_was_usual = game.computer == 2 if game.computer else game.colour == "yellow"
             self.other_starts = 1 if first_was_usual else 0
+            self.two_players = 0 if game.computer else 1
+            if game.winner or game.status == DRAW:
+                self._count_in_match(game)
         if not (game.computer and game.winner) or game.given:
             return
         won, helped = game.winner != game.computer, bool(game.hints or game.undos)
@@ -82,6 +104,18 @@ class Progress:
             self.streak += 1
             if not self._beaten & bit:
                 self._beaten, self.first_win = self._beaten | bit, game.number
+
+    def _count_in_match(self, game: Game) -> None:
+        """A game of another level or size begins a new match."""
+        kind, wins = [game.level, game.cols, game.rows], [0, 0]
+        computer = game.colour_of(game.computer) if game.computer else None
+        if self.match and self.match[:3] == kind:
+            wins = self.match[4:]
+            if self.match[3] != computer:  # the two have changed colours, and keep their wins
+                wins.reverse()
+        if game.winner:
+            wins[0 if game.colour_of(game.winner) == "yellow" else 1] += 1
+        self.match = kind + [computer] + wins
 
     def _keep(self, name: str | None, record: tuple[int, int]) -> None:
         key = _key(name)

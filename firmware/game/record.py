@@ -25,9 +25,6 @@ STATUSES = (WAITING, PLAYING, WON, DRAW, STOPPED, TIMED_OUT)
 
 
 class Game:
-    # Yellow's and red's wins in the match before it. This is not stored.
-    score: tuple[int, int] = (0, 0)
-
     def __init__(self, id: str, names: list[str], colour: str, cols: int, rows: int) -> None:
         """`colour` is player 1's, who moves first."""
         self.id = id

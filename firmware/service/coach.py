@@ -104,11 +104,12 @@ class CoachCalls:
             check_text("name", name, MAX_NAME)
         progress = self._store.progress()
         strength = progress.record(name)[0]
-        solved = sum(bin(byte).count("1") for byte in progress.solved)
+        solved, match = progress.solved_count(), progress.match
         return {
             "strength": strength,
             "level": nearest_level(strength),
             "puzzles": {"solved": solved, "count": PUZZLES, "next": progress.next_puzzle()},
+            "match": match and dict(zip("level cols rows computer yellow red".split(), match)),
         }
 
     def _count_hint(self, asked_about: record.Game) -> None:

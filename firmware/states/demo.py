@@ -7,7 +7,7 @@ from micropython import const
 
 from firmware.coach.questions import DEMO, Question
 from firmware.display import payoff
-from firmware.display.canvas import FULL, WHITE, Canvas
+from firmware.display.canvas import FULL, Canvas
 from firmware.game.record import PANEL_COLS, PANEL_ROWS
 from firmware.states.board_view import BoardView
 from firmware.states.state import State
@@ -48,7 +48,7 @@ class Screen(State):
 
     def draw(self, canvas: Canvas) -> None:
         self._view.draw(canvas, FULL)
-        payoff.running_lights(canvas, WHITE, self.age_ms // _BEAT_MS)
+        payoff.running_lights(canvas, self.age_ms // _BEAT_MS)
 
     def _new_game(self) -> None:
         self._view = BoardView(PANEL_COLS, PANEL_ROWS)

@@ -85,7 +85,7 @@ class KnobGames(Games):
 
     def _tell(self, game: Game, change: str) -> None:
         if game.over and game.id == KNOB:
-            self._standing = None
+            self._standing, self._store.two_players = None, not game.computer
         super()._tell(game, change)
         try:
             self._retire_replaced()

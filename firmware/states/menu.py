@@ -3,16 +3,18 @@
 from micropython import const
 
 from firmware.display import scenes
-from firmware.display.canvas import Canvas
+from firmware.display.canvas import GREEN, OFF, Canvas
 from firmware.states.state import State
 
 _ENTRIES = ("play the computer", "two players", "resume the game")
 _COMPUTER = const(0)
+_TWO_PLAYERS = const(1)
 _RESUME = const(2)
 _PULSE_MS = const(1600)
 # After the demo, it takes so many detents one way, with no longer gap, to leave an unfinished game.
 _FIRM_DETENTS = const(3)
 _FIRM_GAP_MS = const(1500)
+_CUE_UNTIL_MS = const(24_000)
 
 
 class Screen(State):
@@ -24,7 +26,8 @@ class Screen(State):
         self._unfinished = game = parts.games.resumable()
         self._grid = game.grid() if game else None
         self._sticks, self._pushed = bool(game) and reason == "wake", 0
-        self._select(_RESUME if game else _COMPUTER)
+        last = _TWO_PLAYERS if parts.store.two_players else _COMPUTER
+        self._select(_RESUME if game else last)
 
     def turn(self, step: int) -> None:
         if self._sticks:
@@ -61,6 +64,10 @@ class Screen(State):
                 scenes.hover(canvas, grid, grid.cols // 2, grid.turn, level)
         else:
             scenes.bars(canvas, 1 + self._at)
+            idle_ms = self.parts.hand.idle_ms
+            if idle_ms < _CUE_UNTIL_MS and scenes.hold_cue(canvas, idle_ms):
+                canvas.rect(7, 2, 1, 6, OFF, 0)
+                scenes.glyph(canvas, scenes.QUESTION_MARK, 5, GREEN)  # the puzzles lie that way
 
     def _select(self, entry: int) -> None:
         self._at, self.entry, self.age_ms = entry, _ENTRIES[entry], 0

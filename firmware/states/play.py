@@ -50,9 +50,8 @@ class Screen(State):
     def turn(self, step: int) -> None:
         self._dots = 0
         view = self.view
-        if not self.ready() or not 0 <= view.column + step < view.grid.cols:
+        if not view.turn(step, self.ready()):
             return
-        view.column += step
         if view.grid.has_room(view.column):
             self._refused_at = -1
         self.say(f"select: column {view.column + 1}")
@@ -69,6 +68,7 @@ class Screen(State):
 
     def hold(self) -> None:
         if not self.game.over:
+            self.parts.store.has_paused = True
             self.leave("hold", self.game)
 
     def tick(self, ms: int) -> None:
@@ -88,6 +88,8 @@ class Screen(State):
         elif self._hint and (self._hint.is_answered() or self._hint.has_guess):
             self._show_hint(self._hint)
         self._follow()
+        if view.ahead and self.ready():
+            self.turn(0)
 
     def draw(self, canvas: Canvas) -> None:
         view, grid, col = self.view, self.view.grid, self._hinted
@@ -96,6 +98,9 @@ class Screen(State):
             scenes.level_dots(canvas, grid, self._dots)
         if col >= 0 and not view.moving and scenes.blink(view.age_ms, _BLINK_MS):
             scenes.cell(canvas, grid, grid.top_row(col) - 1, col, self._hint_ink)
+        game, parts = self.game, self.parts
+        if not (parts.store.has_paused or game.hints or game.undos or game.computers_turn):
+            scenes.hold_cue(canvas, min(parts.hand.idle_ms, view.age_ms))
 
     def _behind(self) -> int:
         return len(self.game.moves) - len(self.view.grid.moves)

@@ -1,4 +1,4 @@
-"""A long press in the menu: a player's settings, the last game, and the puzzles.
+"""A long press in the menu: a player's settings, a new match, the last game, and the puzzles.
 
 Turning goes through them. A press steps through one that has few values; on any other it hands
 the knob to the value, until the next press.
@@ -29,6 +29,7 @@ _ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
     ("sound", (True, False)),
     ("music", (True, False)),
     ("demo_after_s", (30, 60, 120, 300, 600, 1800, _NEVER)),
+    ("score", ()),
     ("replay", ()),
     ("puzzle", ()),
 )
@@ -36,6 +37,7 @@ _ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
 _ICONS = {
     "back": icons.BACK,
     "palette": icons.COLOURS,
+    "score": icons.NEW_MATCH,
     "replay": icons.REWIND,
     "puzzle": icons.PUZZLE,
     ("level", "auto"): icons.SCALES,
@@ -56,7 +58,7 @@ _SHOWN_MS = const(1)  # after a press it is saved at once, but shown first
 
 class Screen(State):
     def enter(self, reason: str) -> None:
-        self._editing = False
+        self._editing = self._ends_match = False
         self._unsaved, self._save_at_ms = False, 0
         self._select(0)
 
@@ -69,6 +71,9 @@ class Screen(State):
     def press(self) -> None:
         if self._key == "replay":
             return self._replay()
+        if self._key == "score":
+            self._ends_match = True  # with the next frame, since that takes the flash
+            return self.parts.buzzer.play(buzzer.MOVE[0])
         if not self._choices:
             return self.leave(self._key)
         if len(_ENTRIES[self._at][1]) <= 3:
@@ -80,7 +85,12 @@ class Screen(State):
             self.parts.buzzer.play(buzzer.MOVE[0])
 
     def tick(self, ms: int) -> None:
-        if self.parts.hand.held_ms >= _SETUP_HOLD_MS:
+        if self._ends_match:
+            progress = self.parts.store.progress()
+            progress.match = None
+            self.parts.store.save_progress(progress)
+            self.leave("back")
+        elif self.parts.hand.held_ms >= _SETUP_HOLD_MS:
             self.leave("setup")
         elif self.age_ms >= self._save_at_ms:
             self._save()

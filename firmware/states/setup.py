@@ -1,7 +1,8 @@
 """Finds the panel's size, layout and colour order, and the knob's direction.
 
-All steps but the last work the same whichever way the knob counts: turn until the picture is
-right, then press. Nothing is kept until the end, and a long press leaves without a change.
+The steps for the panel work the same whichever way the knob counts: turn until the picture is
+right, then press. Nothing is kept until a row of arrows has been followed without a slip, which
+shows that the picture can be read. A long press leaves without a change.
 """
 
 from micropython import const
@@ -23,6 +24,7 @@ _COUNT = const(2)
 _SHAPE = const(3)
 _COLOURS = const(4)
 _DIRECTION = const(5)
+_PROOF = const(6)
 _ASKS = (
     "turn until the F is whole and upright, then press; if it never is, press where a block blinks",
     "turn until the lit LEDs have one colour, then press",
@@ -30,6 +32,7 @@ _ASKS = (
     "turn until the F is whole, upright and in the middle, then press",
     "turn until the traffic light is red, yellow, green from the top, and any bar blue; then press",
     "turn the knob clockwise, as the dot goes, or push right; a press keeps the direction",
+    "follow each arrow: turn, or press if it points down",
 )
 _LAYOUTS = const(16)
 _COUNTS = (64, 256, 128, 49, 42)
@@ -57,6 +60,11 @@ _BLINK_MS = const(250)
 # Clockwise from the top, each place as the two digits x and y.
 _RING = (31, 41, 52, 63, 64, 55, 46, 36, 25, 14, 13, 22)
 _DETENTS = const(3)
+# Each arrow is one of three, so whoever cannot read them gets through once in 6,561 tries.
+_ARROWS = const(8)
+_ARROW_ICONS = (icons.BACK, icons.PUSH, icons.FORWARD)
+_REST_MS = const(400)  # of the knob before the next arrow, so that a long turn is one answer
+_ABANDONED_MS = const(300_000)
 _SELFTEST_HOLD_MS = const(20_000)
 
 
@@ -67,21 +75,26 @@ class Screen(State):
 
     def enter(self, reason: str) -> None:
         self._found: dict[str, Any] = {}
-        self._count = SIZE * SIZE
+        self._count, self._sense = SIZE * SIZE, 1
         self._begin(_LAYOUT)
 
     def turn(self, step: int) -> None:
         self._turned += step
-        if self._step != _DIRECTION:
+        if self._step == _PROOF:
+            self._answer(step * self._sense)
+        elif self._step != _DIRECTION:
             self._try()
         elif abs(self._turned) >= _DETENTS:
             reverse = self.parts.settings.values["knob_reverse"]
             self._found["knob_reverse"] = reverse != (self._turned < 0)
-            self._finish()
+            self._sense = -1 if self._turned < 0 else 1
+            self._prove()
 
     def press(self) -> None:
+        if self._step == _PROOF:
+            return self._answer(0)
         if self._step == _DIRECTION:
-            return self._finish()
+            return self._prove()
         self._found.update(self._tried)
         self._begin(_COLOURS if self._step == _LAYOUT and not self._glows else self._step + 1)
 
@@ -91,10 +104,16 @@ class Screen(State):
     def tick(self, ms: int) -> None:
         if self.parts.hand.held_ms >= _SELFTEST_HOLD_MS:
             self.leave("selftest")
+        elif self.parts.hand.idle_ms >= _ABANDONED_MS:
+            self.leave("back")
 
     def draw(self, canvas: Canvas) -> None:
         step, on = self._step, scenes.blink(self.age_ms, _BLINK_MS)
-        if step == _DIRECTION:
+        if step == _PROOF:
+            if self.age_ms >= _REST_MS:
+                icons.draw(canvas, _ARROW_ICONS[self._arrow + 1])
+            canvas.rect(0, SIZE - 1, self._followed, 1, BLUE)
+        elif step == _DIRECTION:
             head = self.age_ms // 110
             for behind in range(len(_RING)):
                 place = _RING[(head - behind) % len(_RING)]
@@ -111,7 +130,7 @@ class Screen(State):
     def _begin(self, step: int) -> None:
         self._step, self._turned = step, 0
         self.say("setup: " + _ASKS[step])
-        if step != _DIRECTION:
+        if step < _DIRECTION:
             self._try()
 
     def _try(self) -> None:
@@ -146,10 +165,30 @@ class Screen(State):
         self._tried, self.trial, self.age_ms = tried, trial, 0
         self.say("setup: trying " + (said or _describe(tried)))
 
-    def _finish(self) -> None:
-        self.parts.settings.put(self._found)
-        self.parts.settings.save()
-        self.say("setup: done, " + _describe(self._found))
+    def _prove(self) -> None:
+        if all(self.parts.settings.values[key] == self._found[key] for key in self._found):
+            return self._finish("nothing has changed")
+        self._begin(_PROOF)
+        self._ask(0)
+
+    def _ask(self, followed: int) -> None:
+        self._followed, self.age_ms = followed, 0
+        self._arrow = self.parts.questions.dice.below(3) - 1  # a detent's step, or 0 for a press
+
+    def _answer(self, step: int) -> None:
+        if self.age_ms < _REST_MS:
+            self.age_ms = 0
+        elif step != self._arrow:
+            self._finish("not as the arrow points, so nothing has changed")
+        elif self._followed + 1 < _ARROWS:
+            self._ask(self._followed + 1)
+        else:
+            self.parts.settings.put(self._found)
+            self.parts.settings.save()
+            self._finish("done, " + _describe(self._found))
+
+    def _finish(self, said: str) -> None:
+        self.say("setup: " + said)
         self.leave("back")
         self.parts.hand.is_spinning = True
 

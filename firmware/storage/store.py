@@ -26,6 +26,10 @@ _ENOSPC = const(28)
 _MAX_WAITING = const(6)  # games that the flash has yet to take
 
 
+def _habits(fields: list) -> list:
+    return (fields + [0] * 9)[7:9]
+
+
 class FlashStore:
     def __init__(self, log: "Log") -> None:
         """Reads only the knob's game, so that the menu does not wait for the others."""
@@ -46,13 +50,17 @@ class FlashStore:
             from firmware.storage import upgrade
 
             upgrade.from_version_1(self)
+        # Two fields of the progress, which a screen needs without waiting for the flash.
+        self.two_players, self.has_paused = files.read(_PROGRESS, _habits) or (0, 0)
         for name in self.files.names("/saved"):
             if name > "knob.":  # the others follow the knob's
                 break
             if name.startswith("knob-") and name[5:13].isdigit():
                 game = self.read_file("/saved/" + name, int(name[5:13], 10))
-                if game and game.id == KNOB and not game.over:
-                    self.knob_games.append(game)
+                if game and game.id == KNOB:
+                    self.two_players = not game.computer
+                    if not game.over:
+                        self.knob_games.append(game)
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
@@ -71,7 +79,12 @@ class FlashStore:
             progress.counted = progress.first_win = 0
         for game in self.ended:
             progress.count(game)
+        if self.has_paused:
+            progress.has_paused = 1
         return progress
+
+    def save_progress(self, progress: "Progress") -> None:
+        self._attempt(self.files.write, _PROGRESS, progress.fields())
 
     def note_solved(self, puzzle: int) -> None:
         progress = self.progress()

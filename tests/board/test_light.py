@@ -1,9 +1,10 @@
 import pytest
 
 from host_sim.frames import milliamps
-from tests.player import CELEBRATION_MS, table
+from tests.player import CELEBRATION_MS, in_the_grid, table
 
 FULL_BOARD_WIN = next(game["moves"] for game in table("games.tsv") if "move 42" in game["case"])
+LINE = {(x, 2) for x in range(2, 6)}
 
 
 def fill_the_board(board):
@@ -28,12 +29,12 @@ def fill_the_board(board):
 def test_no_frame_passes_the_limit_and_steady_discs_do_not_flicker(boards, settings):
     board = boards(settings=settings)
     fill_the_board(board)
-    assert len({frame[8] for _, frame in board.frames if not frame[8][0]}) == 1
+    assert len({frame[8] for _, frame in board.frames if any(frame[8])}) == 2  # or a white light
     board.wait(CELEBRATION_MS)
-    assert board.changing() == board.blinking() == {(x, 2) for x in range(2, 6)}
+    assert in_the_grid(board.changing()) == in_the_grid(board.blinking()) == LINE
     board.press()
     board.hold()
-    board.turn(+9)
+    board.turn(-2)
     board.send("selftest")
     board.wait(11_000)
     peak, limit = max(milliamps(frame) for _, frame in board.frames), settings.get("max_ma", 400)

@@ -239,7 +239,7 @@ def test_the_set_up_finds_a_panel_by_its_leds_alone(boards, parts):
     turn_until(board, shows_f)
     turn_until(board, lambda: board.picture() == shown(light))
     board.turn(+3)
-    board.wait(500)
+    board.follow_the_arrows()
     saved = json.loads(board.files()["settings.json"])
     assert Wiring(**saved) == board.wiring
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from host_sim import frames
-from tests.player import CELEBRATION_MS, YELLOW_WINS, table
+from tests.player import CELEBRATION_MS, YELLOW_WINS, in_the_grid, table
 
 
 def test_the_movers_disc_appears_above_the_centre_and_stops_at_the_edges(board):
@@ -65,6 +65,28 @@ def test_the_computer_is_seen_to_think_then_slides_and_falls(board):
     assert re.search(r"computer: auto, \w+, \d+ nodes, \d+ ms", board.log())
 
 
+@pytest.mark.parametrize("wait_ms", [0, 450, 700])
+@pytest.mark.parametrize(("detents", "column"), [(+2, "6"), (-1, "3"), (+5, "7")])
+def test_an_aim_taken_while_the_computer_moves_is_kept(board, wait_ms, detents, column):
+    board.start_computer_game()
+    board.press()
+    board.wait(wait_ms)
+    board.turn(detents, detent_ms=20, let_go=False)
+    board.wait(20)
+    assert board.picture().split()[1].index("W") == int(column) - 1
+    board.wait_until_ready()
+    board.press()
+    assert board.moves()[2] == column
+
+
+def test_an_aim_taken_while_the_other_players_disc_falls_is_kept(board):
+    board.start_two_player_game()
+    board.press()
+    board.turn(-2, let_go=False)
+    board.wait_until_ready()
+    assert board.picture().split()[:2] == [".R......", "BBBBBBBB"]
+
+
 def test_a_seed_repeats_a_game_and_another_varies_it(boards):
     def game(seed):
         board = boards(seed=seed)
@@ -87,7 +109,7 @@ def test_every_winning_disc_blinks_and_no_other(board, game):
     cells = [cell.split(",") for cell in game["winning cells"].split()]
     board.wait(CELEBRATION_MS)
     expected = {(int(col), int(row) + 2) for row, col in cells}
-    assert board.blinking() == board.changing() == expected
+    assert in_the_grid(board.blinking()) == in_the_grid(board.changing()) == expected
     assert f"result, {game['result']} wins" in board.log()
 
 
@@ -104,8 +126,8 @@ def test_a_win_dims_the_rest_to_15_percent(board):
 def test_a_draw_blinks_with_nothing_bright(board):
     board.start_two_player_game()
     board.play(next(game["moves"] for game in table("games.tsv") if game["case"] == "draw"))
-    assert set("".join(board.pictures(3000))) == set(".Byr\n")
-    assert len(board.blinking(3000)) == 42
+    assert set("".join(picture[18:] for picture in board.pictures(3000))) == set(".Byr\n")
+    assert len(in_the_grid(board.blinking(3000))) == 42
     assert "result, draw" in board.log()
 
 
@@ -119,7 +141,7 @@ def test_a_double_press_does_not_skip_the_result(board):
     assert board.state == "game_over"
     board.wait(300)
     board.press()
-    assert board.picture() == "........ BBBBBBBB" + " ...Y...B" * 6
+    assert board.picture() == "........ BBBBBBBB" + " ..Y.R..B" * 6
 
 
 @pytest.mark.parametrize("before_wrap_ms", [100, 700, 3000, 30_000])

@@ -49,7 +49,7 @@ def test_a_setting_from_the_console_leaves_the_trial_layout_alone(board):
     assert board.picture() == picture
     for _ in range(3):
         board.press()
-    board.wait(500)
+    board.follow_the_arrows()
     assert json.loads(board.files()["settings.json"])["first_led"] == "bottom_left"
 
 

@@ -1,4 +1,5 @@
 import itertools
+import random
 
 import pytest
 
@@ -36,6 +37,7 @@ def test_the_set_up_finds_every_wiring_by_the_picture_alone(boards, number, buil
     turn_until(board, lambda: board.picture() == LETTER_F)
     turn_until(board, lambda: shows_traffic_light(board))
     board.turn(+6)
+    board.follow_the_arrows()
     assert board.picture() == MENU
     board.cut()
     assert board.picture() == MENU
@@ -55,6 +57,50 @@ def test_the_set_up_can_be_left_without_a_change(board, leave):
             board.press()
     board.wait(200)
     assert board.picture() == MENU
+
+
+def reach_the_proof_scrambled(board):
+    board.send("setup")
+    board.turn(+2)
+    board.press()
+    board.turn(+1)
+    board.press()
+    board.turn(-3)
+
+
+@pytest.mark.parametrize("end", ["cut", "hold", "abandon", "guess"])
+def test_a_scrambled_picture_is_not_kept_without_the_proof(board, end):
+    chance = random.Random(1)
+    reach_the_proof_scrambled(board)
+    if end == "abandon":
+        board.wait(301_000)
+        board.press()  # out of the demo
+    elif end == "guess":
+        while board.state == "setup":
+            board.wait(450)
+            chance.choice((board.press, lambda: board.turn(1), lambda: board.turn(-1)))()
+    else:
+        getattr(board, end)()
+    board.wait(200)
+    assert (board.picture(), board.flash.writes) == (MENU, 0)
+
+
+def test_the_proof_is_eight_arrows_of_three_kinds_and_a_slip_at_the_last_fails(board):
+    seen = []
+    for _ in range(3):
+        board.send("setup")
+        board.press()
+        board.press()
+        board.turn(-3)
+        for left in range(7, -1, -1):
+            board.wait(450)
+            assert board.state == "setup"
+            seen.append(board.arrow())
+            step = seen[-1] if left else (seen[-1] + 2) % 3 - 1
+            board.turn(-2 * step) if step else board.press()
+        board.wait(200)
+        assert (board.state, board.flash.writes) == ("menu", 0)
+    assert set(seen) == {-1, 0, 1} and seen[:8] != seen[8:16]
 
 
 @pytest.mark.parametrize("screen", ["setup", "selftest"])

@@ -13,6 +13,17 @@ from tests.player import DATA
 
 RECORDINGS = sorted(Path(__file__).parent.glob("*.json"))
 FLASHES = ["flash_v2_b9bc0e0"]
+# Answers that were changed on purpose: the command, a line of its old output, and the new line.
+# After a game of two players the menu opens on two bars, where it used to open on one.
+CHANGED = [("run right press play:1212121 wait:1500 press show", "...Y...B", "..Y.R..B")]
+
+
+def with_changes(old):
+    for command, before, after in CHANGED:
+        if old[0] == [command, ""]:
+            status, lines = old[1]
+            return [old[0], [status, [after if line == before else line for line in lines]]]
+    return old
 
 
 def cut_to(old, new, key=None):
@@ -36,7 +47,7 @@ def test_the_answers_of_every_release_still_hold(surface):
     for name, release in releases.items():
         recorded = release.get(surface.__name__, [])
         assert len(answers) >= len(recorded)
-        for old, new in zip(recorded, answers, strict=False):
+        for old, new in zip(map(with_changes, recorded), answers, strict=False):
             assert json.dumps(cut_to(old, new)) == json.dumps(old), name
 
 

@@ -75,11 +75,11 @@ def test_in_a_rematch_the_other_side_starts_and_the_score_runs_on(board):
         == """
         ........
         ........
-        YYY..R..
-        ..Y.RR..
-        YYY..R..
-        Y....R..
-        YYY.RRR.
+        YYY...R.
+        ..Y..RR.
+        YYYWW.R.
+        Y.....R.
+        YYY..RRR
         ........
     """
     )

@@ -76,7 +76,11 @@ def visit_every_screen(host: Host) -> list[Heap]:
     press("state: puzzle", detents=-1)
     host.hear("your move")
     press(r"puzzle 1: (wrong|solved)")
-    press("state: menu", 2200)
+    host.hear("your move")
+    press("puzzle: back", 2200)
+    press("your move", detents=1)  # a hint
+    press("puzzle: back", 2200)
+    press("state: menu", detents=-1)
     press("state: settings", 2200)
     press("state: replay", detents=-2)
     board.wait(1500)

@@ -7,7 +7,7 @@ from host_sim.board import Board
 from host_sim.parts import Frame
 from host_sim.paths import ROOT
 from host_sim.runtime import load_pure
-from tools.pictures import draw, page
+from tools.pictures import card, draw, page
 
 Shots = list[tuple[str, Frame]]
 _FOLDER = ROOT / "docs" / "pictures"
@@ -94,13 +94,20 @@ def pause() -> Shots:
         return [*shots, ("a hint that wins", _brightest(board))]
 
 
+def _end_against_auto(board: Board, moves: str) -> None:
+    """The computer's moves too are made for it."""
+    columns = [int(digit) - 1 for digit in moves]
+    board.press()
+    board.type(b"\x03")
+    board.send(f"[app.games.play(app.games.find('knob'), column) for column in {columns}]")
+    board.send("app.run()")
+    board.wait_until(lambda: board.state == "game_over")
+
+
 def after_a_game() -> Shots:
     with Board(seed=1) as board:
-        board.type(b"\x03")
-        board.send("game = app.games.offer(7, 6, 'auto', 2)")
-        board.send("[app.games.play(game, column) for column in (3, 4, 3, 4, 3, 4)]")
-        board.send("app.run()")
-        board.play("4")
+        _end_against_auto(board, "4545454")
+        board.wait_until_ready()
         shots = [("you won", _brightest(board))]
         board.wait(1200)
         shots.append(("a first win at a level", _brightest(board)))
@@ -108,6 +115,28 @@ def after_a_game() -> Shots:
             board.turn(1)
             shots.append((caption, board.frame))
         return shots
+
+
+def cues() -> Shots:
+    with Board(seed=1) as board:
+        board.wait(13_200)
+        shots = [("hold for puzzles", board.frame)]
+        _two_players(board, "4453")
+        board.wait(13_200)
+        shots.append(("hold for help", board.frame))
+    with Board(seed=1) as board:
+        _end_against_auto(board, "4545454")
+        board.wait(5400)
+        shots.append(("auto is now stronger", board.frame))
+    with Board(seed=1) as board:
+        _end_against_auto(board, "34545464")
+        board.wait(600)
+        shots.append(("auto is now weaker", board.frame))
+        board.wait(2400)
+        shots.append(("turn for more", board.frame))
+        board.turn(3)
+        board.wait(1300)
+        return [*shots, ("puzzles solved", board.frame)]
 
 
 def review() -> Shots:
@@ -148,6 +177,11 @@ def puzzles() -> Shots:
                 break
             said.clear()
             board.wait_until_ready()
+        board.wait_until_ready()
+        board.hold()
+        for caption in ("hint", "skip", "leave"):
+            board.turn(1)
+            shots.append((caption, board.frame))
         return shots
 
 
@@ -165,6 +199,7 @@ def settings() -> Shots:
             ["sound on", "sound off"],
             ["music off", "music on"],
             ["wait for the demo"],
+            ["new match"],
             ["the last game"],
             ["puzzles"],
         ):
@@ -197,7 +232,11 @@ def signs() -> Shots:
         for caption in ("set-up 1: layout", "set-up 2: colours", "set-up 3: direction"):
             board.wait(300)
             shots.append((caption, board.frame))
-            board.press()
+            if "direction" not in caption:
+                board.press()
+        board.turn(-3)
+        board.wait(500)
+        shots.append(("set-up 4: the arrows", board.frame))
         board.power_off()
         board.set_button(True)
         board.power_on(wait=False)
@@ -213,13 +252,20 @@ def signs() -> Shots:
 def main() -> int:
     _FOLDER.mkdir(exist_ok=True)
     draw.save_animation(_FOLDER / "game.gif", game())
-    draw.save_sheet(_FOLDER / "states.png", states(), across=5)
-    draw.save_sheet(_FOLDER / "pause.png", pause())
-    draw.save_sheet(_FOLDER / "after.png", after_a_game(), across=6)
-    draw.save_sheet(_FOLDER / "review.png", review())
-    draw.save_sheet(_FOLDER / "puzzles.png", puzzles())
-    draw.save_sheet(_FOLDER / "settings.png", settings())
-    draw.save_sheet(_FOLDER / "signs.png", signs())
+    sheets: dict[str, Shots] = {}
+    for name, take, across in (
+        ("states", states, 5),
+        ("pause", pause, 5),
+        ("after", after_a_game, 6),
+        ("cues", cues, 6),
+        ("review", review, 5),
+        ("puzzles", puzzles, 7),
+        ("settings", settings, 5),
+        ("signs", signs, 6),
+    ):
+        sheets[name] = take()
+        draw.save_sheet(_FOLDER / f"{name}.png", sheets[name], across)
+    card.save(_FOLDER / "card.png", {name: dict(shots) for name, shots in sheets.items()})
     return page.save(_FOLDER / "web.png")
 
 

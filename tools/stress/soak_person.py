@@ -9,7 +9,7 @@ _LONG_PRESS_MS = 2300
 _LOG_LAG_MS = 5000  # a line of the log may wait behind long answers
 _SETTINGS = (
     *("back", "level", "starter", "size", "brightness", "palette", "sound", "music"),
-    *("demo_after_s", "replay", "puzzle"),
+    *("demo_after_s", "score", "replay", "puzzle"),
 )
 # The programs change other settings, so that each knows what the flash must hold.
 _TURNED_SETTINGS = ("level", "size", "brightness")
@@ -112,7 +112,7 @@ class Person:
     def _settings(self) -> Steps[None]:
         if self._chance.random() < 0.55:
             yield from self.change_a_setting()
-        elif (yield from self._go_to_setting(self._chance.choice(("back", "replay", "puzzle")))):
+        elif (yield from self._go_to_setting(self._chance.choice(_SETTINGS[-3:] + ("back",)))):
             yield from self._leave()
 
     def _go_to_setting(self, key: str) -> Steps[bool]:
