@@ -69,6 +69,7 @@ def test_only_the_top_of_a_task_calls_the_loader():
         "service/service.py",
         "start.py",
         "states/ui.py",
+        "storage/files.py",  # for the gap that an open file needs
         "system/supervisor.py",
     }
 

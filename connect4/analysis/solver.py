@@ -137,7 +137,7 @@ def _from_books(prover: Prover, position: Position) -> tuple[scores.Score, dict[
 
 def _plainest_first(position: Position) -> list[int]:
     """The playable columns: a four now, then those that do not lose soon, then the middle."""
-    tactics, cols = load("firmware.coach.review"), position.cols
+    tactics, cols = load("firmware.coach.tactics"), position.cols
     bits = tactics.empty(cols, position.rows)
     for col in position.moves:
         bits = tactics.after(bits, col)

@@ -11,10 +11,13 @@ from connect4.install.remote import Entry, Remote
 # main.py for as long as the program is part old and part new, so that the mixture never runs.
 UNFINISHED = b'print("Connect Four is half installed. Run `make flash` again; no data is lost.")\n'
 
-# The SHA-256 of each boot.py and main.py that was released.
+# The SHA-256 of each boot.py and main.py that was released, these ones too.
 _RELEASED = (
     "8eda7a874721237620a029e6b947085782791b4a9c1fbe56572cb1535539ca99",
     "f93419d58aa2d7ae2d12b7b5f5564451ca10d6411cc8d25679280c1b89dd9440",
+    "3ce3e0b66c79782853734eccb2faf726a7542217e215b1d7856c58626f7d4c9e",
+    "e321ba377f0d76ea85de48aa008c8212ec150c1b5fd51e980d30cb46cc969b63",
+    "2adc81b0720e7160d137fca7b1acafe96a17b95e998dd05d8dda1520fc0ff7ae",
 )
 _THUMB = range(4, 9)  # the architectures in sys.implementation._mpy that run armv6m code
 

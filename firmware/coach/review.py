@@ -6,9 +6,8 @@ board, `run` does that. All that it says on the way is true, and later answers o
 
 from micropython import const
 
-from firmware.ai.kernel import even_threats, odd_threats
 from firmware.ai.phases import size_of
-from firmware.game.rules import Grid
+from firmware.coach import tactics
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,10 +15,8 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     from firmware.ai.engine import Engine
+    from firmware.coach.tactics import Position
 
-    # Six words in the bit layout of ai/kernel.py: the odd and even rows of the side to move, of
-    # the other side, and of the free cells. A set of columns is bits, the leftmost the lowest.
-    Position = tuple[int, int, int, int, int, int]
     Question = tuple[bytes, int]
     Note = dict[str, int | str | None]
 
@@ -50,11 +47,6 @@ _LOSS = const(1)
 _DRAW = const(2)
 _WIN = const(3)
 _GAVE_UP = (None, None, "draw", "win")  # by result
-
-_FREE_EVEN = const(5)  # in a position; the top row is even, so this word is 0 on a full board
-_COLUMN = const(0x010101)
-_UPPER_ROWS = const(0x7F7F00)
-_LOWER_ROWS = const(0x007F7F)
 
 
 class Review:
@@ -178,30 +170,17 @@ class Review:
 
         They are numbered as in `Grid.cells`.
         """
-        why, moves = self._why[move - 1], self.moves[:move]
+        why, moves, cols, rows = self._why[move - 1], self.moves[:move], self.cols, self.rows
         if why == _MISSED_WIN:
-            return self._four(moves[:-1], self._safer[move - 1] - 1)
+            return tactics.four(cols, rows, moves[:-1], self._safer[move - 1] - 1)
         if why == _MISSED_BLOCK:
-            return self._four(moves, self._safer[move - 1] - 1)
+            return tactics.four(cols, rows, moves, self._safer[move - 1] - 1)
         if why == _UNDER_FOUR:
-            return self._four(moves, moves[-1])
+            return tactics.four(cols, rows, moves, moves[-1])
         if not why:
             return []
         moves += bytes((self._replies[move - 1] - 1,))
-        threats = self._threats[move - 1]
-        one = _central(threats, self.cols)
-        # With one column, the second threat is on top of the first.
-        others = threats & ~(1 << one)
-        other = _central(others, self.cols) if others else one
-        cells = self._four(moves + bytes((one,)), other)
-        for elsewhere in range(self.cols):
-            if elsewhere != one and moves.count(bytes((elsewhere,))) < self.rows:
-                cells += self._four(moves + bytes((elsewhere,)), one)
-                break
-        return sorted(set(cells))
-
-    def _four(self, moves: bytes, col: int) -> list[int]:
-        return Grid(self.cols, self.rows, moves + bytes((col,))).winning
+        return tactics.two_fours(cols, rows, moves, self._threats[move - 1])
 
     def _gave_up(self, move: int) -> int:
         """The result that the mover had, if it is proven that the move left a worse one."""
@@ -230,15 +209,15 @@ class Review:
             results[at] = _WIN + _LOSS - results[at + 1]
 
     def _work(self, max_nodes: int) -> "Iterator[Question | None]":
-        position = empty(self.cols, self.rows)
+        position = tactics.empty(self.cols, self.rows)
         moves, won = self.moves, 0
         for count, col in enumerate(moves):
-            won = wins(position) >> col & 1
+            won = tactics.wins(position) >> col & 1
             if not won:
                 yield from self._scan(position, count)
-            position = after(position, col)
+            position = tactics.after(position, col)
             yield None
-        if won or not position[_FREE_EVEN]:
+        if won or tactics.is_full(position):
             self._learn(len(moves), _LOSS if won else _DRAW)
         self.scanned = True
         limits = (_QUICK_NODES, max_nodes) if max_nodes > _QUICK_NODES else (max_nodes,)
@@ -253,20 +232,20 @@ class Review:
     def _scan(self, position: "Position", count: int) -> "Iterator[None]":
         """Look for a plain fault in the next move, which does not make four."""
         col, cols = self.moves[count], self.cols
-        winning = wins(position)
-        blocks, safe = defences(position)
+        winning = tactics.wins(position)
+        blocks, safe = tactics.defences(position)
         if winning:
             self._why[count] = _MISSED_WIN
-            self._safer[count] = self._best[count] = _central(winning, cols) + 1
+            self._safer[count] = self._best[count] = tactics.central(winning, cols) + 1
             self._learn(count, _WIN)
             return
         if not safe:
             self._learn(count, _LOSS)
             return
         if size_of(safe) == 1:
-            self._best[count] = _central(safe, cols) + 1
+            self._best[count] = tactics.central(safe, cols) + 1
         if safe >> col & 1:
-            reply, threats = winning_reply(after(position, col))
+            reply, threats = tactics.winning_reply(tactics.after(position, col))
             if not threats:
                 return
             self._replies[count] = reply + 1
@@ -275,12 +254,12 @@ class Review:
             safe ^= 1 << col
         else:
             why = _MISSED_BLOCK if blocks else _UNDER_FOUR
-            self._safer[count] = _central(safe, cols) + 1  # if nothing lasts longer
+            self._safer[count] = tactics.central(safe, cols) + 1  # if nothing lasts longer
         while safe:
             yield None
-            col = _central(safe, cols)
+            col = tactics.central(safe, cols)
             safe ^= 1 << col
-            if winning_reply(after(position, col))[0] < 0:
+            if tactics.winning_reply(tactics.after(position, col))[0] < 0:
                 self._safer[count] = col + 1
                 break
         if self._safer[count]:
@@ -296,72 +275,3 @@ def describe(note: "Note") -> str:
     if isinstance(better, int):
         text += f"; column {better + 1} was better"
     return text
-
-
-def empty(cols: int, rows: int) -> "Position":
-    board = ((1 << cols) - 1) * _COLUMN
-    upper = board & _UPPER_ROWS
-    free_odd = board if rows == 6 else upper
-    free_even = board if rows >= 5 else upper
-    return 0, 0, 0, 0, free_odd, free_even
-
-
-def after(position: "Position", col: int) -> "Position":
-    my_odd, my_even, their_odd, their_even, free_odd, free_even = position
-    odd = free_odd & ~((free_even & _LOWER_ROWS) << 8) & _COLUMN << col
-    even = free_even & ~free_odd & _COLUMN << col
-    return their_odd, their_even, my_odd | odd, my_even | even, free_odd ^ odd, free_even ^ even
-
-
-def wins(position: "Position") -> int:
-    """The columns in which the side to move makes four."""
-    odd, even, _, _, free_odd, free_even = position
-    cells = odd_threats(odd, even) & free_odd & ~((free_even & _LOWER_ROWS) << 8)
-    return _columns(cells | even_threats(odd, even) & free_even & ~free_odd)
-
-
-def defences(position: "Position") -> tuple[int, int]:
-    """The columns where the other side threatens four, and those that leave it no four to make."""
-    _, _, odd, even, free_odd, free_even = position
-    threats_odd = odd_threats(odd, even) & free_odd
-    threats_even = even_threats(odd, even) & free_even
-    next_odd = free_odd & ~((free_even & _LOWER_ROWS) << 8)
-    next_even = free_even & ~free_odd
-    blocks = _columns(threats_odd & next_odd | threats_even & next_even)
-    if size_of(blocks) > 1:
-        return blocks, 0
-    under_a_threat = _columns(threats_even & next_odd | threats_odd >> 8 & next_even)
-    return blocks, (blocks or _columns(free_even)) & ~under_a_threat
-
-
-def winning_reply(position: "Position") -> tuple[int, int]:
-    """A column after which the other side cannot stop a four, and the threats that it makes.
-
-    The column is -1 if there is none. One that makes a threat is preferred to one that merely
-    leaves nothing safe to play.
-    """
-    safe = defences(position)[1]
-    found = -1
-    for col in range(7):
-        if safe >> col & 1:
-            then = after(position, col)
-            blocks, answers = defences(then)
-            if blocks and not answers:
-                return col, blocks
-            if then[_FREE_EVEN] and not answers:
-                found = col
-    return found, 0
-
-
-def _central(columns: int, cols: int) -> int:
-    """The member of a set that is nearest to the middle, or -1."""
-    for step in range(cols):
-        to_the_left = (step + cols) % 2
-        col = (cols - step - 1) // 2 if to_the_left else (cols + step) // 2
-        if columns >> col & 1:
-            return col
-    return -1
-
-
-def _columns(cells: int) -> int:
-    return (cells | cells >> 8 | cells >> 16) & 0x7F

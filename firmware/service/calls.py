@@ -66,7 +66,8 @@ class Calls:
             await asyncio.sleep_ms(POLL_MS)
         self._is_busy = True
         try:
-            self.make_way(_CALL_BYTES)
+            if any(job.work for job in self.jobs):
+                self.make_way(_CALL_BYTES)
             with loader.Scope():
                 await call(argument)
         finally:
@@ -88,15 +89,16 @@ class Calls:
 
     def make_way(self, wanted_bytes: int = _OTHERS_BYTES) -> None:
         """Call this before more code is loaded."""
-        if any(job.work for job in self.jobs) and loader.is_short_of(wanted_bytes):
+        if loader.is_short_of(wanted_bytes):
             self.give_way()
 
     def give_way(self) -> None:
         """Stop the jobs for now. Needs no free heap."""
         try:
             for job in self.jobs:
-                job.rest_ms = _RETRY_MS
-                job.stop()
+                if job.work:
+                    job.rest_ms = _RETRY_MS
+                    job.stop()
             self._scope.close()
         except MemoryError:
             pass  # the next call lets go of the rest

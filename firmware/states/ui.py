@@ -221,8 +221,8 @@ class Ui:
             if name:
                 self._load(name, self._ahead)
 
-    def _load(self, name: str, scope: loader.Scope) -> "Any":
-        if self.before_screen:
+    def _load(self, name: str, scope: loader.Scope, is_loaded: bool = False) -> "Any":
+        if self.before_screen and not is_loaded:
             self.before_screen()
         with scope:
             return __import__("firmware.states." + name, None, None, ("Screen",))
@@ -238,11 +238,12 @@ class Ui:
         try:
             self._dismiss()
             self._scope.close()
-            if name == self._ahead_name:
+            is_loaded = name == self._ahead_name
+            if is_loaded:
                 self._scope, self._ahead = self._ahead, self._scope
             self._ahead_name = None
             self._ahead.close()
-            module = self._load(name, self._scope)
+            module = self._load(name, self._scope, is_loaded)
             with self._scope:
                 origin = f" (from {self.name}: {reason})" if self.name else ""
                 self._parts.log.info("state: " + name + origin)

@@ -6,6 +6,7 @@ from binascii import crc32
 
 from micropython import const
 
+from firmware.system import loader
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -20,8 +21,17 @@ _MAX_BYTES = const(2048)
 _ENOENT = const(2)
 
 
+def open_file(path: str, mode: str) -> "Any":
+    """An open file needs the largest gap of anything, so the loader has one in reserve."""
+    try:
+        return open(path, mode)
+    except MemoryError:
+        loader.recover()
+        return open(path, mode)
+
+
 def start_of(path: str, most: int) -> bytes:
-    with open(path, "rb") as file:
+    with open_file(path, "rb") as file:
         size = min(file.seek(0, 2), most)  # `read` would take a buffer of `most`
         file.seek(0)
         return file.read(size)
@@ -111,15 +121,15 @@ class Files:
     def open_to_change(self, path: str) -> "Any":
         try:
             # Mode "wb" would let a Ctrl-C between open and write commit an empty file.
-            return open(path, "r+b")
+            return open_file(path, "r+b")
         except OSError as error:
             if error.errno != _ENOENT:
                 raise
         try:
-            return open(path, "wb")
+            return open_file(path, "wb")
         except OSError:
             make_folders(path)
-            return open(path, "wb")
+            return open_file(path, "wb")
 
     def remove(self, path: str) -> None:
         if path in self._untouchable:

@@ -13,7 +13,7 @@ from micropython import const
 from firmware.game.index import Index, tag_of
 from firmware.game.record import HISTORY_LENGTH, Game, count_result
 from firmware.storage import game_file
-from firmware.storage.files import VERSION, Files
+from firmware.storage.files import VERSION, Files, open_file
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -107,7 +107,7 @@ def heads(file: "Any") -> "Iterator[tuple[int, int, int, bytes]]":
 def _read(path: str, number: int) -> Game:
     """Raises OSError, ValueError, TypeError or LookupError if the game is not there whole."""
     why = "it is missing"
-    with open(path, "rb") as file:
+    with open_file(path, "rb") as file:
         for found, _, size, checksum in heads(file):
             if found == number:
                 body, why = file.read(size), "wrong checksum"

@@ -6,6 +6,7 @@ the start or among little garbage, or it is strewn about until no large gap is l
 
 import gc
 import sys
+from time import ticks_diff, ticks_ms
 
 from micropython import const
 
@@ -15,10 +16,12 @@ _HEADROOM_BYTES = const(50_000)
 _RESERVE_BYTES = const(1216)  # an open file fits in it
 _MAX_RARE_MODULES = const(12)  # at one time
 _GAP_STEP_BYTES = const(256)
+_FRESH_MS = const(15)  # so soon after a collection, there is next to no garbage
 
 _lasting: "list[Scope]" = []  # the scopes that hold modules
 _settled = 0  # the length of `sys.modules` while it has no module to drop
 _has_dropped = False  # since the last collection
+_collected_ms = 0
 _is_small = False  # the heap
 _least_free = 0  # bytes, below which `tidy` collects
 _reserve = None  # given up when the heap runs out, so that the fault can be recorded
@@ -99,9 +102,9 @@ def end_start() -> None:
 
 def collect() -> None:
     """Call this when a stall of 30 ms will go unnoticed, so that none comes at a worse time."""
-    global _has_dropped, _least_free, _reserve
+    global _collected_ms, _has_dropped, _least_free, _reserve
     gc.collect()
-    _has_dropped, _least_free = False, 0
+    _collected_ms, _has_dropped, _least_free = ticks_ms(), False, 0
     if _reserve is None:
         try:
             _reserve = bytearray(_RESERVE_BYTES)
@@ -123,9 +126,11 @@ def tidy() -> None:
 
 
 def is_short_of(wanted_bytes: int) -> bool:
+    """On a small heap this collects, so that code which is loaded next lies together."""
     if not _is_small:
         return False
-    collect()
+    if not 0 <= ticks_diff(ticks_ms(), _collected_ms) < _FRESH_MS:
+        collect()
     return gc.mem_free() < wanted_bytes
 
 

@@ -192,3 +192,8 @@ def test_the_book_may_be_left_out_but_not_the_puzzles():
     assert [path for path in manifest.shipped() if manifest.is_book(path)] == [
         "/firmware/ai/book.bin"
     ]
+
+
+@pytest.mark.parametrize("name", ["boot.py", "main.py"])
+def test_a_later_release_will_know_these_start_scripts_as_its_own(name):
+    assert flash.is_ours(remote.Entry.of(paths.start_script(name).read_bytes()), b"a later script")

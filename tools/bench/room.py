@@ -193,7 +193,9 @@ def moves(host: Host, id: str, target_ms: int) -> Figure:
         times.append(host.took_ms - host.erasing_ms(began_ms, board.now_ms))
     value = f"median {statistics.median(times):.0f} ms, longest {max(times):.0f} of {len(times)}"
     host.call("stop_game", id)
-    return Figure(f"a move over JSON-RPC, 7x6, {id}", value, str(target_ms), max(times) <= target_ms)
+    return Figure(
+        f"a move over JSON-RPC, 7x6, {id}", value, str(target_ms), max(times) <= target_ms
+    )
 
 
 def long_settings(options: argparse.Namespace) -> Figure:
