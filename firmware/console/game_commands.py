@@ -115,7 +115,7 @@ def in_words(job: str, result: dict) -> "Iterator[str]":
         columns = (f"{col + 1} {each or 'full'}" for col, each in enumerate(result["columns"]))
         yield f"analysis: {result['result']}; by column: {', '.join(columns)}"
     else:
-        from firmware.coach.review import describe
+        from firmware.coach.notes import describe
 
         count = 0
         for note in result["notes"]:

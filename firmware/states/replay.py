@@ -5,7 +5,8 @@ Turning steps through it by hand. A press goes to the menu, and a long press pla
 
 from micropython import const
 
-from firmware.coach.review import Review, describe
+from firmware.coach.notes import describe
+from firmware.coach.review import Review
 from firmware.display import scenes
 from firmware.display.canvas import DIM, FULL, GREEN, WHITE, Canvas
 from firmware.game.record import STOPPED

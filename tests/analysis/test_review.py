@@ -8,7 +8,7 @@ from host_sim.runtime import load_pure
 from tools.native.games import Grid, completing, open_columns, play, win_or_block
 
 Review = load_pure("firmware.coach.review").Review
-describe = load_pure("firmware.coach.review").describe
+describe = load_pure("firmware.coach.notes").describe
 SIZES = [(cols, rows) for cols in range(4, 8) for rows in range(4, 7)]
 
 

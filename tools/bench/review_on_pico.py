@@ -12,7 +12,7 @@ from tools.emulator.pico import Pico
 from tools.native.report import Figure
 
 _PATIENCE_MS = 120_000
-_MODULES = ("ai/*.py", "game/rules.py", "coach/review.py", "coach/tactics.py")
+_MODULES = ("ai/*.py", "game/rules.py", "coach/review.py", "coach/notes.py", "coach/tactics.py")
 
 # The collector is off during a call, so that no collection is timed.
 _PROBE = """
