@@ -185,7 +185,7 @@ class Session:
                 elif line:
                     port.post(line)
                 await asyncio.sleep_ms(0)
-                await port.room()
+                await port.room(0)
         except MemoryError:
             raise
         except Exception as error:

@@ -238,3 +238,11 @@ def test_a_host_that_echoes_makes_the_board_do_nothing_and_fall_quiet(board, pac
 def test_the_version_is_the_package_s(board):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     assert f"Connect Four {project['version']} on " in board.ask("version")
+
+
+def test_every_command_in_the_help_is_known_and_takes_what_it_says(board):
+    for line in board.ask("help").splitlines()[1:-1]:
+        name, *takes = line[:24].split()
+        said = board.ask(name + " ?")
+        assert "is no command" not in said and "internal error" not in said
+        assert ("takes nothing" in said) == (not takes)
