@@ -29,7 +29,9 @@ NEW_MATCH = const(21)
 FORWARD = const(22)
 PUSH = const(23)
 
-_SHEET = b"""
+# Each line of icons is an object of its own, since a small heap has no gap for them all.
+_SHEET = (
+    b"""\
 ........ ...YY... ........ ..YYYY.. ...WW... ........ ........ ........ ........ ........
 ...G.... ..YYYY.. ...RR... .Y....Y. .YYYYYY. .Y.YY.Y. BBBBBBBB ...W..G. ...W.... ..GGGGG.
 ..GG.... .YYYYYY. ..RRRR.. Y.W..W.Y .Y....Y. ..YYYY.. ........ ..WW...G ..WW.... ..G...G.
@@ -38,7 +40,8 @@ _SHEET = b"""
 ..GG.... ...YY... .WWWWWW. Y..WW..Y .YWWWWY. .Y.YY.Y. YYYYRRRR ..WW...G ..WW.R.R GGG.GGG.
 ...G.... ...WW... .WW..WW. .Y....Y. .YYYYYY. ........ .YY..RR. ...W..G. ...W.... GGG.GGG.
 ........ ...WW... .WW..WW. ..YYYY.. ..Y..Y.. ........ ........ ........ ........ ........
-
+""",
+    b"""\
 ........ .WWWWWW. ........ ...RR... ........ ........ ........ ........ ........ ........
 ..WWWWW. ..YYYY.. .WWWWW.. ...RR... ........ ........ ........ ........ ........ .Y....Y.
 ..W...W. ...YY... .W...... ........ ..GGG.G. ...W..W. ..YYY... GGGGGGG. ....Y... .YY...Y.
@@ -47,7 +50,8 @@ _SHEET = b"""
 WWW...R. .WWWWWW. .W...... ........ G....... .WWWWWW. ...Y.... YYYGRRR. ..R..... .YYY..Y.
 WWW..R.R ........ .W...... ...GG... .G...G.. ..WW.WW. ........ ...G.... .RRRRRR. .YY...Y.
 ........ ........ ........ ...GG... ..GGG... ...W..W. ...Y.... ..GGG... ..R..... .Y....Y.
-
+""",
+    b"""\
 ........ ........ ........
 ........ .....G.. ...WW...
 YYY..RRR .....GG. ...WW...
@@ -56,7 +60,8 @@ Y.YWWR.R .GGGGGGG ..WWWW..
 Y.Y..R.R .....GG. ...WW...
 YYY..RRR .....G.. .GGGGGG.
 ........ ........ ........
-"""
+""",
+)
 _INKS = b".YRBWG"  # in the order of their numbers
 
 _decoded, _pixels = 0, b""
@@ -65,12 +70,9 @@ _decoded, _pixels = 0, b""
 def draw(canvas: Canvas, icon: int, level: int = FULL) -> None:
     global _decoded, _pixels
     if icon != _decoded:
-        at, pixels = 0, b""
-        for _ in range((icon - 1) // 10):
-            at = _SHEET.index(b"\n\n", at) + 1
-        for _ in range(SIZE):
-            at = _SHEET.index(b"\n", at) + 1 + (icon - 1) % 10 * (SIZE + 1)
-            pixels += _SHEET[at : at + SIZE]
+        line, pixels = _SHEET[(icon - 1) // 10], b""
+        for at in range((icon - 1) % 10 * (SIZE + 1), len(line), len(line) // SIZE):
+            pixels += line[at : at + SIZE]
         for ink, letter in enumerate(_INKS):
             pixels = pixels.replace(bytes((letter,)), bytes((ink,)))
         _decoded, _pixels = icon, pixels

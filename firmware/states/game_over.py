@@ -2,14 +2,13 @@
 
 from micropython import const
 
-from firmware.display import icons, payoff, scenes
+from firmware.display import payoff, scenes
 from firmware.display.canvas import DIM, FULL, GREEN, SIZE, WHITE, Canvas
 from firmware.game.record import PANEL_ROWS
 from firmware.hardware import buzzer
 from firmware.states.state import State
 
 _ENTRIES = (None, "again", "replay", "puzzle", "score")
-_ICONS = {"again": icons.AGAIN, "replay": icons.REWIND, "puzzle": icons.PUZZLE}
 # So that a double press does not skip the result.
 _DEAF_MS = const(1000)
 _BEAT_MS = const(160)
@@ -19,6 +18,7 @@ _PUZZLE_ICON_MS = const(1200)  # it takes turns with the number that are solved
 
 class Screen(State):
     has_long_press = True
+    _icons: "dict[str, int] | None" = None
 
     def enter(self, reason: str) -> None:
         parts, game = self.parts, self.game
@@ -69,6 +69,14 @@ class Screen(State):
         self._set_score(None)
         self.say("game over: a new match")
 
+    def tick(self, ms: int) -> None:
+        # Not sooner: this module is loaded while the play screen still takes its share of the heap.
+        if not self._icons and self.age_ms >= _DEAF_MS // 2:
+            from firmware.display import icons
+
+            self._draw_icon = icons.draw
+            self._icons = {"again": icons.AGAIN, "replay": icons.REWIND, "puzzle": icons.PUZZLE}
+
     def draw(self, canvas: Canvas) -> None:
         game, entry, ms = self.game, self.entry, self.age_ms - self._turned_at
         if not entry:
@@ -78,8 +86,8 @@ class Screen(State):
         canvas.has_grid = True
         if entry == "puzzle" and not scenes.blink(ms, _PUZZLE_ICON_MS):
             payoff.solved(canvas, self._solved)
-        else:
-            icons.draw(canvas, _ICONS[entry])
+        elif self._icons:
+            self._draw_icon(canvas, self._icons[entry])
         if self._has_top_row:  # a dot for each entry
             for at in range(1, len(_ENTRIES)):
                 canvas.dot(2 * at - 2, 0, WHITE, FULL if _ENTRIES[at] == entry else DIM)
