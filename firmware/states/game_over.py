@@ -11,8 +11,8 @@ from firmware.states.state import State
 _ENTRIES = (None, "again", "replay", "puzzle", "score")
 # So that a double press does not skip the result.
 _DEAF_MS = const(1000)
-_BEAT_MS = const(160)
-_TREND_MS = const(1920)
+_BEAT_MS = const(150)  # in step with the blinking line
+_TREND_MS = const(1800)
 _PUZZLE_ICON_MS = const(1200)  # it takes turns with the number that are solved
 
 

@@ -92,8 +92,9 @@ def settings(host: Host) -> Iterator[Figure]:
     board.wait(300)
     yield _figure("entering a puzzle", [_press(host)], 100)
     host.hear("your move")
-    board.press(_HOLD_MS + 200)
-    host.hear("state: menu")
+    for then in ("puzzle: back", "state: menu"):
+        board.press(_HOLD_MS + 200)
+        host.hear(then)
 
 
 def game(host: Host) -> Iterator[Figure]:
