@@ -1,8 +1,11 @@
 """The REST routes of the coach: hints, undo, analysis and review."""
 
+import json
+from collections.abc import AsyncIterator
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request
+from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from connect4.web.api import PROBLEMS, Since
@@ -16,6 +19,15 @@ from connect4.web.thinker import Thinker, position_of, while_wanted
 
 Result = Literal["win", "draw", "loss", "unknown"]
 _PLIES = "Both sides' moves until the game ends, with this one. Null for a draw or an unknown"
+
+# FastAPI would say that a route's refusals have the media type of its answer.
+_JSON_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    status: {
+        "description": problem["description"],
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    }
+    for status, problem in PROBLEMS.items()
+}
 
 
 class Hint(Answer):
@@ -47,6 +59,7 @@ class Review(Answer):
         description="After 0, 1, ... moves: who wins with best play, 0 for a draw, null if unknown"
     )
     deciding: int | None = Field(description="The last move that changed the result")
+    judged: int = Field(description="For how many moves the result is known, before and after")
 
     @classmethod
     def of(cls, found: dict, cols: int) -> "Review":
@@ -54,6 +67,10 @@ class Review(Answer):
         for note in found["notes"]:
             note["line"] = [f"{cell // cols}_{cell % cols}" for cell in note["line"]]
         return cls(**found)
+
+
+class _JsonLines(StreamingResponse):
+    media_type = "application/x-ndjson"
 
 
 _Moves = Annotated[str, Query(max_length=MAX_MOVE_STRING, description="A move string")]
@@ -75,6 +92,16 @@ _Grid = Annotated[Any, Depends(_grid)]
 _Game = Annotated[Any, Depends(_game)]
 
 
+def _unfinished(grid: _Grid) -> Any:
+    position = position_of(grid.moves, grid.cols, grid.rows)
+    if position.over:
+        raise Refusal(409, "GameOver", "after those moves the game is over")
+    return position
+
+
+_Unfinished = Annotated[Any, Depends(_unfinished)]
+
+
 def routes(link: Link, games: Games, hints: Hints, thinker: Thinker) -> APIRouter:
     router = APIRouter(responses=PROBLEMS)
 
@@ -93,12 +120,14 @@ def routes(link: Link, games: Games, hints: Hints, thinker: Thinker) -> APIRoute
         """The board after some moves."""
         return Position.of_grid(grid)
 
+    @router.get("/hint")
+    async def hint_at(request: Request, position: _Unfinished) -> Hint:
+        """The best column after some moves. It counts in no game."""
+        return Hint(**await while_wanted(request, thinker.ask("hint", position)))
+
     @router.get("/analysis")
-    async def analyse(request: Request, grid: _Grid) -> Analysis:
+    async def analyse(request: Request, position: _Unfinished) -> Analysis:
         """Each column's result with best play, and its distance."""
-        position = position_of(grid.moves, grid.cols, grid.rows)
-        if position.over:
-            raise Refusal(409, "GameOver", "after those moves the game is over")
         return Analysis(**await while_wanted(request, thinker.ask("analyse", position)))
 
     @router.get("/review")
@@ -106,5 +135,24 @@ def routes(link: Link, games: Games, hints: Hints, thinker: Thinker) -> APIRoute
         """The mistakes of a game, finished or not."""
         game = position_of(grid.moves, grid.cols, grid.rows)
         return Review.of(await while_wanted(request, thinker.ask("review", game)), game.cols)
+
+    @router.get("/review/steps", response_class=_JsonLines, responses=_JSON_PROBLEMS)
+    async def review_in_steps(request: Request, grid: _Game) -> _JsonLines:
+        """A line of JSON for the review so far. The last is the whole review, or a refusal."""
+        steps = thinker.follow(request, "review", position_of(grid.moves, grid.cols, grid.rows))
+        first = await anext(steps)  # a refusal up to here has its own status
+
+        def line(step: dict) -> str:
+            return Review.of(step, grid.cols).model_dump_json(by_alias=True) + "\n"
+
+        async def lines() -> AsyncIterator[str]:
+            yield line(first)
+            try:
+                async for step in steps:
+                    yield line(step)
+            except Refusal as refusal:
+                yield json.dumps({"error": refusal.name, "detail": refusal.detail}) + "\n"
+
+        return _JsonLines(lines())
 
     return router

@@ -110,6 +110,7 @@ class Record(Position):
     computer: Cell = Field(description="The player that the computer is, or 0")
     level: str | None
     strength: int | None = Field(description="Of the level `auto` in this game, from 0 to 100")
+    rated_name: str | None = Field(description="After a rename: whose strength that is")
     given_moves: int = Field(description="How many of the moves it was started with")
     number: int | None = Field(description="Its place in the history, once it is over")
     hints: int
@@ -128,7 +129,8 @@ class Record(Position):
             player_colours={seat: player["colour"] for seat, player in seats.items()},
             computer=next((int(seat) for seat in seats if seats[seat]["computer"]), 0),
             level=state["level"],
-            strength=state.get("strength"),  # the first release has neither of these two
+            strength=state.get("strength"),  # the first release has none of these three
+            rated_name=state.get("rated_name"),
             given_moves=state.get("given_moves", 0),
             number=state["number"],
             hints=state["hints"],

@@ -1,7 +1,8 @@
 """The solver in a process of its own, which talks in lines of JSON and ends with its input.
 
 There it has a low priority and never holds the server's interpreter lock. A question is
-`[id, name, moves, cols, rows, options]`, and `[id]` stops it. Each gets one `[id, kind, value]`.
+`[id, name, moves, cols, rows, options]`, and `[id]` stops it. Each ends with one
+`[id, kind, value]`. Before that, a review sends what it has so far, with the kind `progress`.
 """
 
 import contextlib
@@ -22,11 +23,25 @@ from host_sim import paths
 AT_ONCE = 6  # so that a hint need not wait for four analyses
 _NICENESS = 5  # much more would starve it on a busy machine
 
+OnProgress = Callable[[Any], object]
+
+
+def _review(game: Position, stop: threading.Event, on_progress: OnProgress | None = None) -> dict:
+    def report(review: Any) -> dict:
+        return {**solver.report(review), "judged": solver.judged(review)}
+
+    def tell(review: Any) -> None:
+        if on_progress:
+            on_progress(report(review))
+
+    return report(solver.review(game, stop=stop, on_progress=tell))
+
+
 _QUESTIONS: dict[str, Callable[..., Any]] = {
     "prepare": lambda position, stop: solver.prepare(),
     "analyse": solver.analyse,
     "hint": solver.hint,
-    "review": lambda game, stop: solver.report(solver.review(game, stop=stop)),
+    "review": _review,
     "judge_puzzle": lambda position, stop, discs_left: solver.judge_puzzle(position, discs_left),
 }
 
@@ -41,6 +56,7 @@ class SolverProcess:
     def __init__(self) -> None:
         self.unanswered: dict[int, Future[Any]] = {}
         self.has_ended = False
+        self._on_progress: dict[int, OnProgress] = {}
         self._ids = itertools.count()
         self._lock = threading.Lock()
         self._process = subprocess.Popen(
@@ -55,9 +71,15 @@ class SolverProcess:
         threading.Thread(target=self._listen, daemon=True).start()
         _, self.prepared = self.ask("prepare", Position())
 
-    def ask(self, name: str, position: Position, **options: object) -> tuple[int, Future[Any]]:
+    def ask(
+        self, name: str, position: Position, on_progress: OnProgress | None = None, **options: Any
+    ) -> tuple[int, Future[Any]]:
+        """`on_progress` is called in another thread."""
         id, answer = next(self._ids), Future()
         answer.set_running_or_notify_cancel()  # only `stop` ends it
+        if on_progress:
+            self._on_progress[id] = on_progress
+            options["on_progress"] = True
         with self._lock:
             if self.has_ended:
                 answer.set_exception(SolverFailed("its process has ended"))
@@ -79,6 +101,10 @@ class SolverProcess:
         assert self._process.stdout
         for line in self._process.stdout:
             id, kind, value = json.loads(line)
+            if kind == "progress":
+                self._on_progress[id](value)
+                continue
+            self._on_progress.pop(id, None)
             answer = self.unanswered.pop(id)
             if kind == "answer":
                 answer.set_result(value)
@@ -108,7 +134,13 @@ def _serve() -> None:
     pool = ThreadPoolExecutor(AT_ONCE)
     stops: dict[int, threading.Event] = {}
 
+    def send(id: int, kind: str, value: object) -> None:
+        sys.stdout.buffer.write(json.dumps([id, kind, value]).encode() + b"\n")
+        sys.stdout.buffer.flush()
+
     def work(id: int, name: str, moves: list[int], cols: int, rows: int, options: dict) -> None:
+        if options.get("on_progress"):
+            options["on_progress"] = lambda value: send(id, "progress", value)
         try:
             position = Position(moves, cols, rows)
             reply = "answer", _QUESTIONS[name](position, stop=stops[id], **options)
@@ -118,8 +150,7 @@ def _serve() -> None:
             traceback.print_exc()
             reply = "failed", repr(error)
         del stops[id]
-        sys.stdout.buffer.write(json.dumps([id, *reply]).encode() + b"\n")
-        sys.stdout.buffer.flush()
+        send(id, *reply)
 
     for line in sys.stdin:
         id, *question = json.loads(line)

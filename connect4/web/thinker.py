@@ -1,7 +1,8 @@
 """Puts the server's questions to the solver, and stops those that nobody waits for."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, TypeVar
 
 from fastapi import Request
@@ -41,6 +42,25 @@ class Thinker:
             raise Refusal(503, "Stopping", "the server is stopping") from None
         except SolverFailed as error:
             raise Refusal(502, "SolverFault", f"the solver failed: {error}") from None
+
+    async def follow(self, request: Request, name: str, position: Position) -> AsyncIterator[Any]:
+        """What the solver has so far, whenever that grows, and last its answer."""
+        loop = asyncio.get_running_loop()
+        steps: asyncio.Queue[Any] = asyncio.Queue()
+
+        def on_progress(step: object) -> None:
+            with contextlib.suppress(RuntimeError):  # the server has ended
+                loop.call_soon_threadsafe(steps.put_nowait, step)
+
+        work = while_wanted(request, self.ask(name, position, on_progress=on_progress))
+        answer = asyncio.ensure_future(work)
+        answer.add_done_callback(lambda _: steps.put_nowait(None))
+        try:
+            while step := await steps.get():
+                yield step
+            yield answer.result()
+        finally:
+            answer.cancel()
 
     async def _answer(
         self, process: solver_process.SolverProcess, name: str, position: Position, options: dict

@@ -24,6 +24,12 @@ class Puzzle(Answer):
     solved: bool
 
 
+class Listed(Answer):
+    number: int
+    discs: int
+    solved: bool
+
+
 class Attempt(Body):
     played: list[Column] = Field(
         min_length=1, max_length=41, description="Both sides' columns, ending with the person's"
@@ -57,6 +63,30 @@ def routes(link: Link, thinker: Thinker) -> APIRouter:
             return await link.call("get_puzzle", number - 1)
         moves, discs = _own_puzzles()[number - 1]
         return {"moves": list(moves), "discs": discs, "solved": False}
+
+    async def solved_numbers() -> set[int]:
+        link.require_board()
+        if not link.version:
+            return set()
+        kept = (await link.call("get_progress", None))["puzzles"]
+        if "marks" in kept:
+            bits = int.from_bytes(bytes.fromhex(kept["marks"]), "little")
+            return {index + 1 for index in range(PUZZLES) if bits >> index & 1}
+        # Firmware 1.1.0 tells only how many there are.
+        solved: set[int] = set()
+        for number in range(1, PUZZLES + 1):
+            if len(solved) < kept["solved"] and (await read(number))["solved"]:
+                solved.add(number)
+        return solved
+
+    @router.get("/puzzle")
+    async def list_puzzles() -> list[Listed]:
+        """All of them, the easiest first."""
+        solved = await solved_numbers()
+        return [
+            Listed(number=number, discs=discs, solved=number in solved)
+            for number, (_, discs) in enumerate(_own_puzzles(), 1)
+        ]
 
     @router.get("/puzzle/{number}")
     async def get_puzzle(number: _Number) -> Puzzle:

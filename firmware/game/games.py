@@ -311,6 +311,9 @@ class Games:
         """Set the fields and save the game; or raise, and leave it as it was."""
         if self.calendar:
             fields["time"] = self.calendar()
+        renames = fields.get("names", game.names) != game.names
+        if renames and game.strength is not None and game.id != KNOB:
+            fields["rated_name"] = game.rated_name or game.names[2 - game.computer]
         before = {name: getattr(game, name) for name in fields}
         try:
             for name in fields:

@@ -93,7 +93,7 @@ class Progress:
             return
         won, helped = game.winner != game.computer, bool(game.hints or game.undos)
         if game.level == AUTO:
-            name = None if at_knob else game.names[2 - game.computer]
+            name = None if at_knob else game.rated_name or game.names[2 - game.computer]
             self._keep(name, after_game(self.record(name), 1 if won else -1, helped))
         if at_knob and not won:
             self.streak = 0

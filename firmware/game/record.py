@@ -25,6 +25,8 @@ STATUSES = (WAITING, PLAYING, WON, DRAW, STOPPED, TIMED_OUT)
 
 
 class Game:
+    rated_name: str | None = None  # after a rename: whose strength `auto` plays at
+
     def __init__(self, id: str, names: list[str], colour: str, cols: int, rows: int) -> None:
         """`colour` is player 1's, who moves first."""
         self.id = id
@@ -116,6 +118,7 @@ class Game:
             "players": players,
             "level": self.level,
             "strength": self.strength,
+            "rated_name": self.rated_name,
             "given_moves": self.given,
             "move_count": len(self.moves),
             "turn": self.turn,

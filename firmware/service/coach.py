@@ -4,6 +4,8 @@ One that can take long is a generator: it yields the milliseconds to wait, and r
 service/calls.py runs it, and may stop it and begin again. So it changes nothing before its end.
 """
 
+from binascii import hexlify
+
 from micropython import const
 
 from firmware.game import errors, record
@@ -108,7 +110,12 @@ class CoachCalls:
         return {
             "strength": strength,
             "level": nearest_level(strength),
-            "puzzles": {"solved": solved, "count": PUZZLES, "next": progress.next_puzzle()},
+            "puzzles": {
+                "solved": solved,
+                "count": PUZZLES,
+                "next": progress.next_puzzle(),
+                "marks": hexlify(progress.solved).decode(),
+            },
             "match": match and dict(zip("level cols rows computer yellow red".split(), match)),
         }
 

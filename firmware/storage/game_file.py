@@ -28,7 +28,7 @@ def encode(game: Game) -> list:
         game.number,
         game.given,
         game.strength,
-    ]
+    ] + ([game.rated_name] if game.rated_name else [])
 
 
 def decode(fields: list) -> Game:
@@ -39,7 +39,9 @@ def decode(fields: list) -> Game:
     game = Game(id, names, colour, cols, rows)
     game.moves, game.status, game.computer, game.level = unhexlify(moves), status, computer, level
     game.hints, game.undos, game.time, game.number = hints, undos, time, number
-    game.given, game.strength = fields[13:] or (0, None)  # version 1 has neither
+    game.given, game.strength = fields[13:15] or (0, None)  # version 1 has neither
+    if fields[15:]:
+        (game.rated_name,) = fields[15:]
     if not (_has_right_types(game) and _has_right_values(game)):
         raise ValueError("not a game")
     game.given = min(game.given, len(game.moves))  # release 1.1.0 kept it through an undo
@@ -51,7 +53,7 @@ def _has_right_types(game: Game) -> bool:
     for count in counts + (0 if game.strength is None else game.strength,):
         if type(count) is not int or count < 0:
             return False
-    for text in game.names + [game.id]:
+    for text in game.names + [game.id, game.rated_name or ""]:
         if type(text) is not str:
             return False
     return game.time is None or type(game.time) is int

@@ -132,6 +132,21 @@ def test_the_knobs_strength_moves_between_games_and_survives_a_power_cut(board):
     assert board.call("get_state", "knob")["strength"] == strength(board)
 
 
+def test_a_result_goes_to_the_name_that_the_game_was_started_with(board):
+    first = strength(board, "Ada")
+    board.call("start_game", "g", ["Ada", "Computer"], 6, 7, "auto")
+    board.call("rename_and_drop", "g", ["Bo", None], 1, 0)
+    board.call("rename_player", "g", 1, "Cy")
+    board.cut()
+    while (state := board.call("get_state", "g"))["turn"]:
+        if state["turn"] == 1:
+            board.call("drop_token", "g", 1, state["board"][0].index(0))
+        board.wait(200)
+    board.cut()
+    assert state["winner"] and board.call("get_state", "g")["rated_name"] == "Ada"
+    assert strength(board, "Bo") == strength(board, "Cy") == first != strength(board, "Ada")
+
+
 def streak(board):
     board.wait_until_ready()
     board.turn(-1)

@@ -42,7 +42,8 @@ def test_a_solved_puzzle_stays_solved_and_is_no_game(board, winning_column):
     board.cut()
     open_puzzles(board)
     assert board.screen()["facts"]["number"] == 2
-    assert board.call("get_progress")["puzzles"] == {"solved": 1, "count": 320, "next": 1}
+    kept = {"solved": 1, "count": 320, "next": 1, "marks": "01" + "00" * 39}
+    assert board.call("get_progress")["puzzles"] == kept
     assert board.call("list_games")["total"] == 0 and board.call("get_totals") == []
     board.hold()
     board.choose("puzzle: leave")
@@ -78,7 +79,8 @@ def test_a_skipped_puzzle_does_not_come_back_next_time(board):
     board.cut()
     open_puzzles(board)
     assert board.screen()["facts"]["number"] == 2
-    assert board.call("get_progress")["puzzles"] == {"solved": 0, "count": 320, "next": 1}
+    kept = {"solved": 0, "count": 320, "next": 1, "marks": "00" * 40}
+    assert board.call("get_progress")["puzzles"] == kept
 
 
 def test_the_help_returns_to_the_same_position_and_a_second_long_press_leaves(board):

@@ -11,6 +11,10 @@ def verdict(page):
     return expect(page.locator(".verdict"))
 
 
+def advice(page):
+    return expect(page.locator(".advice"))
+
+
 def discs(page):
     return expect(page.locator(".disc"))
 

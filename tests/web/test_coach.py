@@ -1,5 +1,6 @@
 """Hints, undo, analysis and review over REST."""
 
+import asyncio
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -71,6 +72,15 @@ def test_analysis_and_review(api):
     assert review["leaders"][6:] == [1, 1]
 
 
+def test_a_review_comes_in_steps(api):
+    query = "?moves=1212131&cols=5&rows=4"
+    steps = [json.loads(line) for line in api.get("/review/steps" + query).iter_lines()]
+    judged = [step["judged"] for step in steps]
+    assert judged == sorted(judged) and judged[0] < judged[-1] == 7
+    assert steps[0]["notes"] and steps[-1] == api.read("/review" + query)
+    assert api.get("/review/steps?cols=8").status_code == 422
+
+
 def test_an_analysis_has_distances_and_a_line(api):
     found = api.read("/analysis?moves=412723")
     assert found["plies"][1:4] == [29, 29, 35] and found["line"][0] in (1, 2)
@@ -135,6 +145,26 @@ def test_long_work_holds_up_no_move_and_ends_when_its_client_leaves(api, searche
     assert [type(answer.exception(PATIENCE_S)) for answer in answers] == [Stopped, Stopped]
 
 
+def test_a_review_in_steps_ends_with_its_client_or_says_why_it_ended(api, monkeypatch):
+    ended = []
+
+    async def endless(self, name, game, on_progress):
+        on_progress({"notes": [], "leaders": [], "deciding": None, "judged": 0})
+        if game.moves:
+            raise thinker.TooHard
+        try:
+            await asyncio.Event().wait()
+        finally:
+            ended.append(name)
+
+    monkeypatch.setattr(thinker.Thinker, "ask", endless)
+    with api.stream("GET", "/review/steps"):
+        assert not ended
+    eventually(lambda: ended)
+    first, last = map(json.loads, api.get("/review/steps?moves=4").iter_lines())
+    assert (first["judged"], last["error"]) == (0, "TooHard")
+
+
 def test_work_that_takes_too_long_is_stopped(api, searches, monkeypatch):
     monkeypatch.setattr(thinker, "_PATIENCE_S", 0.05)
     assert api.get(HARD).status_code == 504
@@ -174,6 +204,25 @@ def test_firmware_1_1_counts_by_a_hint_of_its_own(pico, cabled, monkeypatch):
     requests = [json.loads(line) for line in pico.heard.split(b"\r")[:-1]]
     last = {request["method"]: request for request in requests}
     assert last["cancel"]["params"] == [last["hint"]["id"]]
+
+
+def test_the_solved_puzzles_are_listed_also_by_firmware_1_1(own_api, monkeypatch):
+    for number in (2, 10):
+        moves = own_api.read(f"/puzzle/{number}")["position"]["moveString"]
+        played = [own_api.read(f"/hint?moves={moves}")["column"]]
+        own_api.post(f"/puzzle/{number}", json={"played": played})
+    listed = own_api.read("/puzzle")
+    assert [puzzle["number"] for puzzle in listed if puzzle["solved"]] == [2, 10]
+    call = link.Link.call
+
+    async def without_marks(self, method, *params):
+        answer = await call(self, method, *params)
+        if method == "get_progress":
+            del answer["puzzles"]["marks"]
+        return answer
+
+    monkeypatch.setattr(link.Link, "call", without_marks)
+    assert own_api.read("/puzzle") == listed
 
 
 def test_a_puzzle_s_number_counts_from_1(api):

@@ -1,14 +1,12 @@
-"""Hint, undo, the review, the analysis, puzzles and the level auto, on the page."""
+"""Hint, undo, the analysis and the level auto, on the page."""
 
 from playwright.sync_api import expect
 
-from tests.web.hands import address_of, alert, button, discs, drop, game_on, verdict
+from connect4.web.background import serving
+from tests.web.hands import address_of, advice, alert, button, discs, drop, game_on, verdict, visit
+from tests.web.rig import ScriptedWire
 
 BUSY = {"error": "Busy", "detail": "the page has to ask again"}
-
-
-def advice(page):
-    return expect(page.locator(".advice"))
 
 
 def test_a_hint_and_an_undo_that_needs_the_other_s_consent(api, tab):
@@ -34,25 +32,6 @@ def test_a_hint_and_an_undo_that_needs_the_other_s_consent(api, tab):
     expect(red.locator(".request")).to_be_hidden()
 
 
-def test_the_review_explains_and_play_goes_on_from_it(api, tab):
-    number = api.play(api.start(moves="121213", cols=5, rows=4, firstColour="red"), "1")["number"]
-    page = tab(f"{api.address}/replay/{number}")
-    page.get_by_role("button", name="Move 6: Yellow did not block").click()
-    advice(page).to_contain_text("Column 1 was better.")
-    expect(page.locator(".overlooked")).to_have_count(4)
-    expect(page.locator(".leaders i").last).to_have_attribute("data-colour", "red")
-    button(page, "One move back").click()
-    button(page, "Analyse").click()
-    expect(page.get_by_label("Column 5, loss")).to_be_visible()
-    verdict(page).to_have_text("Yellow to move")
-    page.go_back()
-    button(page, "Play on from here").click()
-    verdict(page).to_have_text("Yellow to move")
-    assert api.delete(game_on(page)).json()["moveString"] == "12121"
-    page.get_by_role("link", name="All games").click()
-    expect(page.locator(".past li").first).to_contain_text("played on from move 5")
-
-
 def test_a_position_is_pasted_analysed_and_copied(api, tab):
     page = tab(api.address + "/analyse?moves=121233&cols=5&rows=4")
     advice(page).to_contain_text("best play")
@@ -71,6 +50,55 @@ def test_a_position_is_pasted_analysed_and_copied(api, tab):
     assert page.evaluate("navigator.clipboard.readText()") == "121215"
 
 
+def test_the_analysis_loses_no_move_and_takes_any_size(api, tab):
+    page = tab(api.address + "/play/nobody")
+    held = []
+    page.route("**/position?*", lambda route: held.append(route), times=1)
+    visit(page, "/analyse?moves=12&cols=5&rows=4")
+    page.keyboard.type("44")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    discs(page).to_have_count(4)
+    page.keyboard.type("4453")
+    moves = expect(page.get_by_label("Moves, such"))
+    moves.to_have_value("12444453")
+
+    button(page, "One move back").dblclick()
+    moves.to_have_value("124444")
+    button(page, "One move on").click()
+    moves.to_have_value("1244445")
+    page.keyboard.press("1")
+    expect(button(page, "One move on")).to_be_disabled()
+
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("navigator.clipboard.writeText('3321')")
+    page.get_by_label("Moves, such").press("Control+v")
+    discs(page).to_have_count(4)
+    moves.to_have_value("3321")
+
+    visit(page, "/analyse?cols=12&moves=12,1")
+    advice(page).to_contain_text("up to 7 columns by 6 rows")
+    expect(page.locator(".column")).to_have_count(12)
+    expect(page.get_by_label("Columns")).to_have_value("12")
+    page.keyboard.press("0")
+    moves.to_have_value("12,1,10")
+    visit(page, "/analyse?cols=99")
+    advice(page).to_contain_text("That is no position: cols")
+    expect(page.get_by_label("Columns")).to_have_value("7")
+
+
+def test_a_shared_position_opens_on_another_device(tab):
+    with serving(ScriptedWire(), token="secret", wait=False) as address:
+        page = tab(address + "/analyse?moves=121&cols=5&rows=4&first=red&token=secret")
+        drop(page, "2")
+        button(page, "Share").click()
+        expect(page.get_by_alt_text("QR code")).to_be_visible()
+        phone = tab(page.get_by_label("open this address").input_value(), "phone")
+        expect(phone.get_by_label("Moves, such")).to_have_value("1212")
+        verdict(phone).to_have_text("Red to move")
+
+
 def test_the_quickest_win_leads_and_a_lost_position_says_so(api, tab):
     page = tab(api.address + "/analyse?moves=412723")
     advice(page).to_have_text("Yellow wins in 29 moves with best play, in column 2 or 3.")
@@ -82,27 +110,11 @@ def test_the_quickest_win_leads_and_a_lost_position_says_so(api, tab):
     advice(page).to_have_text("Red loses in 2 moves against best play.")
     discs(page).to_have_count(5)
 
-    page.goto(api.address + "/analyse?moves=4453")
+    visit(page, "/analyse?moves=4453")
     advice(page).to_have_text("Every move loses; column 3, 6 or 7 lasts longest, 36 moves.")
-    page.goto(address_of(api, api.start(moves="41414")))
+    visit(page, address_of(api, api.start(moves="41414")))
     button(page, "Hint").click()
-    advice(page).to_have_text("Column 4. Every move loses; this lasts longest.")
-
-
-def test_a_puzzle_takes_a_wrong_move_back_and_keeps_a_solution(own_api, tab):
-    start = own_api.read("/puzzle/1")["position"]
-    tries = {n: own_api.get(f"/position?moves={start['moveString']}{n}") for n in "1234567"}
-    wins = {n: bool(one.json()["winner"]) for n, one in tries.items() if one.is_success}
-    page = tab(own_api.address + "/puzzles")
-    advice(page).to_have_text("Win with this disc.")
-    drop(page, min(wins, key=wins.get), "key")
-    advice(page).to_contain_text("Try another column")
-    advice(page).to_have_text("Win with this disc.")
-    discs(page).to_have_count(len(start["moves"]))
-    drop(page, max(wins, key=wins.get), "key")
-    advice(page).to_have_text("Solved!")
-    page.get_by_role("link", name="Games").click()
-    expect(page.get_by_role("region", name="Training")).to_contain_text("1 of")
+    advice(page).to_have_text("Every move loses against best play. Column 4 lasts longest.")
 
 
 def test_auto_is_the_default_until_a_level_is_chosen_and_the_computer_may_start(own_api, tab):
@@ -127,17 +139,21 @@ def test_auto_is_the_default_until_a_level_is_chosen_and_the_computer_may_start(
     expect(page.get_by_label("Easy")).to_be_checked()
 
 
-def test_the_progress_is_that_of_the_player_who_will_play(own_api, tab):
+def test_the_strength_is_that_of_the_player_who_began_the_game(own_api, tab):
     """A player without a name is Yellow, and not the one at the knob."""
-    game = own_api.start(level="auto", rows=4, cols=4)
-    while (record := own_api.read(game))["status"] != "won":
-        if record["isGameOver"]:
-            game = own_api.start(level="auto", rows=4, cols=4)
-        elif record["activePlayer"] == 1:
-            own_api.patch(game, json={"column": min(range(4), key=record["moves"].count)})
+    record = {"status": None}
+    while record["status"] != "won":
+        game = own_api.start(level="auto", rows=4, cols=4)
+        own_api.patch(game, json={"playerNames": {"1": "Ada"}})
+        while not (record := own_api.read(game))["isGameOver"]:
+            if record["activePlayer"] == 1:
+                own_api.patch(game, json={"column": min(range(4), key=record["moves"].count)})
     strength = own_api.read("/progress?name=Yellow")["strength"]
     assert strength != own_api.read("/progress")["strength"]
-    page = tab(own_api.address)
+    page = tab(address_of(own_api, game))
+    moved = "risen" if record["winner"] == 1 else "fallen"
+    advice(page).to_have_text(f"Auto's strength against Yellow has {moved} from 25 to {strength}.")
+    page.get_by_role("link", name="All games").click()
     expect(page.locator(".progress")).to_contain_text(f"Strength {strength} of 100")
     page.get_by_label("Player 1's name").fill("Ada")
     page.keyboard.press("Tab")

@@ -4,75 +4,125 @@ import { button, failure, h, range, refill, toast } from "./dom.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { openNewGame, sizeField, usualLevel } from "./new_game.js";
-import { analysisPath, board, call, facts, live, positionQuery } from "./server.js";
-import { copyButton } from "./share.js";
+import { analysisPath, board, call, coaches, facts, live, positionQuery } from "./server.js";
+import { copyButton, shareView } from "./share.js";
 import { Stage, asGame } from "./stage.js";
 import { distance, nameOf } from "./words.js";
 
+const SIDES = ["cols", "rows"];
+
 export function analysis(signal, _, query) {
-  const given = { moves: "", ...facts.panel, ...Object.fromEntries(query) };
-  const firstColour = given.first === "red" ? "red" : "yellow";
-  const field = h("input", { name: "moves", value: given.moves, autocomplete: "off", onpaste });
-  const sizes = ["cols", "rows"].map((key) => sizeField(key, given[key], facts.panel[key]));
+  const given = { moves: query.get("moves") ?? "" };
+  for (const key of SIDES) given[key] = query.get(key) ?? facts.panel[key];
+  const firstColour = query.get("first") === "red" ? "red" : "yellow";
+  const field = h("input", { name: "moves", value: given.moves, autocomplete: "off" });
+  const sizes = h("div.row.sizes");
   const onsubmit = (event) => {
     event.preventDefault();
     showTyped();
   };
   const form = h(
     "form.card.stack.position",
-    { "aria-label": "Position", onsubmit, onchange: showTyped },
+    { "aria-label": "Position", onsubmit, onchange: () => showTyped() },
     h("label.field", {}, "Moves, such as 4453", field),
-    h("div.row.sizes", {}, sizes, copyButton(field)),
+    sizes,
   );
+  const copy = copyButton(field);
   const advice = h("div.advice", { role: "status" });
-  const back = h("button.arrow.back", { "aria-label": "One move back", onclick: takeBack });
-  const playOn = button("Play from here", () => {
+  const arrow = (classes, label, step) =>
+    h(`button${classes}`, {
+      "aria-label": label,
+      onclick: () => edit(() => line.slice(0, Math.max(0, game.moves.length + step))),
+    });
+  const back = arrow(".arrow.back", "One move back", -1);
+  const forward = arrow(".arrow", "One move on", 1);
+  const playOn = button("Play from here", async () => {
+    await shown;
     const { rows, cols, moves } = game;
     const opponent = { level: usualLevel(), computer: 3 - game.activePlayer };
     return openNewGame({ rows, cols, moves, firstColour, ...opponent });
   });
-  const controls = h("div.controls", {}, h("p.row", {}, back, playOn));
+  const share = button("Share", async () => {
+    await shown;
+    return shareView("Share this position", analysisPath(game));
+  });
+  const rows = [h("p.row", {}, back, forward), h("p.row", {}, playOn, share)];
+  const controls = h("div.controls", {}, rows);
   const view = h("div.play", {}, advice, form);
   let game, stage, working;
+  let line = []; // the moves on show, and then those that were taken back
+  let shown = Promise.resolve();
 
-  function showTyped() {
-    show(new URLSearchParams(new FormData(form)));
+  /** Changes take turns, so that each starts from the position that the one before has left. */
+  function inTurn(change) {
+    shown = shown.then(() => signal.aborted || change()).catch(reportError);
   }
-  /** The field would join the rows of a drawn board. */
-  function onpaste(event) {
-    const moves = event.clipboardData.getData("text");
-    if (!moves.trim().includes("\n")) return;
-    event.preventDefault();
-    show(new URLSearchParams({ ...Object.fromEntries(new FormData(form)), moves }));
-  }
-  function takeBack() {
-    show(positionQuery({ ...game, moves: game.moves.slice(0, -1) }));
+  /** `movesAfter` gives the new moves, when its turn has come. */
+  function edit(movesAfter) {
+    inTurn(() => game && show(positionQuery({ ...game, moves: movesAfter() })));
   }
   function pick(column) {
-    if (!game.isGameOver) show(positionQuery({ ...game, moves: [...game.moves, column] }));
+    edit(() => (game.isGameOver ? game.moves : [...game.moves, column]));
+  }
+  function showTyped(moves = field.value) {
+    const typed = new URLSearchParams({ ...Object.fromEntries(new FormData(form)), moves });
+    inTurn(() => show(typed));
+  }
+  function showAgain() {
+    inTurn(() => (game ? draw(true) : show(new URLSearchParams(given))));
+  }
+  /** What is pasted is a whole position. The field would join the rows of a drawn board. */
+  function paste(event) {
+    const moves = event.clipboardData.getData("text");
+    if (!moves.trim() || event.target.closest("dialog")) return;
+    event.preventDefault();
+    if (!moves.trim().includes("\n")) field.value = moves.trim();
+    showTyped(moves);
+  }
+  /** A digit may come before the board does. */
+  function takeKey(key) {
+    if (stage) return stage.grid.takeKey(key);
+    if (/^[1-9]$/.test(key)) pick(key - 1);
   }
 
   /** What cannot be shown leaves the last position, and its analysis, as they are. */
   async function show(wanted) {
     const position = await call("GET", `/position?${wanted}`).catch((error) => {
-      if (game) toast(error.message);
-      else advice.textContent = `That is no position: ${error.message}.`;
+      if (!game) return void (advice.textContent = `That is no position: ${error.message}.`);
+      toast(error.message);
+      showSize(game);
     });
     if (!position || signal.aborted) return;
     const fits = game?.cols === position.cols && game?.rows === position.rows;
     game = asGame(position, 0, firstColour);
+    if (!fits || game.moves.some((column, n) => column !== line[n])) line = game.moves;
     if (!fits) {
       stage = new Stage(game, signal, pick);
       refill(view, [stage.element, advice, controls, form, keysHelp(game)]);
+      showSize(game);
     }
-    stage.show(game, game.moves.length, !fits);
-    stage.open(!game.isGameOver);
     field.value = game.moveString;
-    back.disabled = !game.moves.length;
-    playOn.hidden = !board.version;
+    // Where site data is blocked, the address holds the token.
+    const token = new URLSearchParams(location.search).get("token");
+    history.replaceState(history.state, "", analysisPath(game) + (token ? `&token=${token}` : ""));
+    draw(!fits);
+  }
+
+  /** Only an address can ask for a size that the search does not take. */
+  function showSize(size) {
+    if (SIDES.every((key) => form.elements[key]?.value === `${size[key]}`)) return;
+    const choice = (key) => sizeField(key, size[key], Math.max(size[key], facts.panel[key]));
+    refill(sizes, [...SIDES.map(choice), copy]);
+  }
+
+  function draw(jump) {
+    stage.show(game, game.moves.length, jump);
+    stage.open(!game.isGameOver);
+    back.ariaDisabled = !game.moves.length;
+    forward.ariaDisabled = game.moves.length === line.length;
+    playOn.hidden = !board.version || !coaches(game);
     playOn.disabled = game.isGameOver;
-    history.replaceState(history.state, "", analysisPath(game));
-    await analyse();
+    analyse();
   }
 
   async function analyse() {
@@ -91,8 +141,11 @@ export function analysis(signal, _, query) {
   }
 
   signal.addEventListener("abort", () => working?.abort());
-  shortcuts(signal, (key) => stage?.grid.takeKey(key));
-  live("", signal, { ready: showTyped, recolour: showTyped });
+  addEventListener("paste", paste, { signal });
+  shortcuts(signal, takeKey);
+  showSize(facts.panel);
+  showAgain();
+  live("", signal, { ready: showAgain, recolour: showAgain });
   return view;
 }
 

@@ -1,15 +1,27 @@
-// A game's hint and undo.
+// A game's hint and undo, and what the coach says unasked.
 
 import { announce, button, h, refill, toast } from "./dom.js";
+import { openRetry, retryOf, retryVerdict } from "./retry.js";
 import { seatAt } from "./seats.js";
 import { board, call, coaches, gamePath, unchanged } from "./server.js";
+import { strengthChange } from "./strength.js";
 import { distance } from "./words.js";
 
 function verdict({ column, result, plies }) {
   const name = `Column ${column + 1}`;
   if (result === "win") return `${name} wins${distance(plies)}.`;
   if (result === "draw") return `${name} holds the draw.`;
-  return `${name}. Every move loses${plies ? "; this lasts longest" : ""}.`;
+  return `Every move loses against best play.${plies ? ` ${name} lasts longest.` : ""}`;
+}
+
+/** Leads to the move that lost an ended game, unless it is the computer that lost. */
+export function afterLoss(game) {
+  const personLost = game.winner && game.computer !== 3 - game.winner;
+  if (!personLost || !game.number || !coaches(game)) return null;
+  const retry = retryOf(game);
+  const lostAtOnce = retry && game.moves.length === retry.wishes.moves.length + 2;
+  if (lostAtOnce) return button("Try another move", () => openRetry(retry));
+  return h("a.button", { href: `/replay/${game.number}?lost` }, "The losing move");
 }
 
 /** `table()` gives the view's `game`, `stage`, `mayMove()`, `change()` and `send()`. */
@@ -19,7 +31,15 @@ export function coach(signal, table) {
   const hintButton = button("Hint", hint);
   const undoButton = button("Undo", undo);
   const buttons = h("p.row", {}, hintButton, undoButton);
+  const remarks = [retryVerdict(signal, remark), strengthChange(signal, remark)];
   let hinting, hinted;
+
+  function remark() {
+    const { game } = table();
+    if (!game || hinting) return;
+    const words = remarks.map((about) => about(game)).find(Boolean) ?? "";
+    if (advice.textContent !== words) advice.textContent = words;
+  }
 
   function hint() {
     if (!table().mayMove() || hinting) return;
@@ -36,6 +56,7 @@ export function coach(signal, table) {
     follow().catch((error) => {
       if (mine.signal.aborted) return;
       forgetHint();
+      remark();
       toast(error.message);
     });
   }
@@ -49,7 +70,6 @@ export function coach(signal, table) {
   function forgetHint() {
     hinting?.abort();
     hinting = null;
-    advice.textContent = "";
     table().stage?.grid.mark({});
   }
 
@@ -84,6 +104,7 @@ export function coach(signal, table) {
   function update() {
     const { game } = table();
     if (game.moveString !== hinted || !table().mayMove()) forgetHint();
+    remark();
     buttons.hidden = seatAt(game) === "none" || !coaches(game);
     advice.hidden = !coaches(game);
     // The first release has no undo, and the person at the knob could not be asked.

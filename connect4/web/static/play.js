@@ -1,6 +1,6 @@
 // One game, to play or to watch.
 
-import { coach } from "./coach.js";
+import { afterLoss, coach } from "./coach.js";
 import { ask, button, chooser, h, refill, toast } from "./dom.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
@@ -109,7 +109,8 @@ export function play(signal, id, query) {
         : seatAt(game) !== "none" && button("Play again", again, ".primary");
     const replay = h("a.button", { href: `/replay/${game.number}` }, "Replay");
     const all = h("a.button", { href: "/" }, "All games");
-    return [h("p.row", {}, next, game.number && game.moves.length ? replay : null, all)];
+    const isReplayable = Boolean(game.number && game.moves.length);
+    return [h("p.row", {}, next, afterLoss(game), isReplayable && replay, all)];
   }
 
   function follow(rematch) {

@@ -1,9 +1,10 @@
 // A puzzle: win with so many discs. The server judges each move, and defends.
 
-import { h, sleep, toast, unreachable } from "./dom.js";
+import { button, h, sleep, toast, unreachable } from "./dom.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { go } from "./place.js";
+import { puzzleList } from "./puzzle_list.js";
 import { board, call, facts, live, positionQuery } from "./server.js";
 import { sound } from "./sound.js";
 import { Stage, asGame, missing, notice } from "./stage.js";
@@ -21,16 +22,17 @@ export function puzzle(signal, number) {
         const next = board.version ? (await call("GET", "/progress")).puzzles.next : 1;
         return signal.aborted || go(`/puzzles/${next}`, true);
       }
-      const found = await call("GET", `/puzzle/${encodeURIComponent(number)}`);
+      const isList = number === "all";
+      const found = await call("GET", isList ? "/puzzle" : `/puzzle/${encodeURIComponent(number)}`);
       if (signal.aborted || shown) return;
-      shown = attempt(Number(number), facts.puzzles, found, signal);
+      shown = isList ? puzzleList(found) : attempt(Number(number), facts.puzzles, found, signal);
       view.replaceChildren(...shown.parts);
     } catch (error) {
       const why = error.name === "BadArgument" && "There is no such puzzle.";
       if (!shown) view.replaceChildren(why ? missing(why) : notice("Puzzle", unreachable(load)));
     }
   };
-  live("", signal, { ready: load, recolour: () => shown?.redraw() });
+  live("", signal, { ready: load, recolour: () => shown?.redraw?.() });
   return view;
 }
 
@@ -39,12 +41,15 @@ function attempt(number, count, { position, discs, solved }, signal) {
   const dress = (position) => asGame(position, defender, defender === 1 ? "red" : "yellow");
   let game = dress(position);
   let busy = false;
+  let remark = ""; // it stays until the next move
   const stage = new Stage(game, signal, pick);
   const advice = h("p.advice", { role: "status" });
   const title = h("p");
   const link = (to, label) => h("a.button", { href: `/puzzles/${to}` }, label);
   const next = number < count && link(number + 1, "Next");
   const pager = h("p.row", {}, number > 1 && link(number - 1, "Back"), next);
+  const hintButton = button("Hint", hint);
+  const discsLeft = () => discs - (game.moves.length - position.moves.length) / 2;
 
   async function showAfter(moves) {
     const shown = dress(await call("GET", `/position?${positionQuery({ ...game, moves })}`));
@@ -59,7 +64,7 @@ function attempt(number, count, { position, discs, solved }, signal) {
     const { verdict, reply } = await call("POST", `/puzzle/${number}`, { played }, signal);
     const answered = reply === null ? tried : await showAfter([...moves, reply]);
     if (verdict !== "wrong") return void (game = answered);
-    advice.textContent = "That does not win in time. Try another column.";
+    advice.textContent = remark = whyWrong(column, answered, discsLeft() - 1);
     sound("refused");
     await sleep(WRONG_MS);
   }
@@ -67,16 +72,35 @@ function attempt(number, count, { position, discs, solved }, signal) {
   async function pick(column) {
     if (busy || game.isGameOver) return;
     busy = true;
+    remark = "";
+    stage.grid.mark({});
     stage.open(false);
     await judge(column).catch((error) => signal.aborted || toast(error.message));
     busy = false;
     redraw();
   }
 
+  async function hint() {
+    if (busy || game.isGameOver) return;
+    const askedAt = game;
+    const { column } = await call("GET", `/hint?${positionQuery(game)}`);
+    if (busy || game !== askedAt || signal.aborted) return;
+    remark = `Try column ${column + 1}.`;
+    stage.grid.mark({ [column]: "best" });
+    redraw();
+  }
+
+  function takeKey(key) {
+    if (key.toLowerCase() !== "h") return stage.grid.takeKey(key);
+    hintButton.click();
+    return true;
+  }
+
   function redraw() {
-    const left = discs - (game.moves.length - position.moves.length) / 2;
+    const left = discsLeft();
     const task = left === 1 ? "Win with this disc." : `Win with ${left} discs.`;
-    advice.textContent = game.isGameOver ? "Solved!" : task;
+    advice.textContent = game.isGameOver ? "Solved!" : `${remark} ${task}`.trim();
+    hintButton.ariaDisabled = game.isGameOver;
     solved ||= game.isGameOver;
     title.textContent = `Puzzle ${number} of ${count}${solved ? ", solved" : ""}`;
     if (next) next.classList.toggle("primary", game.isGameOver);
@@ -84,8 +108,18 @@ function attempt(number, count, { position, discs, solved }, signal) {
     stage.open(!game.isGameOver);
   }
 
-  shortcuts(signal, (key) => stage.grid.takeKey(key));
+  shortcuts(signal, takeKey);
   redraw();
-  const controls = h("div.controls", {}, h("div.row", {}, title, pager));
-  return { parts: [stage.element, advice, controls, keysHelp(game)], redraw };
+  const help = h("p.row", {}, hintButton, link("all", "All puzzles"));
+  const controls = h("div.controls", {}, help, h("div.row", {}, title, pager));
+  return { parts: [stage.element, advice, controls, keysHelp(game, " H for a hint.")], redraw };
+}
+
+/** `answered` is the position after the computer's reply, with `left` discs still to play. */
+function whyWrong(column, answered, left) {
+  const [name, reply] = [`Column ${column + 1}`, `column ${answered.moves.at(-1) + 1}`];
+  if (answered.winner) return `${name} lets the computer win in ${reply}.`;
+  if (!left) return `${name} does not make four.`;
+  const rest = left === 1 ? "your last disc cannot" : `${left} more discs cannot`;
+  return `${name} fails: the computer answers in ${reply}, and then ${rest} force a win.`;
 }

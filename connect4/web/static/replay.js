@@ -4,14 +4,15 @@ import { button, calm, h, unreachable } from "./dom.js";
 import { arrowStep, presses, shortcuts } from "./input.js";
 import { openNewGame } from "./new_game.js";
 import { go, notePlace, place } from "./place.js";
-import { review } from "./review.js";
+import { openRetry } from "./retry.js";
+import { moverOf, review } from "./review.js";
 import { analysisPath, board, call, coaches, live } from "./server.js";
 import { Stage, missing, notice } from "./stage.js";
 
 const STEP_MS = 800;
 const MISTAKE_MS = 4000;
 
-export function replay(signal, number) {
+export function replay(signal, number, query) {
   const view = h("div.play");
   let shown;
   const load = async () => {
@@ -19,7 +20,7 @@ export function replay(signal, number) {
     try {
       const game = await call("GET", `/history/${encodeURIComponent(number)}`);
       if (signal.aborted || shown) return;
-      shown = player(game, signal);
+      shown = player(game, signal, query.has("lost"));
       view.replaceChildren(...shown.parts.filter(Boolean));
     } catch (error) {
       if (shown) return;
@@ -33,26 +34,42 @@ export function replay(signal, number) {
   return view;
 }
 
-function player(game, signal) {
+/** With `toLoss` it opens at the move that lost the game, once the review has found that. */
+function player(game, signal, toLoss) {
   const stage = new Stage(game, signal);
   const last = game.moves.length;
-  const notes = coaches(game) && review(game, signal, jumpTo, redraw);
-  let at = place().move ?? 0;
+  const notes = coaches(game) && review(game, signal, jumpTo, takeNews);
+  let awaitsLoss = toLoss && notes && place().move === undefined;
+  let at = place().move ?? (awaitsLoss ? last : 0);
   let running = !calm() && !at;
   let timer;
 
   function seek(count, jump) {
     slider.value = at = Math.max(0, Math.min(last, count));
     stage.show(game, at, jump);
-    const mistake = notes && notes.show(at, stage.grid);
+    const mistake = annotate();
     running &&= at < last;
     clearTimeout(timer);
     if (running) timer = setTimeout(seek, mistake ? MISTAKE_MS : STEP_MS, at + 1);
     toggle.textContent = running ? "Pause" : "Play";
-    playOn.disabled = at === last && ["won", "draw"].includes(game.status);
+  }
+  /** Returns whether the move on show was a mistake. */
+  function annotate() {
+    const mistake = Boolean(notes && notes.show(at, stage.grid));
+    playOn.disabled = !mistake && at === last && ["won", "draw"].includes(game.status);
+    playOn.classList.toggle("primary", mistake);
+    toggle.classList.toggle("primary", !mistake);
+    offer.classList.toggle("on", mistake);
+    if (awaitsLoss) notes.advice.textContent = "Looking for the move that lost it...";
+    return mistake;
+  }
+  function takeNews() {
+    notes.draw();
+    if (awaitsLoss && notes.losingMove() !== undefined) stopAt(notes.losingMove(), true);
+    else annotate();
   }
   function stopAt(count, jump) {
-    running = false;
+    running = awaitsLoss = false;
     seek(count, jump);
   }
   function jumpTo(count) {
@@ -60,6 +77,7 @@ function player(game, signal) {
     stage.grid.element.scrollIntoView({ block: "nearest" });
   }
   function run() {
+    awaitsLoss = false;
     running = !running;
     seek(running && at === last ? 0 : at, true);
   }
@@ -72,10 +90,20 @@ function player(game, signal) {
     notePlace({ move: at });
     return game.moves.slice(0, at);
   }
+  /** A mistake is taken back. If it was the computer's, the two change sides. */
   function startHere() {
-    const { rows, cols, level, computer, playerNames } = game;
+    const moves = leave();
+    const mistake = notes && notes.noteOn(at) ? moves.pop() : null;
+    let { computer, playerNames } = game;
+    if (mistake !== null && computer === moverOf(at)) {
+      computer = 3 - computer;
+      playerNames = changeSides(game);
+    }
+    const { rows, cols, level } = game;
     const players = { level, computer, playerNames, firstColour: game.playerColours[1] };
-    return openNewGame({ rows, cols, moves: leave(), ...players });
+    stopAt(at, true);
+    const wishes = { rows, cols, moves, ...players };
+    return mistake === null ? openNewGame(wishes) : openRetry({ wishes, mistake });
   }
 
   const slider = h("input", { type: "range", max: last, "aria-label": "Move" });
@@ -87,6 +115,7 @@ function player(game, signal) {
     h("button.arrow", { "aria-label": "One move on", onclick: () => stopAt(at + 1) }),
   ];
   const playOn = button("Play on from here", startHere);
+  const offer = h("small.offer", {}, "Playing on takes this move back: try a better one.");
   const analyse = button("Analyse", () => go(analysisPath({ ...game, moves: leave() })));
   const controls = h(
     "div.controls",
@@ -94,6 +123,7 @@ function player(game, signal) {
     h("div.timeline", {}, notes.strip, slider),
     h("p.row", {}, buttons),
     h("p.row", {}, board.version && playOn, notes && analyse),
+    board.version && notes && offer,
   );
 
   shortcuts(signal, (key) => {
@@ -104,4 +134,10 @@ function player(game, signal) {
   signal.addEventListener("abort", () => clearTimeout(timer));
   seek(at, true);
   return { parts: [stage.element, notes.advice, controls, notes.card], redraw };
+}
+
+/** The names for the other sides. One who is named after their colour gets the new colour's. */
+function changeSides({ playerNames, playerColours }) {
+  const named = [1, 2].filter((one) => playerNames[one].toLowerCase() !== playerColours[one]);
+  return Object.fromEntries(named.map((one) => [3 - one, playerNames[one]]));
 }

@@ -11,21 +11,29 @@ const FAULTS = {
   allowed_two_threats: "allowed two threats at once",
 };
 
-/** `seek` shows the game after a number of moves, and `redraw` shows it again. */
-export function review(game, signal, seek, redraw) {
+/** The player who makes a move. Moves count from 1. */
+export const moverOf = (move) => 2 - (move % 2);
+
+/** `seek` shows the game after a number of moves. `onNews` is called whenever more is known. */
+export function review(game, signal, seek, onNews) {
   const advice = h("p.advice", { role: "status" });
   const strip = h("div.leaders", { "aria-hidden": "true" });
-  const list = h("div.stack", {}, "Looking for mistakes...");
-  const card = h("section.card.stack.notes", {}, h("h2", {}, "Review"), list);
-  let found;
+  const state = h("div.headway");
+  const [plain, slips] = [h("div.stack"), h("div.stack")];
+  const slipCount = h("summary");
+  const folded = h("details", { hidden: true }, slipCount, slips);
+  const card = h("section.card.stack.notes", {}, h("h2", {}, "Review"), state, plain, folded);
+  const entries = new Map(); // by their words, so that news replaces no button under a finger
+  let found, done;
 
   const noteOn = (move) => found?.notes.find((note) => note.move === move);
 
   function explain({ move, why, gaveUp, better }) {
     const fault = FAULTS[why];
+    const name = nameOf(game, moverOf(move));
     const words = [
-      fault && `${nameOf(game, 2 - (move % 2))} ${fault}.`,
-      gaveUp && `${fault ? "That" : nameOf(game, 2 - (move % 2))} gave up a ${gaveUp}.`,
+      fault && `${name} ${fault}.`,
+      gaveUp && `${fault ? "That" : name} gave up a ${gaveUp}.`,
       move === found.deciding && game.winner && "It decided the game.",
       better !== null && `Column ${better + 1} was better.`,
     ];
@@ -34,22 +42,53 @@ export function review(game, signal, seek, redraw) {
 
   function lead(move) {
     const leader = found.leaders[move];
-    if (leader === null) return "Who is winning is not known.";
+    if (leader === null) return `Who is winning is not known${done ? "" : " yet"}.`;
     return leader ? `${nameOf(game, leader)} wins with best play.` : "Best play draws.";
   }
 
   async function load() {
+    showHeadway(0);
     try {
-      found = await call("GET", `/review?${positionQuery(game)}`, null, signal);
+      await call("GET", `/review/steps?${positionQuery(game)}`, null, signal, (step) => {
+        found = step;
+        showHeadway(step.judged);
+        onNews();
+      });
     } catch (error) {
-      return refill(list, [failure(error, load)]);
+      return refill(state, [failure(error, load)]);
     }
-    redraw();
+    done = true;
+    state.textContent = found.notes.length ? "" : "No mistake was found.";
+    onNews();
+  }
+
+  function showHeadway(value) {
+    const max = game.moves.length;
+    const bar = h("progress", { value, max: max || 1, "aria-label": "Moves judged" });
+    refill(state, [bar, `Looking for mistakes: ${value} of ${max} moves judged`]);
+  }
+
+  /** The move that lost the game, or else the loser's plainest fault. Undefined while unknown. */
+  function losingMove() {
+    if (!done) return found?.deciding ?? undefined;
+    const fault = found.notes.find(({ move }) => moverOf(move) !== game.winner);
+    return found.deciding ?? fault?.move ?? 0;
+  }
+
+  function entry(note) {
+    const words = `Move ${note.move}: ${explain(note)}`;
+    if (!entries.has(words)) entries.set(words, button(words, () => seek(note.move)));
+    return entries.get(words);
   }
 
   function draw() {
-    const entry = (note) => button(`Move ${note.move}: ${explain(note)}`, () => seek(note.move));
-    refill(list, found.notes.length ? found.notes.map(entry) : ["No mistake was found."]);
+    const others = found.notes.filter((note) => note.move !== found.deciding);
+    const first = [noteOn(found.deciding), ...others.filter((note) => FAULTS[note.why])];
+    const small = others.filter((note) => !FAULTS[note.why]);
+    refill(plain, first.filter(Boolean).map(entry));
+    refill(slips, small.map(entry));
+    folded.hidden = !small.length;
+    slipCount.textContent = `${small.length} ${small.length === 1 ? "slip" : "slips"}`;
     const bar = (leader, move) =>
       h(noteOn(move) ? "i.mistake" : "i", {
         "data-colour": leader === 0 ? "draw" : game.playerColours[leader],
@@ -70,5 +109,5 @@ export function review(game, signal, seek, redraw) {
   }
 
   load();
-  return { advice, strip, card, show, draw: () => found && draw() };
+  return { advice, strip, card, show, noteOn, losingMove, draw: () => found && draw() };
 }

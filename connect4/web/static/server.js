@@ -13,8 +13,10 @@ export const board = {};
 export const facts = await (await fetch("/static/facts.json")).json();
 export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;
 export const playPath = (id) => `/play/${encodeURIComponent(id)}`;
-export const positionQuery = ({ moves, cols, rows }) =>
-  new URLSearchParams({ moves: moves.map((column) => column + 1).join(""), cols, rows });
+export function positionQuery({ moves, cols, rows }) {
+  const typed = moves.map((column) => column + 1).join(cols > 9 ? "," : "");
+  return new URLSearchParams({ moves: typed, cols, rows });
+}
 export const analysisPath = (game) =>
   `/analyse?${positionQuery(game)}${game.playerColours[1] === "red" ? "&first=red" : ""}`;
 /** Whether there are hints and a review for this game. */
@@ -29,8 +31,9 @@ let deadline;
 /**
  * Throws an Error whose `name` and `message` are the server's.
  * Given a `signal`, it waits until that aborts, however long the work or its queue takes.
+ * Given `onStep`, the answer is lines of JSON: that gets each, and the last is returned.
  */
-export async function call(method, path, body, signal) {
+export async function call(method, path, body, signal, onStep) {
   const changes = method !== "GET";
   if (changes && lost) throw new Error(UNREACHABLE);
   const headers = {
@@ -45,7 +48,7 @@ export async function call(method, path, body, signal) {
     requests.add(request);
     const options = { method, headers, body: body && JSON.stringify(body) };
     response = await fetch(path, { ...options, signal: request.signal });
-    answer = await response.json();
+    answer = await (onStep && response.ok ? readSteps(response, onStep) : response.json());
   } catch {
     throw new Error(UNREACHABLE);
   } finally {
@@ -55,10 +58,24 @@ export async function call(method, path, body, signal) {
   if (answer.error === "Busy" && signal) {
     await sleep(RETRY_MS);
     signal.throwIfAborted();
-    return call(method, path, body, signal);
+    return call(method, path, body, signal, onStep);
   }
-  if (!response.ok) throw Object.assign(new Error(answer.detail), { name: answer.error });
-  return answer;
+  if (response.ok && !answer.error) return answer;
+  throw Object.assign(new Error(answer.detail), { name: answer.error });
+}
+
+async function readSteps(response, onStep) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let step;
+  let unfinished = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const lines = (unfinished + part.value).split("\n");
+    unfinished = lines.pop();
+    if (!lines.length) continue;
+    step = JSON.parse(lines.at(-1));
+    if (!step.error) onStep(step);
+  }
+  return step;
 }
 
 /** The path of a change that is meant only for the game as this record has it. */

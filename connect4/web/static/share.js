@@ -6,6 +6,9 @@ import { facts, playPath } from "./server.js";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const COPIED_MS = 1500;
+const WHERE_IT_OPENS = facts.token
+  ? "Scan it, or open this address."
+  : "This address works on this computer. For other devices, start the server with --lan.";
 
 function addressOf(path, query = {}) {
   const better = LOOPBACK.includes(location.hostname) && facts.addresses[0];
@@ -31,6 +34,15 @@ export function copyButton(field) {
   return element;
 }
 
+/** Shows the address of a view, with what another device needs to open it. */
+export function shareView(title, path) {
+  const { pathname, searchParams } = new URL(path, location.origin);
+  const value = addressOf(pathname, Object.fromEntries(searchParams));
+  const field = h("input", { value, readonly: true, onfocus: () => field.select() });
+  const code = facts.token && h("div.row", {}, qrCode(value));
+  return ask(title, "Done", code, h("label.field", {}, WHERE_IT_OPENS, field), copyButton(field));
+}
+
 export function phoneCard() {
   if (!facts.token) return null;
   const words = [h("h2", {}, "On a phone"), h("p", {}, "Scan this to open the games there.")];
@@ -48,16 +60,13 @@ export async function invite(game) {
     field.value = addressOf(playPath(game.id), { seat });
     if (facts.token) code.replaceChildren(qrCode(field.value));
   };
-  const hint = facts.token
-    ? "Scan it, or open this address."
-    : "This address works on this computer. For other devices, start the server with --lan.";
   update();
   const done = await ask(
     "Invite someone",
     "Done",
     chooser("To play as", "invited", seatChoices(game), seat, update),
     code,
-    h("label.field", {}, hint, field),
+    h("label.field", {}, WHERE_IT_OPENS, field),
     copyButton(field),
   );
   if (done && mine === "both" && seat !== "none") sit(game.id, `${3 - seat}`);
