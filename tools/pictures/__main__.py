@@ -127,13 +127,13 @@ def cues() -> Shots:
     with Board(seed=1) as board:
         _end_against_auto(board, "4545454")
         board.wait(5400)
-        shots.append(("auto is now stronger", board.frame))
+        shots.append(("auto is now stronger", _brightest(board)))
     with Board(seed=1) as board:
         _end_against_auto(board, "34545464")
         board.wait(600)
-        shots.append(("auto is now weaker", board.frame))
+        shots.append(("auto is now weaker", _brightest(board)))
         board.wait(2400)
-        shots.append(("turn for more", board.frame))
+        shots.append(("turn for more", _brightest(board)))
         board.turn(3)
         board.wait(1300)
         return [*shots, ("puzzles solved", board.frame)]
