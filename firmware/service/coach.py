@@ -114,7 +114,7 @@ class CoachCalls:
                 "solved": solved,
                 "count": PUZZLES,
                 "next": progress.next_puzzle(),
-                "marks": hexlify(progress.solved).decode(),
+                "marks": hexlify(bytes(progress.solved)).decode(),
             },
             "match": match and dict(zip("level cols rows computer yellow red".split(), match)),
         }

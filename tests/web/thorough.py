@@ -152,4 +152,4 @@ def test_schemathesis_finds_no_5xx_and_no_answer_outside_the_description(own_api
     options += ["--phases", "coverage,fuzzing", "--max-examples", "20"]
     done = subprocess.run(command + options, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "Tested: 19" in done.stdout
+    assert "Tested: 22" in done.stdout
