@@ -52,6 +52,7 @@ _HOLD_BAR_MS = const(1000)
 _HOLD_MS = const(2000)
 # Detents closer than this belong to one spin.
 _SPIN_GAP_MS = const(120)
+_AHEAD_BYTES = const(18_000)  # of free heap; with less, two screens do not share it
 _MAX_SHORTAGES = const(3)  # of heap, frame after frame, before a screen is given up
 
 
@@ -68,7 +69,8 @@ class Ui:
         self._faults = faults
         self._scope = loader.Scope(True)
         self._ahead = loader.Scope(True)  # holds the screen that is likely to come next
-        self._ahead_name: str | None = None
+        self._likely: str | None = None  # its name
+        self._is_loaded = False
         self._next: tuple[str, str, Game | None] | None = None
         self._shortages = 0
         self._armed = False  # the release will be a press
@@ -198,7 +200,8 @@ class Ui:
             state.turn(1 if event == RIGHT else -1)
 
     def _name_for(self, reason: str | None) -> str | None:
-        return _TRANSITIONS.get(self.name, {}).get(reason) or _TRANSITIONS["any"].get(reason)
+        own, common = _TRANSITIONS.get(self.name, {}), _TRANSITIONS["any"]
+        return own.get(reason or "") or common.get(reason or "")
 
     def _name_next(self, reason: str, game: "Game | None") -> None:
         name = self._name_for(reason)
@@ -215,17 +218,13 @@ class Ui:
             name = self._name_for(_PRESS_REASONS.get(self.name, state.entry))
         elif state.holds_knob_game and state.game.over:
             name = self._name_for("over")
-        if name != self._ahead_name:
-            self._ahead_name = name  # first, so that a failure is not repeated
+        if name != self._likely:
+            self._likely, self._is_loaded = name, False  # first, so that a failure is not repeated
             self._ahead.close()
-            if name:
-                self._load(name, self._ahead)
-
-    def _load(self, name: str, scope: loader.Scope, is_loaded: bool = False) -> "Any":
-        if self.before_screen and not is_loaded:
-            self.before_screen()
-        with scope:
-            return __import__("firmware.states." + name, None, None, ("Screen",))
+            if name and not loader.is_short_of(_AHEAD_BYTES):
+                with self._ahead:
+                    _import_screen(name)
+                self._is_loaded = True
 
     def _arrive(self) -> None:
         """If the heap runs out, the next frame tries again. Any other fault leads to the menu."""
@@ -238,13 +237,14 @@ class Ui:
         try:
             self._dismiss()
             self._scope.close()
-            is_loaded = name == self._ahead_name
-            if is_loaded:
+            if name == self._likely and self._is_loaded:
                 self._scope, self._ahead = self._ahead, self._scope
-            self._ahead_name = None
-            self._ahead.close()
-            module = self._load(name, self._scope, is_loaded)
+            elif self.before_screen:
+                self._ahead.close()
+                self.before_screen()
+            self._likely, self._is_loaded = None, False
             with self._scope:
+                module = _import_screen(name)
                 origin = f" (from {self.name}: {reason})" if self.name else ""
                 self._parts.log.info("state: " + name + origin)
                 self.state = module.Screen(self._parts, reason, game)
@@ -310,3 +310,7 @@ class Ui:
             can_leave = self.state.gives_way_to_demo or self.state.any_input_leaves
             if can_leave and self.name != "play":
                 self.call_up("remote move", game)
+
+
+def _import_screen(name: str) -> "Any":
+    return __import__("firmware.states." + name, None, None, ("Screen",))

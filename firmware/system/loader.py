@@ -174,7 +174,7 @@ def _drop() -> None:
         return
     for name in _loose_modules():
         package, _, leaf = name.rpartition(".")
-        del sys.modules[name]
+        sys.modules.pop(name, None)  # an import that ran out of heap can leave a key with no value
         if hasattr(sys.modules.get(package), leaf):
             delattr(sys.modules[package], leaf)
         _has_dropped = True
