@@ -74,7 +74,7 @@ class Rpc:
 
     def notify(self, method: str, params: dict) -> None:
         head = '{"jsonrpc":"2.0","method":"%s","params":' % method
-        self._port.post(head, to_json(params), "}")
+        self._port.post(head, *pieces(params), "}")
 
     def is_idle(self) -> bool:
         return not (self._port.backlog or self._port.is_busy())

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _WATCH_MS = const(10_000)
 _BUTTON_MS = const(1500)  # less than a long press
 _FRAME_MS = const(40)
-_FRAMES_PER_TIDY = const(6)
+_FRAMES_GARBAGE_BYTES = const(900)
 _IDLE_MS = const(250)
 _SLEW_MS = const(60_000)
 
@@ -123,7 +123,6 @@ class HostCalls:
         self._parts.games.calendar = self._now
 
     async def run(self) -> None:
-        sent = 0
         while True:
             await asyncio.sleep_ms(_FRAME_MS if self._watches else _IDLE_MS)
             self._pass_time()
@@ -133,9 +132,7 @@ class HostCalls:
                 is_behind = watch.frames and watch.writes != self._parts.panel.writes
                 if is_behind and watch.subscriber.is_idle():
                     self._send_frame(watch)
-                    sent += 1
-                    if sent % _FRAMES_PER_TIDY == 0:
-                        loader.tidy()
+                    loader.tidy(_FRAMES_GARBAGE_BYTES)
 
     def _send_frame(self, watch: _Watch) -> None:
         screen = self.get_screen()

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _RETRY_S = const(5)
 _AT_REST_MS = const(250)
+_SECONDS_GARBAGE_BYTES = const(500)  # the demo's, or the log's
+_GAMES_GARBAGE_BYTES = const(3500)  # from reading one game
 
 
 class Service:
@@ -127,7 +129,7 @@ class Service:
             await asyncio.sleep_ms(1000)
             if parts.hand.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off
                 parts.panel.resend()
-                loader.tidy()
+                loader.tidy(_SECONDS_GARBAGE_BYTES)
             if parts.knob.moved_without_click():
                 parts.log.info("knob: A or B moved, but no click; for buttons: set input buttons")
             passed, told = uptime.seconds - told, uptime.seconds
@@ -140,4 +142,4 @@ class Service:
 def _tidily(items: "Iterable[Any]") -> "Iterator[Any]":
     for item in items:
         yield item
-        loader.tidy()
+        loader.tidy(_GAMES_GARBAGE_BYTES)

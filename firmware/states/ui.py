@@ -46,8 +46,7 @@ _TO_THE_MENU = ("menu", "back", None)
 _FRAME_MS = const(18)
 # A flash erase stalls the loop. No falling disc may skip a row because of it.
 _MAX_STEP_MS = const(30)
-# Just after a detent has been shown, the next is the furthest away.
-_EVENTS_PER_COLLECTION = const(16)
+_DETENTS_GARBAGE_BYTES = const(400)
 _HOLD_BAR_MS = const(1000)
 _HOLD_MS = const(2000)
 # Detents closer than this belong to one spin.
@@ -129,7 +128,7 @@ class Ui:
         self._arrive()
 
     async def run_knob(self) -> None:
-        knob, count = self._parts.knob, 0
+        knob = self._parts.knob
         while True:
             event = knob.take()
             if event:
@@ -139,14 +138,13 @@ class Ui:
                     self.handle(event)
                     event = knob.take()
                 self._draw()  # at once, rather than with the next frame
-                count += 1
                 if is_released:
                     self._pass_time()  # for what the press has put off until it was shown
                 elif self._hand.held_ms >= 0:  # the button is down, so nothing waits to be shown
                     loader.collect()
                     self._load_ahead()
-                elif count % _EVENTS_PER_COLLECTION == 0:
-                    loader.collect()
+                else:  # just after a detent has been shown, the next is the furthest away
+                    loader.tidy(_DETENTS_GARBAGE_BYTES)
             await knob.wait()
 
     async def run_frames(self) -> None:

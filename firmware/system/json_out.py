@@ -28,15 +28,25 @@ def pieces(value: "Any") -> "Iterator[str]":
             yield before + to_json(item)
             before = ","
         yield "[]" if before == "[" else "]"
-    elif isinstance(value, dict) and any(hasattr(item, "send") for item in value.values()):
+    elif whole := _whole(value):
+        yield whole
+    else:
         before = "{"
         for key, item in value.items():
             yield f'{before}"{key}":'
             yield from pieces(item)
             before = ","
         yield "}"
-    else:
-        yield to_json(value)
+
+
+def _whole(value: "Any") -> str | None:
+    """None for a dict that must go out key by key, since it has a generator or fits no gap."""
+    if not isinstance(value, dict):
+        return to_json(value)
+    try:
+        return None if any(hasattr(item, "send") for item in value.values()) else to_json(value)
+    except MemoryError:
+        return None
 
 
 def visible(text: str) -> bytes:

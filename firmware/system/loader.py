@@ -15,15 +15,17 @@ _START_GARBAGE_BYTES = const(32_000)
 _HEADROOM_BYTES = const(50_000)
 _RESERVE_BYTES = const(1216)  # an open file fits in it
 _MAX_RARE_MODULES = const(12)  # at one time
+_MODULES_BYTES = const(9000)  # what a scope leaves as garbage; more than a small heap puts up with
 _GAP_STEP_BYTES = const(256)
 _FRESH_MS = const(15)  # so soon after a collection, there is next to no garbage
 
 _lasting: "list[Scope]" = []  # the scopes that hold modules
 _settled = 0  # the length of `sys.modules` while it has no module to drop
-_has_dropped = False  # since the last collection
+_has_dropped = False  # modules, which `tidy` does not know of yet
 _collected_ms = 0
 _is_small = False  # the heap
-_least_free = 0  # bytes, below which `tidy` collects
+_garbage_bytes = 0  # since the last collection, as `tidy` was told
+_most_garbage_bytes = _START_GARBAGE_BYTES
 _reserve = None  # given up when the heap runs out, so that the fault can be recorded
 
 
@@ -84,6 +86,7 @@ def buffer_bytes(most: int, least: int) -> int:
 
 def end_start() -> None:
     """Make now what rare code would otherwise leave behind in the middle of the free heap."""
+    global _most_garbage_bytes
     spare_names = dir(str)[-_MAX_RARE_MODULES:]
     packages = [module for module in sys.modules.values() if hasattr(module, "__path__")]
     for name in spare_names:  # a dictionary that has grown never shrinks
@@ -98,13 +101,14 @@ def end_start() -> None:
     # A threshold also counts the frames of calls, which are no garbage: 1 KB for each picture.
     gc.threshold(-1)
     collect()
+    _most_garbage_bytes = gc.mem_free() // 4 or _START_GARBAGE_BYTES
 
 
 def collect() -> None:
     """Call this when a stall of 30 ms will go unnoticed, so that none comes at a worse time."""
-    global _collected_ms, _has_dropped, _least_free, _reserve
+    global _collected_ms, _garbage_bytes, _has_dropped, _reserve
     gc.collect()
-    _collected_ms, _has_dropped, _least_free = ticks_ms(), False, 0
+    _collected_ms, _has_dropped, _garbage_bytes = ticks_ms(), False, 0
     if _reserve is None:
         try:
             _reserve = bytearray(_RESERVE_BYTES)
@@ -112,17 +116,15 @@ def collect() -> None:
             pass
 
 
-def tidy() -> None:
+def tidy(made_bytes: int, coming_bytes: int = 0) -> None:
     """Collect before garbage reaches the far end of the free heap, which then stays one large gap.
 
-    Finding out takes 6 ms.
+    The caller estimates the garbage that it has made and is about to make: measuring takes 6 ms.
     """
-    global _least_free
-    free = gc.mem_free()
-    if free < _least_free:
+    global _garbage_bytes
+    _garbage_bytes += made_bytes
+    if _garbage_bytes and _garbage_bytes + coming_bytes > _most_garbage_bytes:
         collect()
-    elif not _least_free:
-        _least_free = free * 2 // 3
 
 
 def is_short_of(wanted_bytes: int) -> bool:
@@ -183,6 +185,8 @@ def _drop() -> None:
 
 
 def _drop_and_collect() -> None:
+    global _has_dropped
     _drop()
-    if _has_dropped and _is_small:
-        collect()
+    if _has_dropped:
+        _has_dropped = False
+        tidy(_MODULES_BYTES)

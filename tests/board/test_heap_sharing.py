@@ -160,3 +160,17 @@ def test_settings_that_there_is_no_heap_to_save_are_saved_later(board):
     board.wait(6000)
     board.cut()
     assert board.setting("level") == "hard"
+
+
+def test_a_state_that_fits_no_gap_goes_out_in_pieces(board):
+    def dumps(value, **options):
+        text = json.dumps(value, **options)
+        return out_of_heap() if len(text) > 400 else text
+
+    board.call("watch")
+    state = board.call("start_game", "big", ["Ada", "Bo"], 12, 12)
+    module(board, "system.json_out").json = SimpleNamespace(dumps=dumps)
+    assert board.call("get_state", "big") == state
+    board.call("drop_token", "big", 1, 3)
+    told = [json.loads(line) for line in board.log().splitlines() if '"method":"game"' in line]
+    assert told[-1]["params"]["state"]["moves"] == [3]
