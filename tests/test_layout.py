@@ -65,7 +65,6 @@ def test_only_the_top_of_a_task_calls_the_loader():
         "app.py",
         "console/session.py",
         "service/calls.py",
-        "service/host.py",
         "service/service.py",
         "start.py",
         "states/ui.py",

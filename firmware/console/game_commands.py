@@ -49,7 +49,7 @@ class GameCommands:
 
     def games(self, rest: str, which: str = "active") -> "Iterator[str]":
         page = number_in(rest or "1", "the page", 1, 999)
-        found = self._service.page(page - 1, which)
+        found = self._service.games.page(page - 1, which)
         for game in found["games"]:
             yield (f"{game.number}. " if game.number else "") + _describe(game)
         total = found["total"]

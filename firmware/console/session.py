@@ -25,7 +25,6 @@ _QUIET_MS = const(100)
 # Noise need not end its line, and must not take the next command with it.
 _FORGET_MS = const(1000)
 _MAX_COMMAND = const(200)
-_CALL_GARBAGE_BYTES = const(5000)
 
 _BACKSPACE = const(8)
 _TAB = const(9)
@@ -134,7 +133,6 @@ class Session:
                 if lines.feed(byte):
                     if line := self._take_line():
                         await service.begin_call()
-                        loader.tidy(0, _CALL_GARBAGE_BYTES)
                         await service.calls.carry_out(self._answerer(), line)
                     self._end_line()
                     await self._rest()
@@ -226,7 +224,6 @@ class Session:
         """The answer goes out first. Then comes the work that it did not have to wait for."""
         await self._port.room(0)
         await self._service.settle()
-        loader.tidy(_CALL_GARBAGE_BYTES, _CALL_GARBAGE_BYTES)
 
     def _echo_whole(self, line: bytes) -> None:
         self._echo(line)

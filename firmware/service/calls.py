@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MAX_JOBS = const(4)
 # The free heap that is needed: for a job to start, for the data of any call, and for the largest
 # screen or call with its code.
-_JOB_BYTES = const(18_000)
+_JOB_BYTES = const(17_000)
 _CALL_BYTES = const(14_000)
 _OTHERS_BYTES = const(21_000)
 _RETRY_MS = const(500)

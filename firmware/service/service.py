@@ -10,7 +10,7 @@ from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable
     from typing import Any
 
     from firmware.coach.replies import Replies
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 _RETRY_S = const(5)
 _AT_REST_MS = const(250)
 _SECONDS_GARBAGE_BYTES = const(500)  # the demo's, or the log's
-_GAMES_GARBAGE_BYTES = const(3500)  # from reading one game
+_FILES_GARBAGE_BYTES = const(3500)  # from reading or writing one
+_HOST_GONE_S = const(11)  # after its last call; a watch has lapsed by then
 
 
 class Service:
@@ -48,6 +49,7 @@ class Service:
         self._replies = replies
         self._supervisor = supervisor
         self._uptime = uptime
+        self._called_s = 0
         parts.settings.with_room = self._with_room
 
     @property
@@ -70,14 +72,8 @@ class Service:
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
         """As that of `Games`, but each summary is made only when it is reached."""
-        listing = self.page(page, which)
-        listing["games"] = (game.summary() for game in listing["games"])
-        return listing
-
-    def page(self, page: int, which: str) -> dict:
-        """As that of `Games`. Reading a page of games makes more garbage than the heap holds."""
         listing = self.games.page(page, which)
-        listing["games"] = _tidily(listing["games"])
+        listing["games"] = (game.summary() for game in listing["games"])
         return listing
 
     def get_settings(self) -> dict:
@@ -106,12 +102,15 @@ class Service:
         return self._parts.store.with_room(write)
 
     async def begin_call(self) -> None:
+        self._called_s = self._uptime.seconds
+        loader.tidy_by_itself(True)
         await self.settle()
         self._replies.attend()
 
     async def settle(self) -> None:
         """Let the games finish what was put off, so that no call has to do it all at once."""
         while self.games.work():
+            loader.tidy(_FILES_GARBAGE_BYTES)
             await asyncio.sleep_ms(0)
 
     async def run_clock(self) -> None:
@@ -125,6 +124,8 @@ class Service:
                 # An erase would stall a falling disc or a tune.
                 if self._ui.state.ready() and not parts.buzzer.is_playing():
                     await self.settle()
+            if told - self._called_s > _HOST_GONE_S and not self.calls.jobs:
+                loader.tidy_by_itself(False)
             self._replies.wake()
             await asyncio.sleep_ms(1000)
             if parts.hand.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off
@@ -137,9 +138,3 @@ class Service:
                 self.games.pass_time(passed)
             except errors.NotSaved:
                 pass  # the time-out comes when the flash works again
-
-
-def _tidily(items: "Iterable[Any]") -> "Iterator[Any]":
-    for item in items:
-        yield item
-        loader.tidy(_GAMES_GARBAGE_BYTES)

@@ -6,7 +6,6 @@ from binascii import crc32
 
 from micropython import const
 
-from firmware.system import loader
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -26,6 +25,8 @@ def open_file(path: str, mode: str) -> "Any":
     try:
         return open(path, mode)
     except MemoryError:
+        from firmware.system import loader
+
         loader.recover()
         return open(path, mode)
 

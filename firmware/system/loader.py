@@ -15,7 +15,7 @@ _START_GARBAGE_BYTES = const(32_000)
 _HEADROOM_BYTES = const(50_000)
 _RESERVE_BYTES = const(1216)  # an open file fits in it
 _MAX_RARE_MODULES = const(12)  # at one time
-_MODULES_BYTES = const(9000)  # what a scope leaves as garbage; more than a small heap puts up with
+_MODULES_BYTES = const(15_000)  # what a scope counts as: enough to collect on a small heap
 _GAP_STEP_BYTES = const(256)
 _FRESH_MS = const(15)  # so soon after a collection, there is next to no garbage
 
@@ -98,10 +98,9 @@ def end_start() -> None:
             setattr(package, name, None)
         for name in spare_names[: _MAX_RARE_MODULES // 3]:
             delattr(package, name)
-    # A threshold also counts the frames of calls, which are no garbage: 1 KB for each picture.
-    gc.threshold(-1)
+    tidy_by_itself(False)
     collect()
-    _most_garbage_bytes = gc.mem_free() // 4 or _START_GARBAGE_BYTES
+    _most_garbage_bytes = gc.mem_free() // 3 or _START_GARBAGE_BYTES
 
 
 def collect() -> None:
@@ -116,15 +115,24 @@ def collect() -> None:
             pass
 
 
-def tidy(made_bytes: int, coming_bytes: int = 0) -> None:
+def tidy(made_bytes: int) -> None:
     """Collect before garbage reaches the far end of the free heap, which then stays one large gap.
 
-    The caller estimates the garbage that it has made and is about to make: measuring takes 6 ms.
+    The caller estimates the garbage that it has made, since measuring takes 6 ms.
     """
     global _garbage_bytes
     _garbage_bytes += made_bytes
-    if _garbage_bytes and _garbage_bytes + coming_bytes > _most_garbage_bytes:
+    if _garbage_bytes > _most_garbage_bytes:
         collect()
+
+
+def tidy_by_itself(is_on: bool) -> None:
+    """Have MicroPython do as `tidy` does, while hosts make garbage that nobody can estimate.
+
+    It also counts the frames of calls, which are no garbage: 1 KB for each picture that is drawn.
+    So it then collects several times a second, and at any moment.
+    """
+    gc.threshold(_most_garbage_bytes if is_on else -1)
 
 
 def is_short_of(wanted_bytes: int) -> bool:
