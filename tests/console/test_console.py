@@ -32,7 +32,7 @@ def test_a_game_from_the_console(board):
         "1 2 3 4 5 6 7",
     ]
     board.wait(4500)
-    assert len(board.blinking()) == 4
+    assert {(x, y) for x, y in board.blinking() if y > 1} == {(0, 4), (0, 5), (0, 6), (0, 7)}
     assert "two players, yellow won: 1" in board.ask("stats")
     assert '1. id "knob"' in board.ask("history")
     assert "refused: the game is over" in board.ask("move 3")
@@ -54,7 +54,7 @@ def test_stopping_the_knobs_game_returns_to_the_menu(board):
     board.start_two_player_game()
     board.play("1")
     board.call("stop_game", "knob")
-    assert board.picture() == "........ BBBBBBBB" + " ...Y...B" * 6
+    assert board.picture() == "........ BBBBBBBB" + " ..Y.R..B" * 6
 
 
 def test_games_lists_the_unfinished_game_while_a_new_one_waits_for_its_first_disc(board):
