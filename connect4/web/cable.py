@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable
 
 import serial
@@ -37,6 +38,9 @@ class SerialWire:
         self._closing.set()
         if self._thread:
             self._thread.join()
+
+    def clock_ms(self) -> float:
+        return time.monotonic() * 1000
 
     def leds(self) -> None:
         """Nobody here sees the real panel."""

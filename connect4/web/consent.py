@@ -1,4 +1,4 @@
-"""Between two devices, one asks for an undo and the other allows it."""
+"""Who has a seat at each game. Between two devices, one asks for an undo and the other allows."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -10,6 +10,8 @@ from connect4.web.reports import Reports
 
 SEATS = ("both", "1", "2", "none")
 ACTIONS = ("ask", "allow", "refuse")
+_SIDES = {"1", "2"}
+_REMEMBERED_GAMES = 200
 
 
 class _Wish(NamedTuple):
@@ -25,14 +27,34 @@ class Consent:
         self._reports = reports
         self._games = games
         self._wishes: dict[str, _Wish] = {}
+        # The sides that a device has taken. One stays taken while its phone sleeps.
+        self._given: dict[str, set[str]] = {}
 
     def sit(self, client: Client, seat: str) -> None:
-        client.seat, id = seat, client.game or ""
+        before, client.seat, id = client.seat, seat, client.game or ""
+        given = self._given.pop(id, set())
+        if before in _SIDES:  # a player who takes both sides has nobody to wait for
+            given = set() if seat == "both" else given - {before}
+        self._given[id] = given | ({one.seat for one in self._players(id)} & _SIDES)
+        if len(self._given) > _REMEMBERED_GAMES:
+            del self._given[next(iter(self._given))]
+        for one in self._clients:
+            if one.game == id:
+                self.tell_seats(one)
         if wish := self._wishes.get(id):
             if wish.asker is client:
-                self.drop(id)
+                self.lapse(id)
             else:
                 self._tell(client, wish)
+
+    def leave(self, client: Client) -> None:
+        wish = self._wishes.get(client.game or "")
+        if wish and wish.asker is client:
+            self.lapse(client.game or "")
+
+    def tell_seats(self, client: Client) -> None:
+        if "seats" in client.topics:
+            client.tell("seats", given=sorted(self._given.get(client.game or "", ())))
 
     async def obey(self, client: Client, action: str) -> None:
         id = client.game
@@ -42,22 +64,35 @@ class Consent:
         if action == "ask":
             await self._ask(client, id)
         elif wish and (client is wish.asker or _may_answer(client, wish)):
-            self.drop(id)
+            self._drop(id)
             if client is wish.asker:
                 return
             if action == "allow":
-                await self._games.undo(id, wish.since)
+                await self._grant(id, wish)
             else:
                 wish.asker.tell("undo", state="refused")
 
-    def drop(self, id: str) -> None:
+    def lapse(self, id: str) -> None:
+        if wish := self._wishes.get(id):
+            self._drop(id)
+            wish.asker.tell("undo", state=None, lapsed=True)
+
+    async def _grant(self, id: str, wish: _Wish) -> None:
+        try:
+            await self._games.undo(id, wish.since)
+        except Refusal:
+            wish.asker.tell("undo", state=None, lapsed=True)
+            raise
+
+    def _drop(self, id: str) -> None:
         if self._wishes.pop(id, None):
             for client in self._players(id):
                 client.tell("undo", state=None)
 
     async def _ask(self, asker: Client, id: str) -> None:
         wish = _Wish(asker, (await self._reports.game(id))["time"] or 0)
-        if asker.seat == "both" and not any(_may_answer(one, wish) for one in self._players(id)):
+        has_company = any(_may_answer(one, wish) for one in self._players(id))
+        if asker.seat == "both" and not has_company and not self._given.get(id):
             await self._games.undo(id, wish.since)
         else:
             self._wishes[id] = wish

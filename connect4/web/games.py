@@ -1,20 +1,17 @@
 """Starts, changes and stops games, with the calls that the board's firmware has."""
 
 import asyncio
-import hashlib
 import secrets
 import unicodedata
 from collections.abc import Callable
 
+from connect4.web import matches
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
 from connect4.web.models import KNOB, Change, NewGame, Record, Seat, limits
 from connect4.web.moves import move_in
 from connect4.web.positions import grid_after
 from connect4.web.reports import Reports
-
-_ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that is easily taken for another
-_ID_LENGTH = 8
 
 
 class Games:
@@ -29,7 +26,7 @@ class Games:
 
     async def start(self, new: NewGame) -> dict:
         _check_names(new.player_names)
-        return await self._start(_id_from(secrets.token_bytes(_ID_LENGTH)), new)
+        return await self._start(matches.id_from(secrets.token_bytes(matches.ID_LENGTH)), new)
 
     async def change(self, id: str, change: Change, since: int | None) -> dict:
         reports, state = self._reports, await self._unchanged(id, since)
@@ -70,7 +67,7 @@ class Games:
             state = await self.latest_rematch(id)
             last = Record.of(state)
             if last.is_game_over:
-                state = await self._start(_rematch_id(state), self._next_after(last))
+                state = await self._start(matches.rematch_id(state), self._next_after(last))
         for earlier in {id, last.id} - {state["id"]}:
             self.on_rematch(earlier, state)
         return state
@@ -78,9 +75,14 @@ class Games:
     async def latest_rematch(self, id: str) -> dict:
         """The last in the row of rematches that begins with this game. That may be the game."""
         state = await self._reports.game(id)
-        while state["number"] and (later := await self._reports.find_game(_rematch_id(state))):
+        while state["number"] and (later := await self._rematch_of(state)):
             state = later
         return state
+
+    async def _rematch_of(self, state: dict) -> dict | None:
+        find = self._reports.find_game
+        scored = await find(matches.rematch_id(state))
+        return scored or await find(matches.unscored_rematch_id(state))
 
     def _next_after(self, last: Record) -> NewGame:
         """Each keeps their colour, and the other side starts."""
@@ -123,12 +125,3 @@ def _check_names(names: dict) -> None:
     for seat, name in names.items():
         if all(char.isspace() or unicodedata.category(char) in ("Cc", "Cf") for char in name):
             raise Refusal(422, "BadArgument", f"the name of player {seat} is blank")
-
-
-def _rematch_id(state: dict) -> str:
-    """It follows from the game, so every client and every later server finds the same one."""
-    return _id_from(hashlib.sha256(f"{state['number']} {state['id']}".encode()).digest())
-
-
-def _id_from(data: bytes) -> str:
-    return "".join(_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in data[:_ID_LENGTH])

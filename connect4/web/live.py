@@ -10,7 +10,7 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from connect4.captions import caption
-from connect4.web import consent
+from connect4.web import consent, knob
 from connect4.web.client import Client, message
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
@@ -24,11 +24,10 @@ from host_sim.parts import Frame
 from host_sim.runtime import load_pure
 
 _game_file = load_pure("firmware.storage.game_file")
-_TOPICS = {"games", "panel", "log", "settings", "beat", "rematch", "screen"}
-_ACTIONS = ("left", "right", "down", "held", "up", "cancel")
+_TOPICS = {"games", "panel", "log", "settings", "beat", "rematch", "screen", "seats"}
+_ORDERS = {"knob": knob.ACTIONS, "seat": consent.SEATS, "undo": consent.ACTIONS}
 _USAGE = "send " + ", or ".join(
-    f'{{"{key}": one of {", ".join(values)}}}'
-    for key, values in [("knob", _ACTIONS), ("seat", consent.SEATS), ("undo", consent.ACTIONS)]
+    f'{{"{key}": one of {", ".join(values)}}}' for key, values in _ORDERS.items()
 )
 _BEAT_S = 1.0
 _LOG_LINES = 200
@@ -42,7 +41,7 @@ class Hub:
         self._clients: set[Client] = set()
         self._consent = consent.Consent(self._clients, reports, games)
         self._screen: dict | None = None
-        self._presser: Client | None = None
+        self._knob = knob.Knob(link)
         self._frame: str | None = None
         self._log: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
         self._line_numbers = itertools.count()
@@ -69,15 +68,16 @@ class Hub:
         finally:
             sender.cancel()
             self._clients.remove(client)
-            self._consent.sit(client, "none")
+            self._consent.leave(client)
             self._ask_for_frames()
-            if client is self._presser:
-                await self._work_knob(client, "cancel")
+            with contextlib.suppress(Refusal):
+                await self._knob.work(client, "cancel")
 
     def _join(self, client: Client) -> None:
         self._clients.add(client)
         if "beat" in client.topics:
             client.tell("beat", time=now_ms())
+        self._consent.tell_seats(client)
         self._post_status(client)
         if "panel" in client.topics and self._frame:
             client.post("frame", self._frame)
@@ -143,9 +143,9 @@ class Hub:
             order = None
         try:
             match order:
-                case {"knob": action} if action in _ACTIONS:
+                case {"knob": action} if action in knob.ACTIONS:
                     check_deadline(order.get("deadline"))
-                    await self._work_knob(client, action)
+                    await self._knob.work(client, action, _held_ms(order))
                 case {"undo": action} if action in consent.ACTIONS:
                     check_deadline(order.get("deadline"))
                     await self._consent.obey(client, action)
@@ -153,22 +153,6 @@ class Hub:
                     self._consent.sit(client, seat)
                 case _:
                     client.tell("error", detail=_USAGE)
-        except Refusal as refusal:
-            client.tell("error", detail=refusal.detail)
-
-    async def _work_knob(self, client: Client, action: str) -> None:
-        """The button belongs to whoever pushed it last."""
-        steps = [action]
-        if action == "down":
-            steps = ["cancel", "down"] if self._presser else steps
-            self._presser = client
-        elif action not in ("left", "right"):
-            if client is not self._presser:
-                return
-            self._presser = client if action == "held" else None
-        try:
-            for step in steps:
-                await self._link.call("knob", step)
         except Refusal as refusal:
             client.tell("error", detail=refusal.detail)
 
@@ -201,7 +185,7 @@ class Hub:
 
     def _tell_game(self, id: str, number: int | None, state: dict | None) -> None:
         self._reports.note_game(id, number, state)
-        self._consent.drop(id)
+        self._consent.lapse(id)
         text = _game_message(id, state)
         for client in self._clients:
             if client.game == id or "games" in client.topics:
@@ -213,6 +197,13 @@ class Hub:
         for client in self._clients:
             if topic in client.topics:
                 client.post(key, text)
+
+
+def _held_ms(order: dict) -> int:
+    ms = order.get("heldMs", 0)
+    if type(ms) is not int:
+        raise Refusal(422, "BadArgument", "heldMs is a whole number of milliseconds")
+    return ms
 
 
 def _game_message(id: str, state: dict | None) -> str:

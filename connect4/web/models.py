@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidato
 from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError
 
+from connect4.web import matches
 from connect4.web.positions import move_string
 from host_sim.runtime import load_pure
 
@@ -113,6 +114,9 @@ class Record(Position):
     rated_name: str | None = Field(description="After a rename: whose strength that is")
     given_moves: int = Field(description="How many of the moves it was started with")
     number: int | None = Field(description="Its place in the history, once it is over")
+    score: dict[Colour, int] | None = Field(
+        description="The wins in this row of rematches, up to this game; null at the knob"
+    )
     hints: int
     undos: int
     unsaved: str | None = Field(description="After a change: why it has not reached the flash")
@@ -133,6 +137,7 @@ class Record(Position):
             rated_name=state.get("rated_name"),
             given_moves=state.get("given_moves", 0),
             number=state["number"],
+            score=None if state["id"] == KNOB else matches.score(state),
             hints=state["hints"],
             undos=state["undos"],
             unsaved=unsaved,

@@ -34,6 +34,7 @@ class SimulatedWire:
         self._unanswered = 0
         self._typed: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._said = bytearray()
+        self._started_at = -1  # the board's count of resets, when `_start_the_game` last typed
         self._thread: threading.Thread | None = None
 
     def open(self, receive: Callable[[bytes], None], lost: Callable[[str], None]) -> None:
@@ -47,6 +48,9 @@ class SimulatedWire:
         self._typed.put(None)
         if self._thread:
             self._thread.join()
+
+    def clock_ms(self) -> float:
+        return self._board.now_ms
 
     def leds(self) -> Leds | None:
         return self._wiring and Leds(self._wiring.panel_width, self._board.frame)
@@ -81,9 +85,18 @@ class SimulatedWire:
             step_ms = _STEP_MS if self._hurry or not self._unanswered else 1
             board.wait(step_ms)
             self._pass_on(receive)
+            self._start_the_game()
             now_s = time.monotonic()
             ahead_ms += step_ms - (now_s - last_s) * 1000
             ahead_ms, last_s = max(-_MAX_BEHIND_MS, min(ahead_ms, _MAX_AHEAD_MS)), now_s
+
+    def _start_the_game(self) -> None:
+        """Settings that do not match the button make it seem held at power-up, which skips the
+        game. Nobody can reach this board's REPL, so the cure is typed here, once a power-up."""
+        board = self._board
+        if board.chip.at_repl and self._started_at != board.resets:
+            self._started_at = board.resets
+            board.type(b"\rapp.run()\r")
 
     def _pass_on(self, receive: Callable[[bytes], None]) -> None:
         end = self._said.rfind(b"\n") + 1

@@ -10,7 +10,7 @@ from connect4 import puzzles
 from connect4.web.api import PROBLEMS
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
-from connect4.web.models import PUZZLES, Answer, Body, Column, Name, Position, limits
+from connect4.web.models import PUZZLES, Answer, Body, Colour, Column, Name, Position, limits
 from connect4.web.positions import grid_after
 from connect4.web.thinker import Thinker, position_of, while_wanted
 
@@ -47,10 +47,20 @@ class Puzzles(Answer):
     next: int
 
 
+class Match(Answer):
+    level: str | None
+    cols: int
+    rows: int
+    computer: Colour | None
+    yellow: int = Field(description="That colour's wins")
+    red: int
+
+
 class Progress(Answer):
     strength: int = Field(description="Of the level `auto` against this player, from 0 to 100")
     level: str = Field(description="The named level that is nearest to it")
     puzzles: Puzzles
+    match: Match | None = Field(default=None, description="The knob's, once it has a result")
 
 
 def routes(link: Link, thinker: Thinker) -> APIRouter:

@@ -11,7 +11,7 @@ from connect4.web.background import serving
 from connect4.web.cable import SerialWire
 from connect4.web.simulated import SimulatedWire
 from host_sim.paths import ROOT
-from tests.web.rig import PATIENCE_S, Client, Pico, Relay
+from tests.web.rig import LOCAL_NAME, PATIENCE_S, Client, Pico, Relay, own_address
 
 CALM = {"reduced_motion": "reduce"}
 TOUCH = {"has_touch": True, "is_mobile": True}
@@ -19,18 +19,19 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1024, "height": 720}, **CALM},
     "phone": {"viewport": {"width": 360, "height": 740}, **TOUCH, **CALM},
 }
-# The command with 256 open files, and with loopback for its network.
+# The command with 256 open files. It prints one host, and listens on one address of this machine.
 COMMAND = """
-import resource, sys
+import os, resource, socket, sys
 from connect4 import cli
 from connect4.web import command, connections
 
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
-command._network_addresses = lambda: ["127.0.0.1"]
+command._network_addresses = lambda: [os.environ["PRINTED_HOST"]]
+socket.gethostname = lambda: os.environ["MACHINE_NAME"]
 
 def listen(host, port):
     assert host == ("0.0.0.0" if "--lan" in sys.argv else "127.0.0.1")
-    return connections.Listener("127.0.0.1", port)
+    return connections.Listener(os.environ["LISTEN_ON"], port)
 
 command.Listener = listen
 sys.exit(cli.main())
@@ -63,11 +64,18 @@ def launch(tmp_path):
     """Runs the command as a user does, with a home of its own. Returns it and a client."""
     processes = []
 
-    def start(*options):
+    def start(*options, host="127.0.0.1"):
+        """`host` is an address of this machine, or LOCAL_NAME."""
+        listen_on = "127.0.0.1" if host == LOCAL_NAME else host
+        network = {
+            "PRINTED_HOST": host,
+            "LISTEN_ON": listen_on,
+            "MACHINE_NAME": LOCAL_NAME.removesuffix(".local"),
+        }
         process = subprocess.Popen(
             [sys.executable, "-c", COMMAND, "web", "--port", "0", *map(str, options)],
             cwd=ROOT,
-            env=os.environ | {"XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)},
+            env=os.environ | network | {"XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -75,7 +83,8 @@ def launch(tmp_path):
         processes.append(process)
         printed = re.search(r"(http://.+)/(?:\?token=(.+))?", process.stdout.readline())
         process.address, address, token = printed[0], *printed.groups()
-        client = Client(address, headers={"Authorization": f"Bearer {token}"} if token else {})
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        client = Client(address.replace(host, listen_on), headers=headers)
         client.wait_for_board()
         return process, client
 
@@ -135,7 +144,11 @@ def devices(playwright):
 
     if not shutil.which("chromium"):
         pytest.skip("no browser: put `chromium` on PATH, as `apt install chromium` does")
-    with closing(playwright.chromium.launch(**chromium_options())) as browser:
+    options = chromium_options()
+    reachable = ", ".join(f"EXCLUDE {host}" for host in ("127.0.0.1", own_address()) if host)
+    rules = f"--host-resolver-rules=MAP {LOCAL_NAME} 127.0.0.1, MAP * ~NOTFOUND, {reachable}"
+    options["args"] = [*options["args"], rules, "--no-proxy-server"]  # the later rules count
+    with closing(playwright.chromium.launch(**options)) as browser:
         yield {name: (browser.new_context(**screen), []) for name, screen in SCREENS.items()}
 
 

@@ -1,6 +1,7 @@
 """What the web tests stand on: a client, and a simulated board behind a pseudo-terminal."""
 
 import contextlib
+import functools
 import json
 import os
 import queue
@@ -12,10 +13,26 @@ import time
 import httpx
 from websockets.sync.client import connect
 
+from connect4.web import command
 from host_sim.board import Board
 
 PATIENCE_S = 30
 DRAW_4X4 = "1234123421432143"
+# The tests' browser finds it at 127.0.0.1, but trusts it no more than any host on a network.
+LOCAL_NAME = "connect4-tests.local"
+
+
+@functools.cache
+def own_address():
+    """An address of this machine besides loopback, at which it can reach itself; or None."""
+    for address in command._network_addresses():
+        with (
+            contextlib.suppress(OSError),
+            socket.create_server((address, 0)) as listener,
+            socket.create_connection(listener.getsockname(), timeout=1),
+        ):
+            return address
+    return None
 
 
 def eventually(condition):
@@ -153,6 +170,9 @@ class ScriptedWire:
 
     def close(self):
         pass
+
+    def clock_ms(self):
+        return time.monotonic() * 1000
 
     def leds(self):
         return None

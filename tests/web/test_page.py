@@ -2,10 +2,8 @@
 
 from playwright.sync_api import expect
 
-from connect4.web.background import serving
-from connect4.web.simulated import SimulatedWire
 from tests.web.hands import address_of, button, drop, fits, verdict, visit
-from tests.web.rig import Client, eventually
+from tests.web.rig import eventually
 
 
 def test_a_whole_game_on_a_phone_with_a_reload_and_its_replay(api, tab):
@@ -57,22 +55,6 @@ def test_an_address_that_leads_nowhere_says_so(api, tab):
     for path in ("/play/nobody", "/replay/x", "/puzzles/9999", "/static/index.html"):
         visit(page, path)
         expect(page.get_by_role("heading")).to_have_text("Nothing here")
-
-
-def test_a_phone_with_the_token_carries_on_after_a_restart(tab, tmp_path):
-    token = "a-token-for-the-tests"
-    with serving(SimulatedWire(tmp_path), token) as address:
-        with Client(address, params={"token": token}) as client:
-            shared = f"{address_of(client, client.start())}?token={token}"
-        page = tab(shared, "phone")
-        drop(page, "4", "tap")
-        assert token not in page.url
-    expect(page.locator("#away")).to_contain_text("Looking for the server")
-    with serving(SimulatedWire(tmp_path), token, port=int(address.rpartition(":")[2])):
-        expect(page.locator("#away")).to_be_empty()
-        drop(page, "4", "tap")
-        button(page, "Invite").click()
-        expect(page.get_by_role("textbox")).to_have_value(shared.replace("?", "?seat=2&"))
 
 
 def test_the_board_s_knob_panel_log_and_settings(own_api, tab):

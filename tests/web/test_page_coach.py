@@ -21,9 +21,10 @@ def test_a_hint_and_an_undo_that_needs_the_other_s_consent(api, tab):
 
     red = tab(address_of(api, game) + "?seat=2", "phone")
     drop(red, "7")
-    button(yellow, "Undo").click()
-    button(red, "Refuse").click()
-    alert(yellow).to_contain_text("wants the move to stand")
+    expect(yellow.get_by_label("Yellow", exact=True)).to_be_checked()
+    button(red, "Undo").click()
+    button(yellow, "Refuse").click()
+    alert(red).to_contain_text("wants the move to stand")
     button(red, "Undo").click()
     expect(button(red, "Cancel")).to_be_visible()
     assert api.read(game)["moveString"] == "121217"

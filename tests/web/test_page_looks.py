@@ -30,8 +30,11 @@ def test_small_screens_are_used_and_cut_nothing_off(api, tab):
     button(page, "Invite").click()
     in_view(button(page, "Done"))
     visit(page, "/board")
-    in_view(page.locator(".leds"))
-    in_view(page.locator(".knob"))
+    expect(page.locator(".caption")).to_contain_text("Menu")
+    for size in [(667, 375), (375, 600), (320, 568)]:
+        resize(page, *size)
+        for part in (".leds", ".caption", ".knob"):
+            in_view(page.locator(part))
 
 
 def test_resume_follows_play_and_time_and_back_finds_its_place(api, tab):

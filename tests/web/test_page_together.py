@@ -2,8 +2,19 @@
 
 from playwright.sync_api import expect
 
+from connect4.web.background import serving
+from connect4.web.simulated import SimulatedWire
 from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, button, game_on, seat, verdict
+from tests.web.hands import address_of, alert, button, discs, drop, game_on, seat, verdict, visit
+from tests.web.rig import Client
+
+
+def question(page):
+    return page.get_by_role("group", name="Whom do you play here?")
+
+
+def score(page):
+    return expect(page.get_by_role("group", name="The match's score"))
 
 
 def invitation(page, label):
@@ -43,8 +54,59 @@ def test_invited_seats_last_and_come_along_to_one_rematch(api, tab):
     for page, label in [(yellow, "Ada"), (red, "Bo"), (watcher, "Watch")]:
         verdict(page).to_have_text("Bo to move")
         expect(seat(page, label)).to_be_checked()
+        score(page).to_have_text("Bo 0 : 1 Ada")
         assert game_on(page) == game_on(red) != game
     assert api.read("/game?which=active")["total"] == 1
+
+
+def test_a_match_s_score_outlasts_a_reload_and_a_restart(tab, tmp_path):
+    with serving(SimulatedWire(tmp_path)) as address, Client(address) as api:
+        page = tab(address_of(api, api.start()))
+        for moves, after in [
+            (YELLOW_WINS, "Yellow 1 : 0 Red"),
+            (YELLOW_WINS, "Red 1 : 1 Yellow"),
+            ("7" + YELLOW_WINS, "Yellow 1 : 2 Red"),
+        ]:
+            api.play(game_on(page), moves)
+            score(page).to_have_text(after)
+            button(page, "Play again").click()
+            discs(page).to_have_count(0)
+    with serving(SimulatedWire(tmp_path), port=int(address.rpartition(":")[2])):
+        page.reload()
+        score(page).to_have_text("Red 2 : 1 Yellow")
+
+
+def test_given_seats_are_respected_and_a_lapsed_undo_is_told(api, tab):
+    game = api.start(moves="44")
+    host = tab(address_of(api, game))
+    button(host, "Invite").click()
+    host.keyboard.press("Escape")
+    expect(seat(host, "Watch")).to_be_checked()
+    button(question(host), "Yellow").click()
+    expect(question(host)).to_be_hidden()
+
+    guest = tab(api.address, "phone")
+    guest.get_by_role("region", name="Resume").get_by_role("link").click()
+    expect(question(guest)).to_be_visible()
+    guest.keyboard.press("1")
+    alert(guest).to_have_text("Choose first whom you play")
+    button(question(guest), "Red").click()
+    button(guest, "Undo").click()
+    expect(button(host, "Allow")).to_be_visible()
+    drop(host, "5")
+    alert(guest).to_contain_text("your request to undo has lapsed")
+
+    # A seat stays given while its device is away.
+    visit(host, "/")
+    seat(guest, "Watch").check()
+    seat(guest, "Both").check()
+    button(guest, "Undo").click()
+    expect(guest.locator(".request")).to_contain_text("Waiting for the other player")
+    assert api.read(game)["moveString"] == "445"
+    seat(guest, "Red").check()
+    seat(guest, "Both").check()
+    button(guest, "Undo").click()
+    discs(guest).to_have_count(2)
 
 
 def test_at_the_limit_the_oldest_game_is_ended_unless_it_has_moved_or_ended(api, tab):

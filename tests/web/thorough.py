@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 from tests.player import YELLOW_WINS
 from tests.web.hands import address_of, button, discs, drop, game_on, verdict, visit
-from tests.web.rig import DRAW_4X4
+from tests.web.rig import DRAW_4X4, LOCAL_NAME
+from tests.web.test_page_lan import play_over_the_network
 from tools.pictures.page import chromium_options
 
 # Keeps the pitch of every note that is started.
@@ -140,6 +141,10 @@ def test_without_site_data_the_printed_address_still_plays(launch, playwright, t
         discs(page).to_have_count(2)
         verdict(page).to_have_text("Yellow to move")
         assert window.cookies() == []
+
+
+def test_the_machine_s_local_name_serves_as_its_address_does(launch, tab):
+    play_over_the_network(launch, tab, LOCAL_NAME)
 
 
 def test_schemathesis_finds_no_5xx_and_no_answer_outside_the_description(own_api, tmp_path):

@@ -32,7 +32,7 @@ export function coach(signal, table) {
   const undoButton = button("Undo", undo);
   const buttons = h("p.row", {}, hintButton, undoButton);
   const remarks = [retryVerdict(signal, remark), strengthChange(signal, remark)];
-  let hinting, hinted;
+  let hinting, hinted, waiting;
 
   function remark() {
     const { game } = table();
@@ -85,7 +85,8 @@ export function coach(signal, table) {
     else if (!table().send({ undo: "ask" })) toast("the server cannot be reached");
   }
 
-  function hear({ state }) {
+  function hear({ state, lapsed }) {
+    waiting = state === "waiting";
     const answer = (label, undo, classes) => button(label, () => table().send({ undo }), classes);
     const parts = {
       waiting: ["Waiting for the other player to allow it.", answer("Cancel", "refuse")],
@@ -99,6 +100,12 @@ export function coach(signal, table) {
     request.hidden = !parts;
     if (parts) announce(parts[0]);
     if (state === "refused") toast("the other player wants the move to stand");
+    if (lapsed) toast("the game has gone on, so your request to undo has lapsed");
+  }
+
+  function reconnected() {
+    if (waiting) toast("the connection broke, so your request to undo has lapsed");
+    hear({});
   }
 
   function update() {
@@ -120,5 +127,5 @@ export function coach(signal, table) {
   }
 
   signal.addEventListener("abort", forgetHint);
-  return { buttons, parts: [advice, request], update, hear, takeKey };
+  return { buttons, parts: [advice, request], update, hear, reconnected, takeKey };
 }

@@ -49,12 +49,12 @@ export function device(signal) {
     },
   });
 
-  const controls = knob(signal, (action) => send({ knob: action }));
+  const controls = knob(signal, (action, heldMs) => send({ knob: action, heldMs }));
   const keys = h("small.keys", {}, "Keys: \u2190 \u2192 turn, Space pushes.");
   return h(
     "div.device",
     {},
-    h("section.card.stack.set", {}, title, panel.element, controls, caption, join, keys),
+    h("section.card.stack.set", {}, title, panel.element, caption, controls, join, keys),
     h("section.card.stack", {}, h("h2", {}, "Serial log"), log),
     settings.element,
   );

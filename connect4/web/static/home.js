@@ -43,7 +43,7 @@ export function home(signal) {
       loadAll();
     },
     recolour: loadAll,
-    relevel: form.update,
+    defaults: form.update,
     frame: panel.show,
     game: ({ id, game }) => active.update(id, game),
     history: loadHistory,

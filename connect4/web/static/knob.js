@@ -8,9 +8,10 @@ const WHEEL_PIXELS = 50;
 const RENEW_MS = 300; // the board lets go of a button that it stops hearing about
 const LONG_PRESS_MS = 2400;
 
+/** `send` takes an action, and with a release how many milliseconds the button was held. */
 export function knob(signal, send) {
   let degrees = 0;
-  let renewing, releasing, grabbedAt;
+  let renewing, releasing, pushedAt, grabbedAt;
   let rolled = 0;
 
   function turn(step) {
@@ -20,6 +21,7 @@ export function knob(signal, send) {
   }
   function push() {
     if (renewing) return;
+    pushedAt = performance.now();
     send("down");
     renewing = setInterval(send, RENEW_MS, "held");
     cap.classList.add("down");
@@ -30,7 +32,7 @@ export function knob(signal, send) {
     clearTimeout(releasing);
     renewing = null;
     cap.classList.remove("down");
-    send(action);
+    send(action, Math.round(performance.now() - pushedAt));
   }
   function longPress() {
     if (renewing) return;

@@ -77,7 +77,7 @@ export function nameField(attributes) {
 }
 
 export function newGameForm() {
-  const usual = { opponent: "computer", computer: "2", ...facts.panel };
+  const usual = { opponent: "computer", computer: "2", size: {} };
   const last = { ...usual, ...inBrowser.get("newGame") };
   const pairs = (values) => values.map((value) => [value, sentence(value)]);
   const name = (player) =>
@@ -95,6 +95,8 @@ export function newGameForm() {
   const progress = h("p.progress", { hidden: true });
   const starters = [["2", "You"], ["1", "The computer"]];
   const starter = chooser("Who starts", "computer", starters, last.computer);
+  const onchange = ({ target }) => (last.size[target.name] = target.value);
+  const sizes = ["cols", "rows"].map((key) => sizeField(key));
   const start = h("button.primary.big", {}, "Start");
   const form = h(
     "form.card.stack.new",
@@ -105,7 +107,7 @@ export function newGameForm() {
     levels,
     progress,
     starter,
-    h("div.row.sizes", {}, ["cols", "rows"].map((key) => sizeField(key, last[key])), start),
+    h("div.row.sizes", { onchange }, sizes, start),
   );
 
   function update() {
@@ -125,7 +127,8 @@ export function newGameForm() {
       const select = form.elements[key];
       const high = solo ? facts.panel[key] : facts.sizes[1];
       for (const option of select.options) option.disabled = Number(option.value) > high;
-      if (Number(select.value) > high) select.value = high;
+      // As with the level, what was chosen in this browser comes before the board's setting.
+      select.value = Math.min(last.size[key] ?? board[key] ?? facts.panel[key], high);
     }
   }
 

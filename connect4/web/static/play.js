@@ -6,7 +6,8 @@ import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { nameField, startGame } from "./new_game.js";
 import { go } from "./place.js";
-import { seatAt, seatChoices, seatIn, sit } from "./seats.js";
+import { scoreLine } from "./score.js";
+import { makeRoom, seatAt, seatChoices, seatIn, sit } from "./seats.js";
 import { board, call, coaches, gamePath, live, playPath, unchanged } from "./server.js";
 import { invite } from "./share.js";
 import { sound } from "./sound.js";
@@ -16,10 +17,14 @@ import { computersTurn, nameOf, standing } from "./words.js";
 const NO_GAME = "There is no game at this address. The history keeps the latest games only.";
 const NO_KNOB_GAME = "No game is on at the knob. Start one on the board, and it will appear here.";
 const WITHDRAWN = "The new game at the knob was withdrawn. The next one will appear here.";
+const WHICH_SEAT = "Whom do you play here?";
 
 export function play(signal, id, query) {
   const view = h("div.play");
   const controls = h("div.controls");
+  const score = scoreLine();
+  const question = h("div.question.card.row", { role: "group", "aria-label": WHICH_SEAT });
+  let given = []; // the sides that devices have taken
   let game, stage, controlsFor, withdrawn, announcedSeat;
   let sending; // the number of a move that is on its way
 
@@ -41,7 +46,7 @@ export function play(signal, id, query) {
       stage = new Stage(game, signal, pick);
       const coaching = board.version ? " H for a hint, U to undo." : " H for a hint.";
       const keys = keysHelp(game, coaches(game) ? coaching : "");
-      view.replaceChildren(stage.element, ...help.parts, controls, keys);
+      view.replaceChildren(stage.element, question, score.element, ...help.parts, controls, keys);
     }
     draw(!fits);
   }
@@ -56,12 +61,19 @@ export function play(signal, id, query) {
   }
 
   function draw(jump = false) {
+    makeRoom(game, given);
+    score.show(game);
     stage.show(game, game.moves.length, jump);
     stage.open(Boolean(mayMove()));
     help.update();
     if (seatAt(game) !== announcedSeat) send({ seat: (announcedSeat = seatAt(game)) });
-    const key = JSON.stringify([game.number, seatAt(game), seatChoices(game)]);
-    if (key !== controlsFor) refill(controls, game.isGameOver ? after() : during());
+    const key = JSON.stringify([game.number, seatIn(id), seatAt(game), seatChoices(game)]);
+    if (key !== controlsFor) {
+      question.hidden = game.isGameOver || seatIn(id) !== "undecided";
+      const answer = ([seat, label]) => button(label, () => choose(seat));
+      refill(question, question.hidden ? [] : [h("p", {}, WHICH_SEAT), ...seats().map(answer)]);
+      refill(controls, game.isGameOver ? after() : during());
+    }
     controlsFor = key;
   }
 
@@ -73,6 +85,7 @@ export function play(signal, id, query) {
 
   async function pick(column) {
     if (sending === game.moveNumber || game.isGameOver) return;
+    if (!question.hidden) return toast("choose first whom you play");
     if (seatAt(game) === "none") return toast("you are only watching");
     if (!mayMove()) return toast(standing(game));
     const moveNumber = (sending = game.moveNumber);
@@ -86,17 +99,20 @@ export function play(signal, id, query) {
     if (sending === moveNumber) sending = null;
   }
 
+  const seats = () => [...(game.computer ? [] : [["both", "Both"]]), ...seatChoices(game)];
+
+  function choose(seat) {
+    sit(id, seat);
+    draw();
+  }
+
   function during() {
-    const seats = [...(game.computer ? [] : [["both", "Both"]]), ...seatChoices(game)];
-    const choose = (event) => {
-      sit(id, event.target.value);
-      draw();
-    };
+    const onchange = (event) => choose(event.target.value);
     const share = button("Invite", () => invite(game).then(() => game && draw()));
     const changes = seatAt(game) !== "none" && [button("Rename", rename), button("End game", end)];
     return [
       help.buttons,
-      chooser("Play here as", "seat", seats, seatAt(game), choose),
+      chooser("Play here as", "seat", seats(), seatAt(game), onchange),
       h("p.row", {}, share, changes),
     ];
   }
@@ -149,10 +165,14 @@ export function play(signal, id, query) {
 
   sit(id, query.get("seat") ?? seatIn(id));
   shortcuts(signal, (key) => game && (stage.grid.takeKey(key) || help.takeKey(key)));
-  const send = live(new URLSearchParams({ game: id, watch: "rematch" }), signal, {
+  const send = live(`${new URLSearchParams({ game: id })}&watch=rematch&watch=seats`, signal, {
     open() {
       announcedSeat = null;
-      help.hear({});
+      help.reconnected();
+    },
+    seats(message) {
+      given = message.given;
+      if (game) draw();
     },
     undo: help.hear,
     error: ({ detail }) => toast(detail),

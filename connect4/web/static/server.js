@@ -8,7 +8,7 @@ const SILENCE_MS = 4000; // the server sends a beat every second
 const ANSWER_MS = 15000;
 const UNREACHABLE = "the server cannot be reached";
 
-/** The board's last status, and its `level`. Its `version` is null for the first release. */
+/** The board's last status, `level`, `cols` and `rows`. The first release's `version` is null. */
 export const board = {};
 export const facts = await (await fetch("/static/facts.json")).json();
 export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;
@@ -92,7 +92,8 @@ function showNotice() {
 /**
  * Passes each message to the handler named for its type, and reconnects until `signal` aborts.
  * `ready` is called whenever the board is there again, and anything may have changed.
- * `recolour` is called when the board's palette has changed, and `relevel` when its level has.
+ * `recolour` is called when the board's palette has changed, and `defaults` when its level or
+ * size has.
  * The function that it returns sends a message, and says whether it could.
  */
 export function live(query, signal, handlers) {
@@ -140,10 +141,9 @@ export function live(query, signal, handlers) {
   async function followSettings() {
     const { settings } = await call("GET", "/settings");
     if (signal.aborted) return;
-    if (settings.level.value !== board.level) {
-      board.level = settings.level.value;
-      handlers.relevel?.();
-    }
+    const changed = ["level", "cols", "rows"].filter((key) => settings[key].value !== board[key]);
+    for (const key of changed) board[key] = settings[key].value;
+    if (changed.length) handlers.defaults?.();
     if (settings.palette.value === palette) return;
     setPalette(settings.palette.value);
     handlers.recolour?.();

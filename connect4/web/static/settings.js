@@ -53,7 +53,10 @@ const CHOICES = {
   normally_open: "push closes",
   normally_closed: "push opens",
 };
-const TIPS = { led_map: "Each place's LED, row by row, such as 0-6 13-7; -1 for no LED" };
+const TIPS = {
+  led_map: "Each place's LED, row by row, such as 0-6 13-7; -1 for no LED",
+  button_type: "A real board with another switch takes it as held, and skips the game at power-up",
+};
 
 const labelOf = (key) => LABELS[key] ?? sentence(key.replaceAll("_", " "));
 

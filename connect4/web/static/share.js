@@ -69,5 +69,7 @@ export async function invite(game) {
     h("label.field", {}, WHERE_IT_OPENS, field),
     copyButton(field),
   );
-  if (done && mine === "both" && seat !== "none") sit(game.id, `${3 - seat}`);
+  if (seatAt(game) !== "both" || seat === "none") return;
+  // Without Done, the address may have been passed on all the same.
+  sit(game.id, done ? `${3 - seat}` : "undecided");
 }
