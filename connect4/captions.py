@@ -11,7 +11,7 @@ _MENU = {
     "play the computer": "one bar, play the computer",
     "two players": "two bars, two players",
 }
-_PAUSE = {"back": "back to the game", "leave": "leave to the menu, keeping the game"}
+_PAUSE = {"back": "back to the game"}
 _SETTINGS = {
     "back": "back to the menu",
     "level": "the computer's level",
@@ -21,6 +21,12 @@ _SETTINGS = {
     "score": "begin a new match at 0:0",
     "replay": "replay the last game",
     "puzzle": "puzzles",
+}
+_VALUES = {
+    "person": "you",
+    "computer": "the computer",
+    "alternate": "each in turn",
+    "colour_blind": "colour-blind",
 }
 _AFTER_A_GAME = {"again": "Play again", "replay": "Replay this game", "puzzle": "Try a puzzle"}
 _PUZZLE_HELP = {
@@ -45,8 +51,8 @@ _PUZZLE = {
 }
 
 
-def caption(screen: dict[str, Any], palette: str) -> str:
-    """For a result of the firmware's `get_screen`, and the setting `palette`."""
+def caption(screen: dict[str, Any], palette: str, settings: dict[str, Any] | None = None) -> str:
+    """For a result of the firmware's `get_screen`. With `settings`, it names a setting's value."""
     name, entry, game = screen["screen"], screen["entry"], screen["game"]
     facts = screen.get("facts") or {}
     match name:
@@ -63,10 +69,15 @@ def caption(screen: dict[str, Any], palette: str) -> str:
         case "game_over" if game:
             said = f"{_standing(game, palette)}.{_trend(facts)}"
             return f"{said} Turn right to play again, or press for the menu."
+        case "pause" if entry == "leave":
+            # Older firmware does not tell. It keeps a game from its first disc on.
+            is_kept = facts.get("kept", screen["kept"] and game["move_count"] > 0)
+            fate = "keeping the game" if is_kept else "dropping this unplayed game"
+            return f"Paused: leave to the menu, {fate}. Turn to choose, then press."
         case "pause":
             return f"Paused: {_PAUSE.get(entry, entry)}. Turn to choose, then press."
         case "settings":
-            return f"Settings: {_SETTINGS.get(entry, entry)}. Turn to choose, then press."
+            return f"Settings: {_setting(entry, settings or {})}. Turn to choose, then press."
         case "replay":
             return f"Replay{_move(game, facts, palette)}. Turn to step, hold to play on from here."
         case "puzzle" if entry in _PUZZLE_HELP:
@@ -78,6 +89,19 @@ def caption(screen: dict[str, Any], palette: str) -> str:
             return f"This is the demo{kept}. Turn or press to leave it."
     words = name.replace("_", " ").capitalize()
     return _PLAIN.get(name) or (f"{words}: {entry}." if entry else f"{words}.")
+
+
+def _setting(entry: str, settings: dict[str, Any]) -> str:
+    name = _SETTINGS.get(entry, entry)
+    if entry == "size" and settings:
+        return f"{name}, {settings['cols']} columns by {settings['rows']} rows"
+    if entry not in settings:
+        return name
+    value = settings[entry]
+    if isinstance(value, bool):
+        return f"{name}, {'on' if value else 'off'}"
+    unit = "%" if entry == "brightness" else ""
+    return f"{name}, {_VALUES.get(value, value) or 'never'}{unit}"
 
 
 def _colour(colour: str, palette: str) -> str:

@@ -212,7 +212,11 @@ class Board:
 
     @property
     def palette(self) -> str:
-        return self.chip.app.parts.settings.values["palette"]
+        return self.settings["palette"]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.chip.app.parts.settings.values
 
     # What the chip's pins lead to.
 

@@ -106,9 +106,9 @@ class Hub:
                         await self._post_screen(client)
 
     async def _post_screen(self, client: Client) -> None:
-        palette = (await self._reports.ask("get_settings"))["values"]["palette"]
+        settings = (await self._reports.ask("get_settings"))["values"]
         if self._screen:
-            client.tell("screen", caption=caption(self._screen, palette))
+            client.tell("screen", caption=caption(self._screen, settings["palette"], settings))
 
     def _renew_captions(self) -> None:
         for client in self._clients:

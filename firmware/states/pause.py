@@ -16,6 +16,7 @@ class Screen(State):
 
     def enter(self, reason: str) -> None:
         self._grid = self.game.grid()
+        self.facts = {"kept": self.game.slot > 0}
         self._select(0)
 
     def turn(self, step: int) -> None:

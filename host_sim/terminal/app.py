@@ -5,7 +5,6 @@ import textwrap
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Any
 
 from rich.text import Text
 from textual.app import App, ComposeResult
@@ -90,8 +89,8 @@ class Terminal(App[None]):
         Binding("ctrl+c", "quit", show=False, priority=True),
     ]
 
-    def __init__(self, board: Board, caption: Callable[[dict[str, Any], str], str]) -> None:
-        """`caption` has the words for a screen and a palette."""
+    def __init__(self, board: Board, caption: Callable[[dict, str, dict], str]) -> None:
+        """`caption` has the words for a screen, the palette and the settings."""
         super().__init__()
         self._caption, self._said = caption, ""
         self._board = board
@@ -176,7 +175,9 @@ class Terminal(App[None]):
         """The picture shrinks with the window, and at last gives way to the caption."""
         board, panel = self._board, self.query_one("#panel", Static)
         screen, width = board.screen(), board.wiring.panel_width
-        said = self._caption(screen, board.palette) if screen else "The game is not running."
+        said = "The game is not running."
+        if screen:
+            said = self._caption(screen, board.palette, board.settings)
         said += _LEGEND * self.no_color
         rows, room = len(board.frame) // width, self.size.height - 3  # the border and the footer
         compact = _is_large(board.frame, width) or 2 * rows + _CAPTION_ROWS > room

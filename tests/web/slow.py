@@ -1,4 +1,4 @@
-"""`make browsers`: the page in Firefox and in front of the emulated Pico, and thorough.py."""
+"""`make browsers`: Firefox, the page in front of the emulated Pico, webkit.py and thorough.py."""
 
 import argparse
 import json
@@ -165,7 +165,8 @@ def main(argv):
         def pytest_configure(self, config):
             config.emulator = given
 
-    return pytest.main([__file__, str(Path(__file__).with_name("thorough.py")), *rest], [Options()])
+    others = [str(Path(__file__).with_name(name)) for name in ("webkit.py", "thorough.py")]
+    return pytest.main([__file__, *others, *rest], [Options()])
 
 
 if __name__ == "__main__":

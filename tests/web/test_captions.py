@@ -6,7 +6,7 @@ from tests.player import YELLOW_WINS
 
 
 def words(board, palette="classic"):
-    return caption(board.call("get_screen"), palette)
+    return caption(board.call("get_screen"), palette, board.settings)
 
 
 def test_they_follow_a_game_from_the_menu_to_its_result(board):
@@ -21,6 +21,43 @@ def test_they_follow_a_game_from_the_menu_to_its_result(board):
     board.play(YELLOW_WINS[1:])
     board.wait(1000)
     assert words(board).startswith("Ada (yellow) wins.")
+
+
+def test_each_setting_is_named_with_its_value(board):
+    board.call("set_settings", {"demo_after_s": "never", "palette": "colour_blind", "cols": 5})
+    board.hold()
+    said = []
+    for _ in range(8):
+        board.turn(1)
+        said.append(words(board).removeprefix("Settings: ").partition(". Turn")[0])
+    assert said == [
+        "the computer's level, auto",
+        "who starts, you",
+        "size, 5 columns by 6 rows",
+        "brightness, 20%",
+        "colours, colour-blind",
+        "sound, on",
+        "music, off",
+        "seconds until the demo, never",
+    ]
+
+
+def test_the_pause_promises_to_keep_only_a_game_that_is_kept(board):
+    board.start_two_player_game()
+    board.play("4")
+    board.hold()
+    board.turn(-1)
+    screen = board.call("get_screen")
+    for told in (screen, screen | {"facts": None}):  # as older firmware tells it
+        assert "keeping the game" in caption(told, "classic")
+    board.press()
+    board.start_two_player_game()
+    board.hold()
+    board.turn(-1)
+    screen = board.call("get_screen")
+    assert screen["kept"]  # the earlier game
+    for told in (screen, screen | {"facts": None}):
+        assert "dropping this unplayed game" in caption(told, "classic")
 
 
 def test_the_demo_says_that_a_game_is_kept(board):

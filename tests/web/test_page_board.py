@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from host_sim.board import Board
+from tests.player import YELLOW_WINS
 from tests.web.hands import button, visit
 
 
@@ -44,6 +45,27 @@ def test_settings_that_do_not_match_the_parts_lock_nobody_out(tab, tmp_path):
         visit(page, "/")
         expect(page.get_by_label("Columns")).to_have_value("6")
         expect(page.get_by_label("Rows")).to_have_value("5")
+
+
+def test_the_knob_s_values_its_match_and_an_unplayed_rematch(pico, cabled, tab):
+    page = tab(cabled.address + "/board")
+    pico.do(lambda board: (board.hold(), board.turn(1)))
+    caption(page).to_contain_text("the computer's level, auto")
+    work(page, "Press the knob", "Turn right")
+    caption(page).to_contain_text("the computer's level, beginner")
+    work(page, "Press the knob", "Turn left", "Press the knob")
+    caption(page).to_contain_text("Menu")
+
+    visit(page, "/play/knob")
+    pico.do(lambda board: (board.turn(1), board.press(), board.play(YELLOW_WINS)))
+    expect(page.locator(".score")).to_have_text("Yellow 1 : 0 Red")
+    pico.do(lambda board: (board.wait(3000), board.turn(1), board.press(), board.wait(500)))
+    expect(page.locator(".disc")).to_have_count(0)
+    page.reload()
+    expect(page.locator(".score [data-colour]")).to_have_count(2)
+    visit(page, "/board")
+    pico.do(lambda board: (board.hold(), board.turn(-1)))
+    caption(page).to_contain_text("dropping this unplayed game")
 
 
 def test_a_long_press_is_long_by_the_board_s_clock(own_api, tab, monkeypatch):

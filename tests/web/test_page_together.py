@@ -101,8 +101,9 @@ def test_given_seats_are_respected_and_a_lapsed_undo_is_told(api, tab):
     seat(guest, "Watch").check()
     seat(guest, "Both").check()
     button(guest, "Undo").click()
-    expect(guest.locator(".request")).to_contain_text("Waiting for the other player")
+    expect(guest.get_by_role("main")).to_contain_text("Waiting for the other player")
     assert api.read(game)["moveString"] == "445"
+    button(guest, "Cancel").click()
     seat(guest, "Red").check()
     seat(guest, "Both").check()
     button(guest, "Undo").click()
