@@ -54,7 +54,7 @@ export function device(signal) {
   return h(
     "div.device",
     {},
-    h("section.card.stack.set", {}, title, panel.element, caption, controls, join, keys),
+    h("section.card.stack.set", {}, title, panel.element, controls, caption, join, keys),
     h("section.card.stack", {}, h("h2", {}, "Serial log"), log),
     settings.element,
   );
