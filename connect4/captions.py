@@ -61,13 +61,13 @@ def caption(screen: dict[str, Any], palette: str, settings: dict[str, Any] | Non
         case "play" if game:
             hint = f" Hint: column {facts['hint'] + 1}, {facts['verdict']}." if facts else ""
             return f"{_standing(game, palette)}.{hint}"
-        case "game_over" if entry in _AFTER_A_GAME:
-            solved = _solved(facts) if entry == "puzzle" else ""
-            return f"{_AFTER_A_GAME[entry]}?{solved} Press to choose it, or turn on."
+        case "game_over" if game and entry in _AFTER_A_GAME:
+            more = {"again": _trend(game, facts), "puzzle": _solved(facts)}.get(entry, "")
+            return f"{_AFTER_A_GAME[entry]}?{more} Press to choose it, or turn on."
         case "game_over" if game and entry:
             return f"{_score(game, facts, palette)}. Press for the menu, or hold for 0:0."
         case "game_over" if game:
-            said = f"{_standing(game, palette)}.{_trend(facts)}"
+            said = f"{_standing(game, palette)}.{_trend(game, facts)}"
             return f"{said} Turn right to play again, or press for the menu."
         case "pause" if entry == "leave":
             # Older firmware does not tell. It keeps a game from its first disc on.
@@ -133,10 +133,11 @@ def _score(game: dict[str, Any], facts: dict[str, Any], palette: str) -> str:
     return f"{said}. Level {game['level']}{strength}; wins in a row: {facts['streak']}"
 
 
-def _trend(facts: dict[str, Any]) -> str:
+def _trend(game: dict[str, Any], facts: dict[str, Any]) -> str:
     if not facts.get("trend"):
         return ""
-    return f" The computer is now {'stronger' if facts['trend'] > 0 else 'weaker'}."
+    word = "stronger" if facts["trend"] > 0 else "weaker"
+    return f" The computer is now {word}: {game['strength'] + facts['trend']} of 100."
 
 
 def _solved(facts: dict[str, Any]) -> str:

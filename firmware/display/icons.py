@@ -1,79 +1,47 @@
-"""The pictures of the screens behind a long press. Each fills the panel."""
+"""Draws icons, which fill the panel, and has those of the screens around a game.
+
+The settings and the set-up keep their own, so that no other screen loads them.
+"""
 
 from micropython import const
 
 from firmware.display.canvas import FULL, SIZE, Canvas
 
-# Their places in the sheet, which has ten to a line.
+# Their places in the sheet, which has ten to a line. A screen's own lines go on from 11.
 BACK = const(1)
 BULB = const(2)
 HOME = const(3)
-PERSON = const(4)
-ROBOT = const(5)
-SUN = const(6)
-COLOURS = const(7)
-SOUND_ON = const(8)
-SOUND_OFF = const(9)
-MUSIC_ON = const(10)
-MUSIC_OFF = const(11)
-HOURGLASS = const(12)
-LETTER_F = const(13)
-TRAFFIC_LIGHT = const(14)
-AGAIN = const(15)
-REWIND = const(16)
-PUZZLE = const(17)
-SCALES = const(18)
-TAKE_TURNS = const(19)
-SKIP = const(20)
-NEW_MATCH = const(21)
-FORWARD = const(22)
-PUSH = const(23)
+SKIP = const(4)
+AGAIN = const(5)
+REWIND = const(6)
+ROBOT = const(7)
 
 # Each line of icons is an object of its own, since a small heap has no gap for them all.
 _SHEET = (
     b"""\
-........ ...YY... ........ ..YYYY.. ...WW... ........ ........ ........ ........ ........
-...G.... ..YYYY.. ...RR... .Y....Y. .YYYYYY. .Y.YY.Y. BBBBBBBB ...W..G. ...W.... ..GGGGG.
-..GG.... .YYYYYY. ..RRRR.. Y.W..W.Y .Y....Y. ..YYYY.. ........ ..WW...G ..WW.... ..G...G.
-.GGGGGG. .YYYYYY. .RRRRRR. Y......Y WYR..RYW YYYYYYYY .YY..RR. WWWW.G.G WWWW.R.R ..G...G.
-.GGGGGG. ..YYYY.. RRRRRRRR Y.W..W.Y .Y....Y. ..YYYY.. YYYYRRRR WWWW.G.G WWWW..R. ..G...G.
-..GG.... ...YY... .WWWWWW. Y..WW..Y .YWWWWY. .Y.YY.Y. YYYYRRRR ..WW...G ..WW.R.R GGG.GGG.
-...G.... ...WW... .WW..WW. .Y....Y. .YYYYYY. ........ .YY..RR. ...W..G. ...W.... GGG.GGG.
-........ ...WW... .WW..WW. ..YYYY.. ..Y..Y.. ........ ........ ........ ........ ........
-""",
-    b"""\
-........ .WWWWWW. ........ ...RR... ........ ........ ........ ........ ........ ........
-..WWWWW. ..YYYY.. .WWWWW.. ...RR... ........ ........ ........ ........ ........ .Y....Y.
-..W...W. ...YY... .W...... ........ ..GGG.G. ...W..W. ..YYY... GGGGGGG. ....Y... .YY...Y.
-..W..... ...WW... .WWW.... ...YY... .G...GG. ..WW.WW. .Y...Y.. .W.G.W.. YYYYYY.. .YYY..Y.
-..W..R.R ..W..W.. .W...... ...YY... G...GGG. .WWWWWW. ....Y... .W.G.W.. ....Y... .YYYY.Y.
-WWW...R. .WWWWWW. .W...... ........ G....... .WWWWWW. ...Y.... YYYGRRR. ..R..... .YYY..Y.
-WWW..R.R ........ .W...... ...GG... .G...G.. ..WW.WW. ........ ...G.... .RRRRRR. .YY...Y.
-........ ........ ........ ...GG... ..GGG... ...W..W. ...Y.... ..GGG... ..R..... .Y....Y.
-""",
-    b"""\
-........ ........ ........
-........ .....G.. ...WW...
-YYY..RRR .....GG. ...WW...
-Y.Y..R.R .GGGGGGG .WWWWWW.
-Y.YWWR.R .GGGGGGG ..WWWW..
-Y.Y..R.R .....GG. ...WW...
-YYY..RRR .....G.. .GGGGGG.
-........ ........ ........
+........ ...YY... ........ ........ ........ ........ ...WW...
+...G.... ..YYYY.. ...RR... .Y....Y. ........ ........ .YYYYYY.
+..GG.... .YYYYYY. ..RRRR.. .YY...Y. ..GGG.G. ...W..W. .Y....Y.
+.GGGGGG. .YYYYYY. .RRRRRR. .YYY..Y. .G...GG. ..WW.WW. WYR..RYW
+.GGGGGG. ..YYYY.. RRRRRRRR .YYYY.Y. G...GGG. .WWWWWW. .Y....Y.
+..GG.... ...YY... .WWWWWW. .YYY..Y. G....... .WWWWWW. .YWWWWY.
+...G.... ...WW... .WW..WW. .YY...Y. .G...G.. ..WW.WW. .YYYYYY.
+........ ...WW... .WW..WW. .Y....Y. ..GGG... ...W..W. ..Y..Y..
 """,
 )
 _INKS = b".YRBWG"  # in the order of their numbers
 
-_decoded, _pixels = 0, b""
+_decoded, _sheet, _pixels = 0, (), b""
 
 
-def draw(canvas: Canvas, icon: int, level: int = FULL) -> None:
-    global _decoded, _pixels
-    if icon != _decoded:
-        line, pixels = _SHEET[(icon - 1) // 10], b""
+def draw(canvas: Canvas, icon: int, level: int = FULL, sheet: tuple[bytes, ...] = ()) -> None:
+    """`sheet` has the screen's own lines."""
+    global _decoded, _sheet, _pixels
+    if icon != _decoded or sheet is not _sheet:
+        line, pixels = (_SHEET + sheet)[(icon - 1) // 10], b""
         for at in range((icon - 1) % 10 * (SIZE + 1), len(line), len(line) // SIZE):
             pixels += line[at : at + SIZE]
         for ink, letter in enumerate(_INKS):
             pixels = pixels.replace(bytes((letter,)), bytes((ink,)))
-        _decoded, _pixels = icon, pixels
+        _decoded, _sheet, _pixels = icon, sheet, pixels
     canvas.blit(_pixels, 0, 0, SIZE, level)

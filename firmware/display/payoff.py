@@ -1,17 +1,17 @@
-"""The pictures of a win, a score and a count. Loaded on demand.
+"""The pictures of a win and a count. Loaded on demand.
 
 Only discs have a player's colour, on any picture with a board in it.
 """
 
 from micropython import const
 
-from firmware.display import scenes
-from firmware.display.canvas import BLUE, FULL, GREEN, OFF, RED, SIZE, WHITE, YELLOW, Canvas
+from firmware.display.canvas import BLUE, FULL, GREEN, SIZE, WHITE, Canvas
 
 CELEBRATION_MS = const(2400)
 _BEAT_MS = const(120)
+_TICK_MS = const(400)
+# Three by five, each row an octal digit.
 _DIGITS = (0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71222, 0o75757, 0o75717)
-_CUP = b"\x7f\x7f\x3e\x1c\x08\x3e"  # each row's bits
 
 
 def running_lights(canvas: Canvas, beat: int) -> None:
@@ -23,40 +23,32 @@ def running_lights(canvas: Canvas, beat: int) -> None:
                 cells[y * SIZE + x] = WHITE << 8 | FULL
 
 
-def celebration(canvas: Canvas, ink: int, is_grand: bool, ms: int) -> None:
-    """Over the result. A grand one goes on with a cup in `ink`."""
-    if ms >= CELEBRATION_MS * (1 + is_grand):
-        return
+def celebration(canvas: Canvas, is_grand: bool, ms: int) -> None:
+    """Lights around the result."""
     beat = ms // _BEAT_MS
-    if ms >= CELEBRATION_MS:
-        canvas.rect(0, 0, SIZE, SIZE, OFF, 0)
-        for at in range(6 * 7):
-            if _CUP[at // 7] >> at % 7 & 1:
-                canvas.dot(at % 7, 2 + at // 7, ink)
     running_lights(canvas, beat)
     for x in range(beat // 2 % 2, SIZE, 2):
         canvas.dot(x, 0, GREEN if is_grand and (x // 2 + beat) % 2 else WHITE)
 
 
 def digit(canvas: Canvas, value: int, left: int, ink: int) -> None:
-    scenes.glyph(canvas, _DIGITS[value], left, ink)
+    for at in range(15):
+        if _DIGITS[value] >> 14 - at & 1:
+            canvas.dot(left + at % 3, 2 + at // 3, ink)
 
 
-def solved(canvas: Canvas, count: int) -> None:
-    """Two digits, with a dot below for every hundred. Up to nine, a question mark comes first."""
-    if count < 10:
-        scenes.glyph(canvas, scenes.QUESTION_MARK, 0, YELLOW)
-    else:
-        digit(canvas, count // 10 % 10, 0, GREEN)
-    digit(canvas, count % 10, 4, GREEN)
-    canvas.rect(0, SIZE - 1, count // 100, 1, WHITE)
+def number(canvas: Canvas, value: int) -> None:
+    """Two digits, with a dot above for every hundred."""
+    if value >= 10:
+        digit(canvas, value // 10 % 10, 1, WHITE)
+    digit(canvas, value % 10, 5, WHITE)
+    canvas.rect(1, 1, value // 100, 1, GREEN)
 
 
-def score(canvas: Canvas, wins: list[int], level_dots: int, streak: int) -> None:
-    """Each side's wins, with a dot above for every ten. The streak is on top, the level below."""
-    for left, ink in ((0, YELLOW), (5, RED)):
-        digit(canvas, wins[ink - 1] % 10, left, ink)
-        canvas.rect(left, 1, min(3, wins[ink - 1] // 10), 1, ink)
-    canvas.rect(3, 4, 2, 1, WHITE)
-    canvas.rect(0, 0, streak, 1, WHITE)
-    canvas.rect(0, SIZE - 1, level_dots, 1, GREEN)
+def solved(canvas: Canvas, count: int, ms: int) -> None:
+    """A tick beside the count. Two digits leave it no room, so then it comes first."""
+    if count < 10 or ms >= _TICK_MS:
+        number(canvas, count)
+    if count < 10 or ms < _TICK_MS:
+        for x in range(4):
+            canvas.dot(x, 6 - abs(x - 1), GREEN)

@@ -16,9 +16,9 @@ _REST_MS = const(40)
 _WIN_BLINK_MS = const(300)
 _DRAW_BLINK_MS = const(350)
 _HESITATION_MS = const(12_000)
-_CUE_MS = const(2000)
+_KNOB_UP_MS = const(900)
+_CUE_MS = const(3300)
 _CUE_EVERY_MS = const(6000)
-QUESTION_MARK = const(0o61202)
 
 
 def blink(ms: int, half_period_ms: int) -> bool:
@@ -55,14 +55,11 @@ def hover(canvas: Canvas, grid: Grid, col: int, ink: int, level: int = FULL) -> 
     canvas.dot(left_edge(grid.cols) + col, 0, ink, level)
 
 
-def bars(canvas: Canvas, players: int) -> None:
-    """The menu's entry for one player or two."""
-    border(canvas, 7, 6)
-    if players == 1:
-        canvas.rect(3, _TOP, 1, 6, YELLOW)
-    else:
-        canvas.rect(2, _TOP, 1, 6, YELLOW)
-        canvas.rect(4, _TOP, 1, 6, RED)
+def puzzle(canvas: Canvas, ms: int) -> None:
+    """The puzzles' icon: three in a row, and a fourth that blinks. It needs a border."""
+    canvas.rect(1, SIZE - 1, 3, 1, YELLOW)
+    if blink(ms, _WIN_BLINK_MS):
+        canvas.dot(4, SIZE - 1, WHITE)
 
 
 def start_ms(grid: Grid, from_col: int) -> int:
@@ -110,26 +107,18 @@ def result(canvas: Canvas, grid: Grid, ms: int) -> None:
                 cell(canvas, grid, at // cols, at % cols, OFF, 0)
 
 
-def level_dots(canvas: Canvas, grid: Grid, count: int) -> None:
-    first = max(0, (grid.cols - count) // 2)
-    for dot in range(count):
-        cell(canvas, grid, 1 + dot // grid.cols, first + dot % grid.cols, GREEN)
+def hold_cue(canvas: Canvas, idle_ms: int, panel_height: int) -> bool:
+    """After a long wait, a knob on the border is pushed down and kept there. True while it is down.
 
-
-def glyph(canvas: Canvas, bits: int, left: int, ink: int) -> None:
-    """Three by five, each row an octal digit."""
-    for at in range(15):
-        if bits >> 14 - at & 1:
-            canvas.dot(left + at % 3, _TOP + at // 3, ink)
-
-
-def hold_cue(canvas: Canvas, idle_ms: int) -> bool:
-    """After a long wait, the border now and then acts out a long press. True while it does."""
+    It keeps clear of the hovering disc, which is drawn first. A low panel has no room for it.
+    """
     ms = (idle_ms - _HESITATION_MS) % _CUE_EVERY_MS
-    if idle_ms < _HESITATION_MS or ms >= _CUE_MS:
+    if idle_ms < _HESITATION_MS or ms >= _CUE_MS or panel_height < SIZE:
         return False
-    canvas.rect(0, _TOP - 1, 1 + ms * SIZE // _CUE_MS, 1, WHITE)
-    return True
+    left, is_down = 0 if any(canvas.cells[4:SIZE]) else 5, ms >= _KNOB_UP_MS
+    canvas.rect(left, is_down, 3, 1, GREEN)
+    canvas.dot(left + 1, 1 - is_down, WHITE if is_down else GREEN)  # a finger, or the shaft
+    return is_down
 
 
 def hold_bar(canvas: Canvas, done_ms: int, whole_ms: int) -> None:

@@ -3,22 +3,30 @@
 from micropython import const
 
 from firmware.display import payoff, scenes
-from firmware.display.canvas import DIM, FULL, GREEN, SIZE, WHITE, Canvas
+from firmware.display.canvas import DIM, FULL, GREEN, OFF, RED, SIZE, WHITE, YELLOW, Canvas
 from firmware.game.record import PANEL_ROWS
 from firmware.hardware import buzzer
 from firmware.states.state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _ENTRIES = (None, "again", "replay", "puzzle", "score")
 # So that a double press does not skip the result.
 _DEAF_MS = const(1000)
 _BEAT_MS = const(150)  # in step with the blinking line
-_TREND_MS = const(1800)
-_PUZZLE_ICON_MS = const(1200)  # it takes turns with the number that are solved
+_ICON_MS = const(1200)  # before an entry's icon gives way to its number
+_ROBOT_UNTIL_MS = const(1800)
+_ROLL_FROM_MS = const(2100)
+_ROLL_MS = const(700)
+_ROUND_MS = const(3600)  # and then the icon is back
+_CUP = b"\x7f\x7f\x3e\x1c\x08\x3e"  # each row's bits
 
 
 class Screen(State):
     has_long_press = True
-    _icons: "dict[str, int] | None" = None
+    _draw_icon: "Any" = None
 
     def enter(self, reason: str) -> None:
         parts, game = self.parts, self.game
@@ -71,41 +79,70 @@ class Screen(State):
 
     def tick(self, ms: int) -> None:
         # Not sooner: this module is loaded while the play screen still takes its share of the heap.
-        if not self._icons and self.age_ms >= _DEAF_MS // 2:
+        if not self._draw_icon and self.age_ms >= _DEAF_MS // 2:
             from firmware.display import icons
 
             self._draw_icon = icons.draw
-            self._icons = {"again": icons.AGAIN, "replay": icons.REWIND, "puzzle": icons.PUZZLE}
+            self._again, self._rewind, self._robot = icons.AGAIN, icons.REWIND, icons.ROBOT
 
     def draw(self, canvas: Canvas) -> None:
-        game, entry, ms = self.game, self.entry, self.age_ms - self._turned_at
+        entry, ms = self.entry, self.age_ms - self._turned_at
         if not entry:
             return self._draw_result(canvas, ms)
         if entry == "score":
-            return payoff.score(canvas, self._score, game.computer and game.dots, self._streak)
-        canvas.has_grid = True
-        if entry == "puzzle" and not scenes.blink(ms, _PUZZLE_ICON_MS):
-            payoff.solved(canvas, self._solved)
-        elif self._icons:
-            self._draw_icon(canvas, self._icons[entry])
+            return self._draw_score(canvas)
+        ms %= _ROUND_MS
+        if entry == "again" and self._trend and ms >= _ICON_MS:
+            return self._draw_trend(canvas, ms)
+        if entry != "puzzle":
+            canvas.has_grid = True
+            self._draw_icon(canvas, self._again if entry == "again" else self._rewind)
+        elif ms < _ICON_MS:
+            scenes.border(canvas, 7, 6)
+            scenes.puzzle(canvas, ms)
+        else:
+            payoff.solved(canvas, self._solved, ms - _ICON_MS)
         if self._has_top_row:  # a dot for each entry
             for at in range(1, len(_ENTRIES)):
                 canvas.dot(2 * at - 2, 0, WHITE, FULL if _ENTRIES[at] == entry else DIM)
 
     def _draw_result(self, canvas: Canvas, ms: int) -> None:
-        """Above the position come the cheers, then the trend of `auto`, then the way on."""
+        """Above the position come the cheers, and then the way on."""
         scenes.result(canvas, self._grid, self.age_ms)
         if self._turned_at:
             return
-        cheers_ms = payoff.CELEBRATION_MS * (1 + self._is_first) if self._person_won else 0
-        if ms < cheers_ms:
-            payoff.celebration(canvas, self.game.winner, self._is_first, ms)
-        elif not self._has_top_row:  # a cue would cover discs
-            return
-        elif self._trend and ms < cheers_ms + _TREND_MS:
-            _trend(canvas, self._trend > 0, (ms - cheers_ms) // _BEAT_MS)
-        elif self.ready():
-            _turn_cue(canvas, ms // _BEAT_MS)
+        if self._person_won and ms < payoff.CELEBRATION_MS * (1 + self._is_first):
+            if ms >= payoff.CELEBRATION_MS:
+                canvas.rect(0, 0, SIZE, SIZE, OFF, 0)
+                for at in range(6 * 7):
+                    if _CUP[at // 7] >> at % 7 & 1:
+                        canvas.dot(at % 7, 2 + at // 7, self.game.winner)
+            payoff.celebration(canvas, self._is_first, ms)
+        elif self._has_top_row and self.ready():
+            # An arrow nudges to the right, in the green of the rematch that lies there.
+            tip = min(4 + ms // _BEAT_MS % SIZE, SIZE - 1)
+            canvas.rect(tip - 4, 1, 5, 1, GREEN)
+            canvas.dot(tip - 1, 0, GREEN)
+
+    def _draw_trend(self, canvas: Canvas, ms: int) -> None:
+        """The computer's face, then its strength, which counts up or down under an arrowhead."""
+        if ms < _ROBOT_UNTIL_MS:
+            return self._draw_icon(canvas, self._robot)
+        moved = self._trend * max(0, min(ms - _ROLL_FROM_MS, _ROLL_MS)) // _ROLL_MS
+        payoff.number(canvas, min(99, (self.game.strength or 0) + moved))
+        tip, ink = (0, GREEN) if self._trend > 0 else (1, RED)
+        canvas.rect(3, 1 - tip, 3, 1, ink)
+        canvas.dot(4, tip, ink)
+
+    def _draw_score(self, canvas: Canvas) -> None:
+        """Each side's wins, with a dot above for every ten. The streak on top, the level below."""
+        for left, ink in ((0, YELLOW), (5, RED)):
+            wins = self._score[ink - 1]
+            payoff.digit(canvas, wins % 10, left, ink)
+            canvas.rect(left, 1, min(3, wins // 10), 1, ink)
+        canvas.rect(3, 4, 2, 1, WHITE)
+        canvas.rect(0, 0, self._streak, 1, WHITE)
+        canvas.rect(0, SIZE - 1, self.game.computer and self.game.dots, 1, GREEN)
 
     def _set_score(self, match: list | None) -> None:
         self._score = yellow, red = match[4:] if match else [0, 0]
@@ -117,20 +154,3 @@ class Screen(State):
             "solved": self._solved,
             "trend": self._trend,
         }
-
-
-def _trend(canvas: Canvas, is_up: bool, beat: int) -> None:
-    """An arrowhead above the board, and a bar that fills or drains in the right-hand column."""
-    ink, tip = (GREEN, 0) if is_up else (WHITE, 1)
-    canvas.rect(3, tip, 2, 1, ink)
-    canvas.dot(2, 1 - tip, ink)
-    canvas.dot(5, 1 - tip, ink)
-    height = 1 + beat // 2 % 6 if is_up else 6 - beat // 2 % 6
-    canvas.rect(SIZE - 1, SIZE - height, 1, height, ink)
-
-
-def _turn_cue(canvas: Canvas, beat: int) -> None:
-    """An arrow that nudges to the right, in the green of the rematch that lies there."""
-    tip = min(4 + beat % SIZE, SIZE - 1)
-    canvas.rect(tip - 4, 1, 5, 1, GREEN)
-    canvas.dot(tip - 1, 0, GREEN)

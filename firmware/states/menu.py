@@ -3,7 +3,7 @@
 from micropython import const
 
 from firmware.display import scenes
-from firmware.display.canvas import GREEN, OFF, Canvas
+from firmware.display.canvas import RED, YELLOW, Canvas
 from firmware.states.state import State
 
 _ENTRIES = ("play the computer", "two players", "resume the game")
@@ -62,12 +62,16 @@ class Screen(State):
             scenes.board(canvas, grid, level)
             if not grid.moves:  # all were taken back
                 scenes.hover(canvas, grid, grid.cols // 2, grid.turn, level)
+            return
+        idle_ms, height = self.parts.hand.idle_ms, self.parts.settings.values["panel_height"]
+        scenes.border(canvas, 7, 6)
+        if idle_ms < _CUE_UNTIL_MS and scenes.hold_cue(canvas, idle_ms, height):
+            scenes.puzzle(canvas, idle_ms)  # what a long press leads to
+        elif self._at == _COMPUTER:
+            canvas.rect(3, 2, 1, 6, YELLOW)
         else:
-            scenes.bars(canvas, 1 + self._at)
-            idle_ms = self.parts.hand.idle_ms
-            if idle_ms < _CUE_UNTIL_MS and scenes.hold_cue(canvas, idle_ms):
-                canvas.rect(7, 2, 1, 6, OFF, 0)
-                scenes.glyph(canvas, scenes.QUESTION_MARK, 5, GREEN)  # the puzzles lie that way
+            canvas.rect(2, 2, 1, 6, YELLOW)
+            canvas.rect(4, 2, 1, 6, RED)
 
     def _select(self, entry: int) -> None:
         self._at, self.entry, self.age_ms = entry, _ENTRIES[entry], 0

@@ -92,15 +92,18 @@ class Screen(State):
             self.turn(0)
 
     def draw(self, canvas: Canvas) -> None:
-        view, grid, col = self.view, self.view.grid, self._hinted
+        game, parts, view, col = self.game, self.parts, self.view, self._hinted
+        grid, dots, cols = view.grid, self._dots, game.cols
         view.draw(canvas, self._hover_level())
-        if self._dots and self.age_ms < _DOTS_MS and not grid.moves:
-            scenes.level_dots(canvas, grid, self._dots)
+        if self.age_ms < _DOTS_MS and not grid.moves:
+            first = max(0, cols - dots) // 2
+            for dot in range(dots):
+                scenes.cell(canvas, grid, 1 + dot // cols, first + dot % cols, GREEN)
         if col >= 0 and not view.moving and scenes.blink(view.age_ms, _BLINK_MS):
             scenes.cell(canvas, grid, grid.top_row(col) - 1, col, self._hint_ink)
-        game, parts = self.game, self.parts
         if not (parts.store.has_paused or game.hints or game.undos or game.computers_turn):
-            scenes.hold_cue(canvas, min(parts.hand.idle_ms, view.age_ms))
+            height = parts.settings.values["panel_height"]
+            scenes.hold_cue(canvas, min(parts.hand.idle_ms, view.age_ms), height)
 
     def _behind(self) -> int:
         return len(self.game.moves) - len(self.view.grid.moves)

@@ -72,11 +72,11 @@ class Screen(State):
         view, grid, parts = self.view, self.view.grid, self.parts
         if self._help >= 0:
             return icons.draw(canvas, _ICONS[self._help])
+        if self.entry == "solved" and view.age_ms >= payoff.CELEBRATION_MS:
+            return payoff.solved(canvas, self._solved, view.age_ms - payoff.CELEBRATION_MS)
         canvas.has_grid = True
         if self.entry in ("damaged", "skipped"):
             return scenes.border(canvas, grid.cols, grid.rows)
-        if self.entry == "solved" and view.age_ms >= payoff.CELEBRATION_MS:
-            return payoff.solved(canvas, self._solved)
         if self.entry == "new":
             payoff.digit(canvas, self._discs, 2, WHITE)
         elif self.entry == "looking":
@@ -84,12 +84,13 @@ class Screen(State):
         else:
             view.draw(canvas, FULL if self.ready() else 0)
         if self.entry == "solved":
-            return payoff.celebration(canvas, WHITE, False, view.age_ms)
+            return payoff.celebration(canvas, False, view.age_ms)
         canvas.rect(SIZE - 1, SIZE - self._discs, 1, self._discs, WHITE)  # those still to play
         if self._hinted >= 0 and scenes.blink(view.age_ms, _BLINK_MS):
             scenes.cell(canvas, grid, grid.top_row(self._hinted) - 1, self._hinted, GREEN)
         if self.ready() and not parts.store.has_paused:
-            scenes.hold_cue(canvas, min(parts.hand.idle_ms, view.age_ms))
+            idle_ms = min(parts.hand.idle_ms, view.age_ms)
+            scenes.hold_cue(canvas, idle_ms, parts.settings.values["panel_height"])
         if self.entry == "wrong" and scenes.blink(view.age_ms, _BLINK_MS):
             for step in range(6):  # a cross
                 canvas.dot(step, 2 + step, WHITE)

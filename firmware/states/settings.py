@@ -33,21 +33,54 @@ _ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
     ("replay", ()),
     ("puzzle", ()),
 )
+# The places of this screen's own icons, as `icons` numbers them.
+_PERSON = const(11)
+_SUN = const(12)
+_COLOURS = const(13)
+_SOUND_ON = const(14)
+_SOUND_OFF = const(15)
+_MUSIC_ON = const(16)
+_MUSIC_OFF = const(17)
+_HOURGLASS = const(18)
+_SCALES = const(19)
+_TAKE_TURNS = const(20)
+_NEW_MATCH = const(21)
+_SHEET = (
+    b"""\
+..YYYY.. ........ ........ ........ ........ ........ ........ .WWWWWW. ........ ........
+.Y....Y. .Y.YY.Y. BBBBBBBB ...W..G. ...W.... ..GGGGG. ..WWWWW. ..YYYY.. ........ ........
+Y.W..W.Y ..YYYY.. ........ ..WW...G ..WW.... ..G...G. ..W...W. ...YY... GGGGGGG. ....Y...
+Y......Y YYYYYYYY .YY..RR. WWWW.G.G WWWW.R.R ..G...G. ..W..... ...WW... .W.G.W.. YYYYYY..
+Y.W..W.Y ..YYYY.. YYYYRRRR WWWW.G.G WWWW..R. ..G...G. ..W..R.R ..W..W.. .W.G.W.. ....Y...
+Y..WW..Y .Y.YY.Y. YYYYRRRR ..WW...G ..WW.R.R GGG.GGG. WWW...R. .WWWWWW. YYYGRRR. ..R.....
+.Y....Y. ........ .YY..RR. ...W..G. ...W.... GGG.GGG. WWW..R.R ........ ...G.... .RRRRRR.
+..YYYY.. ........ ........ ........ ........ ........ ........ ........ ..GGG... ..R.....
+""",
+    b"""\
+........
+........
+YYY..RRR
+Y.Y..R.R
+Y.YWWR.R
+Y.Y..R.R
+YYY..RRR
+........
+""",
+)
 # By the entry, or by the entry and its value. An entry with no picture is an error.
 _ICONS = {
     "back": icons.BACK,
-    "palette": icons.COLOURS,
-    "score": icons.NEW_MATCH,
+    "palette": _COLOURS,
+    "score": _NEW_MATCH,
     "replay": icons.REWIND,
-    "puzzle": icons.PUZZLE,
-    ("level", "auto"): icons.SCALES,
-    ("starter", "person"): icons.PERSON,
+    ("level", "auto"): _SCALES,
+    ("starter", "person"): _PERSON,
     ("starter", "computer"): icons.ROBOT,
-    ("starter", "alternate"): icons.TAKE_TURNS,
-    ("sound", True): icons.SOUND_ON,
-    ("sound", False): icons.SOUND_OFF,
-    ("music", True): icons.MUSIC_ON,
-    ("music", False): icons.MUSIC_OFF,
+    ("starter", "alternate"): _TAKE_TURNS,
+    ("sound", True): _SOUND_ON,
+    ("sound", False): _SOUND_OFF,
+    ("music", True): _MUSIC_ON,
+    ("music", False): _MUSIC_OFF,
 }
 _BLINK_MS = const(300)
 _SETUP_HOLD_MS = const(10_000)
@@ -99,8 +132,10 @@ class Screen(State):
         self._save()
 
     def draw(self, canvas: Canvas) -> None:
-        values = self.parts.settings.values
-        _picture(canvas, self._key, values, self._index, len(self._choices))
+        if self._key == "puzzle":
+            scenes.border(canvas, 7, 6)
+            return scenes.puzzle(canvas, self.age_ms)
+        _picture(canvas, self._key, self.parts.settings.values, self._index, len(self._choices))
         if self._editing:
             # The top corners blink in turn while the knob changes a value.
             canvas.dot(0 if scenes.blink(self.age_ms, _BLINK_MS) else SIZE - 1, 0, GREEN)
@@ -162,7 +197,7 @@ def _picture(canvas: Canvas, entry: str, values: "dict[str, Any]", index: int, c
     """The value is the one at `index` of the `count` that the knob offers."""
     icon = _ICONS.get(entry) or _ICONS.get((entry, values.get(entry)))
     if icon:
-        icons.draw(canvas, icon)
+        icons.draw(canvas, icon, FULL, _SHEET)
     elif entry == "level":
         for step in range(count - 1):  # the first is `auto`
             lit = step < index
@@ -170,10 +205,10 @@ def _picture(canvas: Canvas, entry: str, values: "dict[str, Any]", index: int, c
     elif entry == "size":
         _size(canvas, values["cols"], values["rows"])
     elif entry == "brightness":
-        icons.draw(canvas, icons.SUN)
+        icons.draw(canvas, _SUN, FULL, _SHEET)
         _gauge(canvas, index, count)
     elif entry == "demo_after_s":
-        icons.draw(canvas, icons.HOURGLASS, _level(values[entry]))
+        icons.draw(canvas, _HOURGLASS, _level(values[entry]), _SHEET)
         if values[entry]:
             _gauge(canvas, index, count - 1)
         else:

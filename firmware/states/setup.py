@@ -62,7 +62,24 @@ _RING = (31, 41, 52, 63, 64, 55, 46, 36, 25, 14, 13, 22)
 _DETENTS = const(3)
 # Each arrow is one of three, so whoever cannot read them gets through once in 6,561 tries.
 _ARROWS = const(8)
-_ARROW_ICONS = (icons.BACK, icons.PUSH, icons.FORWARD)
+# The places of this screen's own icons, as `icons` numbers them.
+_LETTER_F = const(11)
+_TRAFFIC_LIGHT = const(12)
+_FORWARD = const(13)
+_PUSH = const(14)
+_SHEET = (
+    b"""\
+........ ...RR... ........ ........
+.WWWWW.. ...RR... .....G.. ...WW...
+.W...... ........ .....GG. ...WW...
+.WWW.... ...YY... .GGGGGGG .WWWWWW.
+.W...... ...YY... .GGGGGGG ..WWWW..
+.W...... ........ .....GG. ...WW...
+.W...... ...GG... .....G.. .GGGGGG.
+........ ...GG... ........ ........
+""",
+)
+_ARROW_ICONS = (icons.BACK, _PUSH, _FORWARD)
 _REST_MS = const(400)  # of the knob before the next arrow, so that a long turn is one answer
 _ABANDONED_MS = const(300_000)
 _SELFTEST_HOLD_MS = const(20_000)
@@ -111,7 +128,7 @@ class Screen(State):
         step, on = self._step, scenes.blink(self.age_ms, _BLINK_MS)
         if step == _PROOF:
             if self.age_ms >= _REST_MS:
-                icons.draw(canvas, _ARROW_ICONS[self._arrow + 1])
+                icons.draw(canvas, _ARROW_ICONS[self._arrow + 1], FULL, _SHEET)
             canvas.rect(0, SIZE - 1, self._followed, 1, BLUE)
         elif step == _DIRECTION:
             head = self.age_ms // 110
@@ -119,7 +136,7 @@ class Screen(State):
                 place = _RING[(head - behind) % len(_RING)]
                 canvas.dot(place // 10, place % 10, GREEN, max(8, FULL >> behind))
         elif not self._glows:
-            icons.draw(canvas, icons.TRAFFIC_LIGHT if step == _COLOURS else icons.LETTER_F)
+            icons.draw(canvas, _TRAFFIC_LIGHT if step == _COLOURS else _LETTER_F, FULL, _SHEET)
             if step == _COLOURS and "w" in self._tried["colour_order"]:  # or blue could be white
                 canvas.rect(1, 0, 1, SIZE, BLUE)
         elif on or step != _LAYOUT:

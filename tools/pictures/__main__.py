@@ -119,20 +119,23 @@ def after_a_game() -> Shots:
 
 def cues() -> Shots:
     with Board(seed=1) as board:
-        board.wait(13_200)
+        board.wait(13_300)
         shots = [("hold for puzzles", board.frame)]
         _two_players(board, "4453")
-        board.wait(13_200)
+        board.wait(12_500)
+        shots.append(("a knob goes down", board.frame))
+        board.wait(1000)
         shots.append(("hold for help", board.frame))
-    with Board(seed=1) as board:
-        _end_against_auto(board, "4545454")
-        board.wait(5400)
-        shots.append(("auto is now stronger", _brightest(board)))
+    for word, moves in (("stronger", "4545454"), ("weaker", "34545464")):
+        with Board(seed=1) as board:
+            _end_against_auto(board, moves)
+            board.wait_until_ready()
+            board.turn(1)
+            board.wait(3000)
+            shots.append((f"auto is now {word}", board.frame))
     with Board(seed=1) as board:
         _end_against_auto(board, "34545464")
-        board.wait(600)
-        shots.append(("auto is now weaker", _brightest(board)))
-        board.wait(2400)
+        board.wait(3000)
         shots.append(("turn for more", _brightest(board)))
         board.turn(3)
         board.wait(1300)
@@ -257,7 +260,7 @@ def main() -> int:
         ("states", states, 5),
         ("pause", pause, 5),
         ("after", after_a_game, 6),
-        ("cues", cues, 6),
+        ("cues", cues, 7),
         ("review", review, 5),
         ("puzzles", puzzles, 7),
         ("settings", settings, 5),
