@@ -120,7 +120,7 @@ def after_a_game() -> Shots:
 def cues() -> Shots:
     with Board(seed=1) as board:
         board.wait(13_300)
-        shots = [("hold for puzzles", board.frame)]
+        shots = [("hold for puzzles", _brightest(board))]
         _two_players(board, "4453")
         board.wait(12_500)
         shots.append(("a knob goes down", board.frame))
@@ -207,7 +207,7 @@ def settings() -> Shots:
             ["puzzles"],
         ):
             for caption in captions:
-                shots.append((caption, board.frame))
+                shots.append((caption, _brightest(board) if caption == "puzzles" else board.frame))
                 if len(captions) > 1:
                     board.press()
                     board.wait(200)

@@ -50,7 +50,8 @@ _SECTIONS = (
     (
         "",
         "The panel tells you",
-        "cues/turn for more|cues/a knob goes down/push the knob|cues/hold for help|cues/hold for puzzles|"
+        "cues/turn for more|cues/a knob goes down/push the knob|cues/hold for help|"
+        "cues/hold for puzzles|"
         "cues/auto is now stronger/it got stronger|cues/auto is now weaker/it got weaker|"
         "puzzles/win with one disc/win with 1 disc|states/the demo/demo: press",
     ),
