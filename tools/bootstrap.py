@@ -47,6 +47,7 @@ TASKS = {
     "package-json": ((), "tools.package_json", "rewrite mip's list of files"),
     "setup": (EVERYTHING, "tools.check setup", "install everything for development"),
     "test": (EVERYTHING, "tools.check test", "run the tests"),
+    "oldest": (EVERYTHING, "tools.oldest", "run the tests on the oldest packages allowed"),
     "lint": (EVERYTHING, "tools.check lint", "check style and types"),
     "book": (EVERYTHING, "tools.book", "rebuild the opening book"),
     "puzzles": (EVERYTHING, "tools.puzzles", "find the puzzles again, and check them"),
@@ -64,12 +65,15 @@ def usage() -> str:
     return "\n".join(lines + [f"  {name:14}{task[2]}" for name, task in TASKS.items()])
 
 
-def requirements(names: "tuple[str, ...] | None") -> "list[str]":
-    """The lines of pyproject.toml for these packages, or all of them for None."""
+def project() -> dict:
     import tomllib
 
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    lines = project["dependencies"] + project["optional-dependencies"]["dev"]
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+
+
+def requirements(names: "tuple[str, ...] | None") -> "list[str]":
+    """The lines of pyproject.toml for these packages, or all of them for None."""
+    lines = project()["dependencies"] + project()["optional-dependencies"]["dev"]
     if names is None:
         return lines
     by_name = {}  # a package may have a line for each platform
