@@ -10,12 +10,13 @@ import platform
 import sys
 from collections.abc import Callable, Iterator
 from importlib import metadata
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 from mpremote.transport import TransportExecError
 
-from connect4.install import flash, manifest, pack, ports, program, remote, shadows
-from connect4.install.boards import dotted, newer_than_tested
+from connect4.install import fat, flash, manifest, pack, ports, program, remote, shadows
+from connect4.install.boards import MODELS, dotted, newer_than_tested
 from connect4.install.errors import InstallError, exit_code
 from connect4.install.remote import BLOCK_BYTES, Remote
 from host_sim.runtime import Runtime
@@ -23,6 +24,11 @@ from host_sim.runtime import Runtime
 OK, NOTE, FAULT = "ok", "note", "FAULT"
 _MAX_LINES = 30
 _USUAL_MHZ = (125, 150)
+_PLAIN_IMAGE = """the game does not use the radio, and the plain Pico's MicroPython leaves it 40 KB
+more heap and 560 KiB more flash. To switch: `connect4 backup`, drag that one onto the board,
+`connect4 flash`, `connect4 restore`. Without the backup, saved games are lost."""
+_RESISTOR = """on this chip a plain switch to 3V3 can seem to stay down (erratum RP2350-E9).
+Put a resistor of 8.2 kOhm or less from {} to GND. A touch module needs none."""
 
 _TIME_LOADING = """
 import gc
@@ -42,12 +48,28 @@ class Finding(NamedTuple):
 
 def _micropython(board: Remote) -> Iterator[Finding]:
     yield Finding(OK, f"{dotted(board.version)} on {board.machine}")
+    is_compiled = pack.PATH in board.files
     try:
-        flash.check_micropython(board, editable=pack.PATH not in board.files)
+        flash.check_micropython(board, editable=not (is_compiled and program.has_compiler()))
     except InstallError as error:
         yield Finding(FAULT, str(error))
     if warning := newer_than_tested(board.version):
         yield Finding(NOTE, warning)
+    if board.machine.startswith(MODELS["pico-w"].banner):
+        yield Finding(NOTE, _PLAIN_IMAGE)
+
+
+def _differing(board: Remote, as_source: bool) -> list[str]:
+    """The files of the program that are not as this computer would install them."""
+    sources = program.sources()
+    if as_source:
+        return list(board.differing(sources))
+    modules = [path for path in sources if path.startswith("/firmware/") and path.endswith(".py")]
+    differing = [path for path in board.differing(sources) if path not in modules]
+    sums = [board.files[path].sha256 for path in program.COMPILED if path in board.files]
+    if board.differing({program.STAMP: program.stamp(sources, sums)}):
+        differing.append(pack.PATH)
+    return differing
 
 
 def _program(board: Remote) -> Iterator[Finding]:
@@ -55,8 +77,7 @@ def _program(board: Remote) -> Iterator[Finding]:
         yield Finding(FAULT, "the game is not installed: run `connect4 flash`")
         return
     as_source = "/firmware/__init__.py" in board.files
-    ours = program.sources() if as_source else program.compiled(program.sources())
-    differing = board.differing(ours)
+    differing = _differing(board, as_source)
     findings = []
     if board.files.get("/main.py") == remote.Entry.of(flash.UNFINISHED):
         findings.append(Finding(FAULT, "an install was cut short: run `connect4 flash` again"))
@@ -71,11 +92,11 @@ def _program(board: Remote) -> Iterator[Finding]:
         if not (as_source and path.startswith("/rotary")):  # mip puts the library there
             findings.append(Finding(FAULT, f"{path} hides a module: run `connect4 flash`"))
     for book in [path for path in differing if manifest.is_book(path)]:
-        del differing[book]
+        differing.remove(book)
         state = "differs" if book in board.files else "is missing"
         findings.append(Finding(NOTE, f"{book} {state}, which costs only time"))
     if differing:
-        some = ", ".join(list(differing)[:4]) + (", ..." if len(differing) > 4 else "")
+        some = ", ".join(differing[:4]) + (", ..." if len(differing) > 4 else "")
         text = f"another version than this computer's, or edited; {len(differing)} differ: {some}"
         findings.append(Finding(NOTE, text))
     kind = "source" if as_source else "compiled"
@@ -91,24 +112,36 @@ def _room(board: Remote) -> Iterator[Finding]:
         yield Finding(FAULT, text + ". Games may not be saved: see `mpremote tree -h`")
     else:
         yield Finding(OK, text)
+    if board.is_fat:
+        yield Finding(FAULT, f"{fat.RISK}\n`connect4 flash` offers to move it to littlefs.")
     if damaged := sum(path.startswith("/damaged/") for path in board.files):
         yield Finding(NOTE, f"files set aside in /damaged: {damaged}")
 
 
 def _settings(board: Remote) -> Iterator[Finding]:
+    """By the firmware's own code, so these are the faults that the board finds."""
     if "/settings.json" not in board.files:
         yield Finding(OK, "the defaults")
         return
-    firmware, complaints = Runtime({"json": json}), []
+    data, complaints = board.read("/settings.json"), []
+    firmware = Runtime(
+        {"json": json, "os": SimpleNamespace()}, {"open": lambda *_: io.BytesIO(data)}
+    )
     options = firmware.load("firmware.storage.options")
-    checks = firmware.load("firmware.storage.checks")
-    text = firmware.load("firmware.storage.settings_text")
-    given = text.read(io.BytesIO(board.read("/settings.json")), complaints.append)
-    if shared := checks.shared_pin({key: row[0] for key, row in options.OPTIONS.items()} | given):
-        complaints.insert(0, " and ".join(shared) + " are the same pin")
-    described = ", ".join(options.describe(key, value) for key, value in given.items())
-    yield Finding(OK, described or "the defaults")
+    defaults = {key: row[0] for key, row in options.OPTIONS.items()}
+    values = defaults.copy()
+    firmware.load("firmware.storage.settings_file").load("", values, complaints.append)
+    changed = [options.describe(key, values[key]) for key in values if values[key] != defaults[key]]
+    yield Finding(OK, ", ".join(changed) or "the defaults")
     yield from (Finding(FAULT, complaint) for complaint in complaints[:_MAX_LINES])
+    if "RP2350" in board.machine and values["button_type"] == "active_high":
+        yield Finding(NOTE, _RESISTOR.format(_button_pins(values)))
+
+
+def _button_pins(values: dict[str, Any]) -> str:
+    if values["input"] == "buttons":
+        return "each of GP{pin_a}, GP{pin_b} and GP{pin_button}".format(**values)
+    return f"GP{values['pin_button']}"
 
 
 def _last_crash(board: Remote) -> Iterator[Finding]:
@@ -159,17 +192,20 @@ def _show(topic: str, finding: Finding) -> None:
     print(f"{finding.verdict:6}{topic:13}" + ("\n" + " " * 19).join(lines), flush=True)
 
 
-def _version() -> str:
+def _version(package: str, otherwise: str = "not installed") -> str:
     try:
-        return metadata.version("connect4-led")
+        return metadata.version(package)
     except metadata.PackageNotFoundError:
-        return "from a clone"
+        return otherwise
 
 
 def examine(port: str | None) -> None:
-    tools = ", ".join(f"{name} {metadata.version(name)}" for name in ("mpremote", "mpy-cross"))
+    tools = ", ".join(f"{name} {_version(name)}" for name in ("mpremote", "mpy-cross"))
     system = f"Python {platform.python_version()}, {platform.platform(terse=True)}"
-    _show("computer", Finding(OK, f"connect4 {_version()}, {tools}, {system}"))
+    ours = _version("connect4-led", "from a clone")
+    _show("computer", Finding(OK, f"connect4 {ours}, {tools}, {system}"))
+    if not program.has_compiler():
+        _show("computer", Finding(NOTE, program.NO_COMPILER))
     faults = 0
     with remote.connect(port) as board:
         board.scan()

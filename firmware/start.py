@@ -3,6 +3,8 @@
 Each part is imported when its turn comes, so that the menu waits only for what it needs.
 """
 
+import os
+
 from micropython import const
 
 from firmware.system import loader
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
 
 _SKIP_HOLD_MS = const(2400)  # with the start before it, just under three seconds
 _MAX_RESTARTS = const(3)
+_EINVAL = const(22)
 _MOST_TABLE_BYTES = const(32768)
 _LEAST_TABLE_BYTES = const(4096)
 
@@ -60,6 +63,7 @@ def build(app: "Base", may_skip: bool) -> str | None:
         if may_skip and (why := _why_skip(app, settings.values)):
             return why
     ui = _show_menu(app, settings, panel)
+    _warn_of_fat(app.log)
     _add_the_rest(app, ui)
     app.ui = ui
     return None
@@ -99,6 +103,17 @@ def _show_menu(app: "Base", settings: "Settings", panel: "Panel") -> "Ui":
     ui = Ui(app.parts, app.faults)
     ui.open()  # from here on, the knob's events queue up
     return ui
+
+
+def _warn_of_fat(log: "Log") -> None:
+    try:
+        os.stat("/\x7f")  # FAT refuses this name, and littlefs looks for it
+    except OSError as error:
+        if error.errno == _EINVAL:
+            log.warning(
+                "the files are on FAT, where a power cut in a save can destroy the program: "
+                "`connect4 flash` offers the cure"
+            )
 
 
 def _make_knob(values: dict) -> "Knob":

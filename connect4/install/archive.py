@@ -1,6 +1,7 @@
 """A backup as a zip file. All that a board could not take is refused here, before it is touched."""
 
 import io
+import os
 import posixpath
 import re
 import unicodedata
@@ -36,6 +37,8 @@ def write(file: Path, files: dict[str, bytes]) -> None:
     try:
         with file.open("xb") as out:
             out.write(packed.getvalue())
+            out.flush()
+            os.fsync(out.fileno())  # the board's copy may be the next thing to go
     except OSError as error:
         raise InstallError(f"Cannot write {file}: {error.strerror}. Name another file.") from None
 

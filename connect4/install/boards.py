@@ -53,7 +53,8 @@ def newer_than_tested(version: tuple[int, ...]) -> str | None:
         return None
     return (
         f"MicroPython {dotted(version)} is newer than {dotted(PINNED_MICROPYTHON)}, the release "
-        f"that the game was tested on. If it misbehaves, go back to that one:\n{links()}"
+        f"that the game was tested on. If it misbehaves, back up and go back to that one:\n"
+        + links()
     )
 
 

@@ -3,45 +3,31 @@
 import argparse
 import sys
 
-from connect4.install import manifest, ports, program, remote, rotary, shadows
+from connect4.install import fat, manifest, ports, program, remote, rotary, shadows
 from connect4.install.boards import OLDEST_MICROPYTHON, dotted, newer_than_tested
 from connect4.install.errors import InstallError, exit_code
-from connect4.install.remote import Entry, Remote
+from connect4.install.owners import UNFINISHED, is_ours
+from connect4.install.remote import Remote
 
-# main.py for as long as the program is part old and part new, so that the mixture never runs.
-UNFINISHED = b'print("Connect Four is half installed. Run `make flash` again; no data is lost.")\n'
-
-# The SHA-256 of each boot.py and main.py that was released, these ones too.
-_RELEASED = (
-    "8eda7a874721237620a029e6b947085782791b4a9c1fbe56572cb1535539ca99",
-    "f93419d58aa2d7ae2d12b7b5f5564451ca10d6411cc8d25679280c1b89dd9440",
-    "3ce3e0b66c79782853734eccb2faf726a7542217e215b1d7856c58626f7d4c9e",
-    "e321ba377f0d76ea85de48aa008c8212ec150c1b5fd51e980d30cb46cc969b63",
-    "2adc81b0720e7160d137fca7b1acafe96a17b95e998dd05d8dda1520fc0ff7ae",
-)
 _THUMB = range(4, 9)  # the architectures in sys.implementation._mpy that run armv6m code
+_GET_ANOTHER = f"Run `make backup` first, as a new one can cost files. {ports.GET_MICROPYTHON}"
 
 
 def check_micropython(board: Remote, editable: bool) -> None:
     if board.version < OLDEST_MICROPYTHON:
         raise InstallError(
             f"The board has MicroPython {dotted(board.version)}, and the game needs "
-            f"{dotted(OLDEST_MICROPYTHON)} or later. {ports.GET_MICROPYTHON}"
+            f"{dotted(OLDEST_MICROPYTHON)} or later. {_GET_ANOTHER}"
         )
     if board.mpy >> 10 & 15 not in _THUMB:
         raise InstallError(
-            f"The game needs MicroPython's ARM build, not the RISC-V one. {ports.GET_MICROPYTHON}"
+            f"The game needs MicroPython's ARM build, not the RISC-V one. {_GET_ANOTHER}"
         )
     if not editable and program.mpy_version() != (board.mpy & 255, board.mpy >> 8 & 3):
         raise InstallError(
             f"MicroPython {dotted(board.version)} cannot load what this mpy-cross compiles. "
             "Install the source instead: EDITABLE=1 with make, else --editable."
         )
-
-
-def is_ours(entry: Entry, script: bytes) -> bool:
-    """Whether a board's start script is this one, or another that an install has put there."""
-    return entry in (Entry.of(script), Entry.of(UNFINISHED)) or entry.sha256 in _RELEASED
 
 
 def _make_way(board: Remote, path: str, ours: bytes | None) -> None:
@@ -107,7 +93,13 @@ def flash(options: argparse.Namespace) -> None:
         if warning := newer_than_tested(board.version):
             print(warning, flush=True)
         board.scan()
-        install(board, files)
+        kept = fat.offer_littlefs(board) if board.is_fat else None
+        if not kept:
+            install(board, files)
+    if kept:
+        with fat.reformatted(kept, options.port) as board:
+            check_micropython(board, options.editable)
+            install(board, files)
     print("The board is restarting into the game.")
 
 

@@ -27,7 +27,7 @@ class _Modules:
     def mount(self, *args: object) -> object:
         return iter(())
 
-    umount = ilistdir = mount
+    umount = ilistdir = rmdir = mount
 
     def stat(self, path: str) -> tuple[int, ...]:
         # `import` takes any exception for "not there", so no other answer may allocate.
@@ -36,6 +36,8 @@ class _Modules:
         if path in _PACKAGES:
             return (0x4000, 0, 0, 0, 0, 0, 0, 0, 0, 0)
         raise OSError(2)
+
+    statvfs = stat  # read as that, its answer is a filesystem of no blocks
 
     def open(self, path: str, mode: str) -> _Reader:
         crc = crc32(path)  # pyright: ignore[reportArgumentType]

@@ -1,16 +1,28 @@
 """The program as the bytes that go on a board."""
 
+import hashlib
+import importlib.util
 import subprocess
 import tempfile
 from pathlib import Path
-
-import mpy_cross
 
 from connect4.install import manifest, names, pack, rotary
 from connect4.install.errors import InstallError
 from connect4.install.shrink import shrunk
 
 _PACKAGE = "/firmware/__init__.py"
+_MOUNT = "/firmware/__init__.mpy"
+COMPILED = (pack.PATH, _MOUNT)  # all of the firmware's code, on a board
+STAMP = "/firmware/stamp.bin"
+NO_COMPILER = (
+    "mpy-cross, which compiles the game, is not installed; it has no build for Windows on ARM. "
+    "All else works without it. To install the game as source, flash with EDITABLE=1 (make) or "
+    "--editable. Or use Python for x64, which also runs there, and `pip install mpy-cross`."
+)
+
+
+def has_compiler() -> bool:
+    return importlib.util.find_spec("mpy_cross") is not None
 
 
 def compile_module(path: str, source: bytes, name: str | None = None) -> bytes:
@@ -18,15 +30,22 @@ def compile_module(path: str, source: bytes, name: str | None = None) -> bytes:
 
     Tracebacks show `name`. The path that `import` opens saves the board an interned name.
     """
+    if not has_compiler():
+        raise InstallError(NO_COMPILER)
+    import mpy_cross
+
     with tempfile.TemporaryDirectory() as folder:
         given, made = Path(folder, "in.py"), Path(folder, "out.mpy")
         given.write_bytes(source)
         name = name or path.lstrip("/").removesuffix(".py") + ".mpy"
-        options = ("-march=armv6m", "-s", name, "-o", str(made), str(given))
-        compiler = mpy_cross.run(*options, stderr=subprocess.PIPE, text=True, errors="replace")
+        # Bare names: on Windows it cannot open a path with a letter outside the code page.
+        options = ("-march=armv6m", "-s", name, "-o", made.name, given.name)
+        compiler = mpy_cross.run(
+            *options, cwd=folder, stderr=subprocess.PIPE, text=True, errors="replace"
+        )
         complaint = compiler.communicate()[1]
         if compiler.returncode:
-            complaint = complaint.replace(str(given), path.lstrip("/")).strip()
+            complaint = complaint.replace(f'"{given.name}"', f'"{path.lstrip("/")}"').strip()
             raise InstallError(f"{path.lstrip('/')} does not compile:\n{complaint}")
         return made.read_bytes()
 
@@ -52,8 +71,22 @@ def compiled(given: dict[str, bytes]) -> dict[str, bytes]:
     codes = names.with_rare_names(codes, given)
     modules = {_path_in_pack(path): code for path, code in codes.items()}
     files[pack.PATH], mount = pack.build(modules)
-    files["/firmware/__init__.mpy"] = compile_module(_PACKAGE, given[_PACKAGE] + b"\n" + mount)
+    files[_MOUNT] = compile_module(_PACKAGE, given[_PACKAGE] + b"\n" + mount)
+    files[STAMP] = stamp(given, [hashlib.sha256(files[path]).hexdigest() for path in COMPILED])
     return files
+
+
+def stamp(given: dict[str, bytes], sha256s: list[str]) -> bytes:
+    """Ties the COMPILED files, which have these sums, to the firmware's source.
+
+    Compiling again would not tell: the code also depends on the library and on the compiler.
+    """
+    modules = {
+        path: data.replace(b"\r\n", b"\n")  # as Git for Windows checks them out
+        for path, data in sorted(given.items())
+        if path.startswith("/firmware/") and path.endswith(".py")
+    }
+    return hashlib.sha256(repr((modules, sha256s)).encode()).digest()
 
 
 def _path_in_pack(path: str) -> str:

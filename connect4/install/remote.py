@@ -46,9 +46,15 @@ def digest(path):
         while size := file.readinto(chunk):
             hasher.update(chunk[:size])
     return binascii.hexlify(hasher.digest()).decode()
+def is_fat():
+    try:
+        os.stat('/\\x7f')
+    except OSError as error:
+        return error.args[0] == 22  # FAT refuses this name, and littlefs looks for it
+    return False
 def walk(folders):
     for folder in folders:
-        for entry in os.ilistdir(folder + '/'):
+        for entry in os.ilistdir(folder or '/'):
             path = folder + '/' + entry[0]
             if entry[1] == 0x4000:
                 print(repr((path, None)))
@@ -81,7 +87,8 @@ class Remote:
         self.platform: str = transport.eval("sys.platform")
         self.mpy: int = transport.eval("getattr(sys.implementation, '_mpy', 0)")
         self.machine: str = transport.eval("getattr(sys.implementation, '_machine', '')")
-        self.playing = False
+        self.needs_restart = True
+        self.is_fat = False  # known after `scan`
         self.files: dict[str, Entry] = {}
         self.folders: set[str] = set()
 
@@ -89,18 +96,33 @@ class Remote:
         """What it prints."""
         return self._transport.exec(code).decode(errors="replace")
 
+    def unique_id(self) -> str:
+        """Of its flash chip, so it outlasts a change of MicroPython."""
+        return self._transport.eval("binascii.hexlify(machine.unique_id()).decode()")
+
     def blocks(self) -> tuple[int, int]:
-        """Those of the filesystem, and those that are free."""
-        total, free = self._transport.eval("os.statvfs('/')[2:4]")
+        """Those of the filesystem, and those that are free, each of BLOCK_BYTES."""
+        size, total, free = self._transport.eval("os.statvfs('/')[1:4]")
         # littlefs counts some blocks twice, so on a full flash the difference wraps around.
-        return total, free if 0 <= free <= total else 0
+        free = free if 0 <= free <= total else 0
+        return total * size // BLOCK_BYTES, free * size // BLOCK_BYTES
 
     def scan(self) -> None:
         self._transport.exec(_HELPERS)
+        self.is_fat = self._transport.eval("is_fat()")
         # After a power cut inside a rename, littlefs lists a folder wrongly until it is next asked
         # to change something, even in vain.
         self.run(f"try: os.remove({INCOMING!r})\nexcept OSError: pass")
-        for line in self._transport.exec("walk([''])").splitlines():
+        try:
+            listing = self._transport.exec("walk([''])")
+        except TransportExecError as error:
+            if "UnicodeError" not in error.error_output:
+                raise
+            raise InstallError(
+                "A file on the board has a name that MicroPython cannot read. Nothing was changed. "
+                "Rename it to plain letters on the board's USB drive, and run this again."
+            ) from None
+        for line in listing.splitlines():
             path, entry = ast.literal_eval(line.decode())
             if entry is None:
                 self.folders.add(path)
@@ -113,7 +135,8 @@ class Remote:
 
     def _blocks_short(self, writes: dict[str, bytes], removals: Iterable[str]) -> int:
         def blocks(size: int) -> int:
-            return -(-size // (BLOCK_BYTES - 16)) if size > 512 else 0  # small ones are inlined
+            is_inlined = size <= 512 and not self.is_fat
+            return 0 if is_inlined else -(-size // (BLOCK_BYTES - 16))
 
         new_folders = {folder for path in writes for folder in parents(path)} - self.folders
         needed = sum(blocks(len(data)) for data in writes.values()) + 2 * len(new_folders)
@@ -158,12 +181,14 @@ class Remote:
             raise InstallError(f"{path} was damaged on its way from the board. Run this again.")
         return data
 
+    def make_folders(self, folders: Iterable[str]) -> None:
+        for folder in sorted(set(folders) - self.folders):
+            self.run(f"os.mkdir({folder!r})")
+            self.folders.add(folder)
+
     def write(self, path: str, data: bytes) -> None:
         """The file changes whole or not at all, wherever this is cut short."""
-        for folder in parents(path):
-            if folder not in self.folders:
-                self.run(f"os.mkdir({folder!r})")
-                self.folders.add(folder)
+        self.make_folders(parents(path))
         self.run(f"file = open({INCOMING!r}, 'wb')")
         for at in range(0, len(data), _CHUNK_BYTES):
             chunk = base64.b64encode(data[at : at + _CHUNK_BYTES])
@@ -196,7 +221,7 @@ class Remote:
 
     def start_game(self) -> tuple[float | None, str]:
         """By a soft reset, which keeps USB up. The seconds until it answers, and what it said."""
-        self.playing = True
+        self.needs_restart = False
         line = self._transport.serial
         line.timeout, said = 0.05, b""
         line.write(b"\r\x02\x04")
@@ -277,7 +302,7 @@ def connect(port: str | None) -> Iterator[Remote]:
         except InstallError:
             board.restart()
             raise
-        if not board.playing:
+        if board.needs_restart:
             board.restart()
     except (OSError, TransportError, struct.error) as error:
         reason = (str(error).strip() or type(error).__name__).splitlines()[-1]

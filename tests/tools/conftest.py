@@ -14,6 +14,7 @@ from connect4.install.shrink import shrunk
 
 PICO = {"name": "micropython", "version": [1, 25, 0], "_mpy": 4870, "platform": "rp2"}
 PICO |= {"_machine": "Raspberry Pi Pico with RP2040", "says": '{"id": "doctor", "result": 1}'}
+PICO |= {"id": "E6614104", "usb_drive": False}
 
 
 class SerialPico:
@@ -29,6 +30,10 @@ class SerialPico:
 
     def files(self):
         return filesystem.unpack(self._flash.read_bytes())
+
+    def contents(self):
+        """Every byte of the flash."""
+        return self._flash.read_bytes()
 
     def restarts(self):
         return Path(f"{self._flash}.restarts").stat().st_size

@@ -1,7 +1,8 @@
 """Runs on MicroPython's unix port: a Pico's raw REPL and littlefs, for mpremote to talk to.
 
 Arguments: the flash as a file, the flash operation at which the power fails (0 for never), and
-a JSON object of what `sys` should say, with what main.py prints under `says`.
+a JSON object of what `sys` should say. It also has what main.py prints under `says`, the board's
+`id`, and `usb_drive` for a build that shows as one.
 """
 
 import json
@@ -27,11 +28,11 @@ class Flash:
         self.file = open(path, "r+b")
         self.operations_left = operations_left
 
-    def readblocks(self, block, buffer, offset):
+    def readblocks(self, block, buffer, offset=0):
         self.file.seek(block * BLOCK + offset)
         self.file.readinto(buffer)
 
-    def writeblocks(self, block, data, offset):
+    def writeblocks(self, block, data, offset=0):
         self.operations_left -= 1
         self.file.seek(block * BLOCK + offset)
         self.file.write(data if self.operations_left else data[: len(data) // 2])
@@ -69,14 +70,24 @@ def run_pasted(names):
         write(b"\x04\x04>")
 
 
+def mount(flash, usb_drive):
+    """As the Pico's `_boot.py` and `_boot_fat.py`, which format whatever they cannot mount."""
+    kind, options = (vfs.VfsFat, {}) if usb_drive else (vfs.VfsLfs2, {"progsize": 256})
+    vfs.umount("/")
+    try:
+        vfs.mount(kind(flash, **options), "/")
+    except OSError:
+        kind.mkfs(flash, **options)
+        vfs.mount(kind(flash, **options), "/")
+
+
 def main(flash_path, cut_at, identity):
     flash = Flash(flash_path, int(cut_at) or -1)
     restarts = open(flash_path + ".restarts", "a")
     registers = Registers(open(flash_path + ".stopped", "w"))
     identity = json.loads(identity)
-    main_says = identity.pop("says")
-    vfs.umount("/")
-    vfs.mount(vfs.VfsLfs2(flash, progsize=256), "/")
+    main_says, board_id = identity.pop("says"), identity.pop("id")
+    mount(flash, identity.pop("usb_drive"))
     os.chdir("/")
     sys.modules["sys"] = Fields(
         {"platform": identity.pop("platform"), "implementation": Fields(identity), "path": []}
@@ -84,6 +95,7 @@ def main(flash_path, cut_at, identity):
     sys.modules["machine"] = Fields(
         {"reset": lambda: restarts.write("x"), "mem32": registers, "freq": lambda: 125_000_000}
     )
+    sys.modules["machine"].unique_id = board_id.encode
     sys.modules["time"] = Fields(
         {"sleep": lambda seconds: None, "ticks_ms": time.ticks_ms, "ticks_diff": time.ticks_diff}
     )

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from host_sim.paths import ROOT
-from tools import bootstrap
+from tools import bootstrap, oldest
 
 
 def test_an_old_python_can_read_the_file_and_is_told_so(monkeypatch):
@@ -59,3 +59,9 @@ def test_make_takes_a_port_from_its_command_line_only(monkeypatch):
     monkeypatch.setenv("PORT", "8080")
     assert make("flash")[3:] == []
     assert make("flash", "PORT=COM3", "EDITABLE=1")[3:] == ["--port", '"COM3"', "--editable"]
+
+
+def test_every_dependency_has_a_lower_bound_for_the_oldest_run():
+    for line in bootstrap.project()["dependencies"]:
+        assert "==" in oldest.pinned(line).partition(";")[0], line
+    assert oldest.pinned("a>=1,<2; python_version >= '3'") == "a==1,<2; python_version >= '3'"

@@ -1,3 +1,5 @@
+import re
+import sys
 from itertools import count
 
 import pytest
@@ -14,6 +16,7 @@ OWNERS = {
     "/lib/mine.py": b"x = 1",
     "/notes/it's ü.txt": bytes(range(256)) * 20,
 }
+SMALL = {"/boot.py": b"", "/main.py": b"", "/firmware/__init__.py": b"", "/firmware/a.py": b"a = 0"}
 
 
 @pytest.fixture
@@ -197,3 +200,12 @@ def test_the_book_may_be_left_out_but_not_the_puzzles():
 @pytest.mark.parametrize("name", ["boot.py", "main.py"])
 def test_a_later_release_will_know_these_start_scripts_as_its_own(name):
     assert flash.is_ours(remote.Entry.of(paths.start_script(name).read_bytes()), b"a later script")
+
+
+def test_without_a_compiler_the_source_can_be_installed(pico, make_flash, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "mpy_cross", None)
+    monkeypatch.setattr(program, "sources", lambda: SMALL)
+    assert make_flash() == 1
+    assert re.search("Windows on ARM.*--editable", capsys.readouterr().err)
+    assert make_flash("--editable") == 0
+    assert SMALL.items() <= pico.files().items()

@@ -1,7 +1,9 @@
 """The pack, imported from by MicroPython's unix port on littlefs."""
 
+import os
 import subprocess
 
+import mpy_cross
 import pytest
 
 from connect4.install import filesystem, pack, program
@@ -45,7 +47,7 @@ def files():
 
 
 def test_modules_come_from_the_pack_also_after_they_were_dropped(run, files):
-    assert set(files) == {"/firmware/__init__.mpy", pack.PATH}
+    assert set(files) == {"/firmware/__init__.mpy", pack.PATH, program.STAMP}
     code = """
 for _ in range(2):
     import firmware.top
@@ -63,6 +65,18 @@ def test_a_traceback_names_the_module_and_the_line(run, files):
 def test_a_walk_of_the_board_sees_an_empty_folder(run, files):
     code = "import firmware; print(os.listdir(), os.listdir('.fw'), os.stat('.fw')[0])"
     assert run(files, code) == "['.fw', 'firmware'] [] 16384\n"
+
+
+def test_mpremote_can_ask_for_its_size_and_remove_it_with_all_else(run, files):
+    code = "import firmware; size = os.statvfs('/.fw'); os.rmdir('/.fw'); print(size[0] * size[2])"
+    assert run(files, code) == "0\n"
+
+
+def test_the_compiler_is_handed_no_path_of_this_computer(monkeypatch):
+    handed, run = [], mpy_cross.run
+    monkeypatch.setattr(mpy_cross, "run", lambda *a, **k: handed.extend(a) or run(*a, **k))
+    assert program.compile_module("/bare.py", b"x = 1").startswith(b"M")
+    assert handed and not any(map(os.path.isabs, handed))
 
 
 def test_source_copied_over_a_pack_takes_its_place(run, files):
