@@ -5,6 +5,7 @@ lets go of its code and starts again later.
 """
 
 import asyncio
+from time import ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
 
@@ -39,7 +40,7 @@ class _Job:
         self.answer = answer
         self.work: Generator[int, None, Any] | None = None  # while it runs
         self.tries = 0
-        self.rest_ms = 0  # until the next try
+        self.due_ms = ticks_ms()  # of the next try
         self.is_cancelled = False
 
     def stop(self) -> None:
@@ -97,7 +98,7 @@ class Calls:
         try:
             for job in self.jobs:
                 if job.work:
-                    job.rest_ms = _RETRY_MS
+                    job.due_ms = ticks_add(ticks_ms(), _RETRY_MS)
                     job.stop()
             self._scope.close()
         except MemoryError:
@@ -136,10 +137,10 @@ class Calls:
         if job.is_cancelled:
             raise errors.Cancelled("the call was cancelled")
         if not job.work:
-            job.rest_ms -= POLL_MS
-            if job.rest_ms > 0 or self._is_busy:
+            late_ms = ticks_diff(ticks_ms(), job.due_ms)
+            if late_ms < (_RETRY_MS if self._is_busy else 0):  # it prefers a moment with no call
                 return POLL_MS
-            job.tries, job.rest_ms = job.tries + 1, _RETRY_MS
+            job.tries, job.due_ms = job.tries + 1, ticks_add(ticks_ms(), _RETRY_MS)
             if job.tries > _MAX_TRIES:
                 raise errors.Busy(errors.NO_ROOM)
             if loader.is_short_of(_JOB_BYTES):
