@@ -99,7 +99,8 @@ class Service:
     def _with_room(self, write: "Callable[[], Any]") -> "Any":
         """Saving the settings takes the most code of all that the knob can ask for."""
         self.calls.make_way()
-        return self._parts.store.with_room(write)
+        with loader.Scope():
+            return self._parts.store.with_room(write)
 
     async def begin_call(self) -> None:
         self._called_s = self._uptime.seconds

@@ -11,7 +11,6 @@ from firmware.display.canvas import DIM, FULL, GREEN, RED, SIZE, WHITE, YELLOW, 
 from firmware.game.record import LEVELS
 from firmware.hardware import buzzer
 from firmware.states.state import State
-from firmware.storage import options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +21,10 @@ _NEVER = const(0)
 _ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
     ("back", ()),
     ("level", LEVELS),
-    ("starter", options.STARTERS),
+    ("starter", ("person", "computer", "alternate")),
     ("size", tuple((cols, rows) for cols in range(4, 8) for rows in range(4, 7))),
     ("brightness", (3, 6, 12, 20, 30, 45, 70, 100)),
-    ("palette", options.PALETTES),
+    ("palette", ("classic", "colour_blind")),
     ("sound", (True, False)),
     ("music", (True, False)),
     ("demo_after_s", (30, 60, 120, 300, 600, 1800, _NEVER)),
@@ -185,7 +184,12 @@ class Screen(State):
         elif self._key == "size":
             self.say("settings: size is {}x{}".format(*self._value()))
         else:
-            self.say("settings: " + options.describe(self._key, self._value()))
+            value = (
+                "never"
+                if (self._key, self._value()) == ("demo_after_s", _NEVER)
+                else str(self._value()).lower()
+            )
+            self.say(f"settings: {self._key} is {value}")
 
     def _save(self) -> None:
         if self._unsaved:

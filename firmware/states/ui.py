@@ -51,7 +51,7 @@ _HOLD_BAR_MS = const(1000)
 _HOLD_MS = const(2000)
 # Detents closer than this belong to one spin.
 _SPIN_GAP_MS = const(120)
-_AHEAD_BYTES = const(18_000)  # of free heap; with less, two screens do not share it
+_AHEAD_BYTES = const(17_000)  # of free heap; with less, two screens do not share it
 _MAX_SHORTAGES = const(3)  # of heap, frame after frame, before a screen is given up
 
 
@@ -237,9 +237,10 @@ class Ui:
             self._scope.close()
             if name == self._likely and self._is_loaded:
                 self._scope, self._ahead = self._ahead, self._scope
-            elif self.before_screen:
+            else:
                 self._ahead.close()
-                self.before_screen()
+                if self.before_screen:
+                    self.before_screen()
             self._likely, self._is_loaded = None, False
             with self._scope:
                 module = _import_screen(name)

@@ -12,8 +12,6 @@ COLOUR_ORDERS = (
     "grb", "rgb", "brg", "rbg", "gbr", "bgr",
     "grbw", "rgbw", "brgw", "rbgw", "gbrw", "bgrw", "wgrb", "wrgb", "wbrg", "wrbg", "wgbr", "wbgr",
 )  # fmt: skip
-PALETTES = ("classic", "colour_blind")
-STARTERS = ("person", "computer", "alternate")
 PINS = ("pin_a", "pin_b", "pin_button", "pin_leds", "pin_buzzer")
 NEED_RESTART = PINS + (
     "input",
@@ -32,12 +30,12 @@ MAP = "map"
 # The kind is a range, a tuple of names, or one of the four above.
 OPTIONS: "dict[str, tuple[Any, ...]]" = {
     "level": (AUTO, LEVELS),
-    "starter": ("person", STARTERS),
+    "starter": ("person", ("person", "computer", "alternate")),
     "cols": (7, range(4, 8)),
     "rows": (6, range(4, 7)),
     "brightness": (20, range(1, 101)),
     "max_ma": (400, range(100, 5001)),
-    "palette": ("classic", PALETTES),
+    "palette": ("classic", ("classic", "colour_blind")),
     "sound": (True, SWITCH),
     "music": (False, SWITCH),
     "demo_after_s": (60, range(15, 3601), "never", 0),

@@ -1,6 +1,8 @@
 import pytest
 
 from firmware.ai import LEVELS
+from firmware.storage import checks
+from firmware.storage.options import OPTIONS
 
 
 def change(board, entry, detents=None):
@@ -123,3 +125,9 @@ def test_the_computer_plays_every_size(boards, cols, rows):
         board.play(str(board.call("get_state", "knob")["board"][0].index(0) + 1))
     assert board.call("get_state", "knob")["status"] in ("won", "draw")
     assert "error" not in board.log()
+
+
+def test_every_value_that_the_knob_offers_is_one_that_the_file_takes(board):
+    for key, values in board.chip._runtime.load("firmware.states.settings")._ENTRIES:
+        for value in values if key in OPTIONS else ():
+            assert checks.parse(key, value) == value
