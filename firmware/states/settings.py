@@ -183,13 +183,10 @@ class Screen(State):
             self.say("settings: " + self._key)
         elif self._key == "size":
             self.say("settings: size is {}x{}".format(*self._value()))
+        elif self._key == "demo_after_s" and self._value() == _NEVER:
+            self.say("settings: demo_after_s is never")
         else:
-            value = (
-                "never"
-                if (self._key, self._value()) == ("demo_after_s", _NEVER)
-                else str(self._value()).lower()
-            )
-            self.say(f"settings: {self._key} is {value}")
+            self.say(f"settings: {self._key} is {self._value()}".lower())
 
     def _save(self) -> None:
         if self._unsaved:

@@ -4,10 +4,11 @@ import heapq
 import itertools
 import types
 from collections.abc import Callable, Coroutine, Generator
+from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
 
-from host_sim.shim.clock import NEVER, Clock
+from host_sim.shim.clock import NEVER, Clock, PowerCut
 from host_sim.shim.serial import POLLIN
 
 _SWITCH_US = 150  # what running one task for a moment costs
@@ -55,7 +56,8 @@ class Loop:
 
     def clear(self) -> None:
         for task in self._tasks:
-            task.coroutine.close()
+            with suppress(PowerCut):  # from a `finally` that would take time
+                task.coroutine.close()
         self._tasks, self._queue, self._polling = [], [], {}
 
     def create_task(self, coroutine: Coroutine[Any, Any, Any]) -> Task:

@@ -53,11 +53,11 @@ def test_a_screen_holds_its_code_until_it_is_left(board):
     board.wait(1100)
     before = loaded(board)
     board.press(2200)
-    options = module(board, "storage.options")
+    icons = module(board, "display.icons")
     board.send("set music on")
     board.wait(1100)
     assert {"states.settings", "display.icons"} <= loaded(board)
-    assert module(board, "storage.options") is options
+    assert module(board, "display.icons") is icons
     assert "console.commands" not in loaded(board)
     board.press()
     assert (board.state, loaded(board)) == ("menu", before)
