@@ -9,13 +9,14 @@ from pathlib import Path
 import firmware
 from connect4.analysis.options import add_commands
 from host_sim import script
-from host_sim.board import Board
+from host_sim.board import Board, bot_option
 from host_sim.wiring import wiring_option
 
 # Commands with options of their own: their module, what its `main` gets first, and their help.
 _HANDED_ON = {
     "web": ("connect4.web.command", [], "play in the browser, and serve the REST API"),
     "flash": ("connect4.install.flash", [], "install the game on a Pico"),
+    "bot": ("connect4.install.bot", [], "put your own opponent on a Pico"),
     "uf2": ("connect4.install.uf2", [], "build drag-and-drop images"),
     "backup": ("connect4.install.backup", ["save"], "copy a Pico's saved data to a zip file"),
     "restore": ("connect4.install.backup", ["restore"], "put a backup onto a Pico"),
@@ -29,6 +30,7 @@ def _add_board_options(parser: argparse.ArgumentParser) -> None:
     add, unset = parser.add_argument, argparse.SUPPRESS
     add("--flash", type=Path, default=unset, metavar="DIR", help="keep the flash in this folder")
     add("--seed", type=int, default=unset, metavar="N", help="make the run repeatable")
+    add("--bot", type=bot_option, default=unset, metavar="FILE", help="offer it as the level bot")
     add(
         "--wiring",
         type=wiring_option,
@@ -75,17 +77,17 @@ def _dispatch(argv: list[str]) -> int:
         parser.error(f"the options of {command} go after it")
     if "function" in given:
         return options.function(options)
-    flash, wiring = given.get("flash"), given.get("wiring")
+    flash, wiring, bot = given.get("flash"), given.get("wiring"), given.get("bot")
     if options.clean and flash:
         parser.error("--clean and --flash rule each other out")
     if command is None:
         from connect4.play import play
 
         # Settings that suit another wiring would scramble the usual board's picture.
-        return play(flash, options.clean or bool(wiring and not flash), seed, wiring)
+        return play(flash, options.clean or bool(wiring and not flash), seed, wiring, bot)
     try:
         steps = [script.parse(step) for step in options.steps]
-        script.run(Board(flash, seed, wiring), steps)
+        script.run(Board(flash, seed, wiring, bot=bot), steps)
     except script.BadStep as error:
         parser.exit(2, f"connect4: {error}\n")
     except (FileExistsError, NotADirectoryError, PermissionError) as error:

@@ -31,6 +31,9 @@ class MemoryStore:
     def progress(self) -> Progress:
         return self._progress
 
+    def has_bot(self) -> bool:
+        return False
+
     def open(self) -> None:
         pass
 

@@ -10,7 +10,13 @@ from host_sim.terminal.app import Terminal
 from host_sim.wiring import Wiring
 
 
-def play(flash: Path | None, clean: bool, seed: int | None, wiring: Wiring | None) -> int:
+def play(
+    flash: Path | None,
+    clean: bool,
+    seed: int | None,
+    wiring: Wiring | None,
+    bot: Path | None = None,
+) -> int:
     """With `clean`, the flash is empty and is not kept."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         print("connect4: playing needs a terminal; for a script, use `run`", file=sys.stderr)
@@ -21,7 +27,7 @@ def play(flash: Path | None, clean: bool, seed: int | None, wiring: Wiring | Non
     except home.CannotStart as error:
         print(f"connect4: {error}", file=sys.stderr)
         return 2
-    board = Board(flash, seed, wiring)
+    board = Board(flash, seed, wiring, bot=bot)
     terminal = Terminal(board, caption)
     with board:
         terminal.run()

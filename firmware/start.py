@@ -7,6 +7,7 @@ import os
 
 from micropython import const
 
+from firmware.hardware.chip import IN_BOT, OUT_OF_HEAP, RUNNING
 from firmware.system import loader
 
 TYPE_CHECKING = False
@@ -47,12 +48,18 @@ _MAX_RESTARTS = const(3)
 _EINVAL = const(22)
 _MOST_TABLE_BYTES = const(32768)
 _LEAST_TABLE_BYTES = const(4096)
+# The resets that could leave no record of their own.
+_CAUSES = {
+    RUNNING: "it hung, and the watchdog reset the board",
+    OUT_OF_HEAP: "the heap kept running out, so the board restarted",
+    IN_BOT: "the bot, /bot.py, hung, and the watchdog reset the board",
+}
 
 
 def build(app: "Base", may_skip: bool) -> str | None:
     """Returns why the game is skipped, if it is."""
-    if may_skip and app.watchdog.cause:
-        app.faults.record(app.watchdog.cause, "the loop")
+    if may_skip and app.watchdog.cause in _CAUSES:
+        app.faults.record(_CAUSES[app.watchdog.cause], "the loop")
     with app.resident:
         from firmware.display.panel import Panel
         from firmware.storage.settings import Settings
@@ -138,6 +145,7 @@ def _add_the_rest(app: "Base", ui: "Ui") -> None:
     parts, faults = app.parts, app.faults
     table_bytes = loader.buffer_bytes(_MOST_TABLE_BYTES, _LEAST_TABLE_BYTES)
     parts.questions.engine = Engine("/firmware/ai/book.bin", table_bytes)
+    parts.questions.for_bot = ui, parts.panel, parts.knob, parts.buzzer, app.watchdog
     replies = Replies(parts.games, parts.store, parts.questions, app.log, faults, ui.holds_game)
     app.calls = calls = Calls(parts)
     ui.before_screen, faults.on_shortage = calls.make_way, calls.give_way

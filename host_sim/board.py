@@ -1,5 +1,6 @@
 """A whole simulated set, worked as a person works it: knob, plug and serial cable."""
 
+import argparse
 import random
 import tempfile
 from collections import deque
@@ -25,6 +26,14 @@ _PATIENCE_MS = 120_000
 _KEPT = 10_000  # frames and tones
 
 
+def bot_option(text: str) -> Path:
+    """For argparse."""
+    path = Path(text).expanduser()
+    if not path.is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {text}")
+    return path
+
+
 class Board:
     """Time passes only inside its methods."""
 
@@ -36,6 +45,7 @@ class Board:
         on_serial: Callable[[bytes], None] = lambda data: None,
         start_ms: int = 0,
         libraries: Mapping[str, Path] = LIBRARIES,
+        bot: Path | None = None,
     ) -> None:
         """It is unplugged until `power_on`, or a `with`. `start_ms` is the first `ticks_ms`."""
         self._scratch = None
@@ -43,7 +53,7 @@ class Board:
             self._scratch = tempfile.TemporaryDirectory(prefix="connect4-")
             flash = Path(self._scratch.name)
         flash.mkdir(parents=True, exist_ok=True)
-        self.flash = Flash(flash)
+        self.flash = Flash(flash, bot)
         self.wiring = wiring or Wiring()
         self.entropy = random.Random(seed)
         self.libraries = libraries

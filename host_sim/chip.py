@@ -2,6 +2,7 @@
 
 import io
 import random
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Mapping
@@ -12,7 +13,7 @@ from typing import Any, Protocol
 
 from host_sim import kernels, paths
 from host_sim.runtime import JSON, Runtime
-from host_sim.shim import machine, rp2
+from host_sim.shim import library, machine, owners_code, rp2
 from host_sim.shim.clock import Clock, PowerCut
 from host_sim.shim.flash import Flash, Mount
 from host_sim.shim.loop import Loop
@@ -126,7 +127,7 @@ class Chip:
     def _execute(self, source: Callable[[], Any]) -> None:
         try:
             self._runtime.run(source(), self._namespace)
-        except (Exception, KeyboardInterrupt) as error:
+        except (Exception, KeyboardInterrupt, SystemExit) as error:
             self._print_exception(error)
 
     def _attend(self) -> None:
@@ -149,6 +150,8 @@ class Chip:
             if path.is_relative_to(paths.FIRMWARE):
                 name = path.relative_to(paths.FIRMWARE.parent).as_posix()
                 lines.append(f'  File "{name}", line {frame.lineno}, in {frame.name}')
+            elif frame.filename == owners_code.PATH:
+                lines.append(f'  File "{frame.filename}", line {frame.lineno}, in {frame.name}')
         text = "\n".join([*lines, f"{type(error).__name__}: {error}"])
         file.write(text + "\n") if file else self._print(text)
 
@@ -157,6 +160,7 @@ class Chip:
         mount = Mount(outside.flash, clock)
         stdio = SimpleNamespace(buffer=self.usb)
         modules = {
+            **library.modules(outside.entropy),
             "asyncio": self._loop.module(),
             # A desktop has no heap like the Pico's to measure.
             "gc": SimpleNamespace(
@@ -173,7 +177,6 @@ class Chip:
                 outside.receive_tone,
             ),
             "os": mount.os_module(),
-            "random": SimpleNamespace(getrandbits=outside.entropy.getrandbits),
             "rp2": rp2.module(clock, self.gpio, outside.receive_bits),
             "select": SELECT,
             "sys": SimpleNamespace(
@@ -181,6 +184,8 @@ class Chip:
                 implementation=SimpleNamespace(name="cpython", _machine="Simulated RP2040"),
                 version="3.4.0; CPython, with no MicroPython",
                 path=["", ".frozen", "/lib"],
+                maxsize=2**31 - 1,
+                exit=sys.exit,
                 stdin=stdio,
                 stdout=stdio,
                 print_exception=self._print_exception,
@@ -188,21 +193,24 @@ class Chip:
             "time": clock.time_module(),
         }
         names = {"open": mount.open, "print": self._print, "_display": self._display}
-        runtime = Runtime(
-            modules, names, {**outside.libraries, "main": paths.start_script("main.py")}
-        )
+        owners = owners_code.OwnersCode(clock, mount.open)
+        sources = {**outside.libraries, "main": paths.start_script("main.py")}
+        runtime = Runtime(modules, names | owners.built_ins(), sources)
+        runtime.modules["micropython"].stack_use = owners_code.stack_use
         modules["sys"].modules = runtime.modules
-        runtime.on_load = self._charge_for
+        runtime.on_load = partial(self._charge_for, owners)
         return runtime
 
     def _display(self, value: object) -> None:
         if value is not None:
             self._print(repr(value))
 
-    def _charge_for(self, name: str, module: Any) -> None:
+    def _charge_for(self, owners: owners_code.OwnersCode, name: str, module: Any) -> None:
         self.clock.spend(_IMPORT_US)
         if name == kernels.KERNEL:
             kernels.speed_up(module)
+        if name == "firmware.coach.bot":
+            owners.wrap(module)
         if name != "firmware.ai.engine":
             return
         step = module.Engine.step

@@ -20,12 +20,12 @@ from host_sim import paths
 from host_sim.shim import viper
 
 # MicroPython parses annotations and drops them; this flag has CPython do the same.
-_DROP_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
+DROP_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
 
 
 @cache
 def _compiled(path: Path) -> CodeType:
-    return compile(path.read_text("utf-8"), str(path), "exec", _DROP_ANNOTATIONS, True)
+    return compile(path.read_text("utf-8"), str(path), "exec", DROP_ANNOTATIONS, True)
 
 
 @cache

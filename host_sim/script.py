@@ -11,7 +11,7 @@ from host_sim.move_strings import read_moves
 Step = Callable[[Board], object]
 
 USAGE = (
-    "left, right, left:N, right:N, press, hold, hold:MS, wait:MS, play:4453, show, rgb, "
+    "left, right, left:N, right:N, press, hold, hold:MS, wait:MS, play:4453, show, inks, rgb, "
     "send:TEXT, cut, hold_left:MS, hold_right:MS"
 )
 
@@ -44,6 +44,8 @@ def parse(text: str) -> Step:
             return Board.cut
         case "show" if not colon:
             return lambda board: _say(frames.show(board.frame, board.wiring.panel_width))
+        case "inks" if not colon:
+            return lambda board: _say(board.picture())
         case "rgb" if not colon:
             return lambda board: _say(frames.rgb_line(board.frame))
     raise BadStep(f"'{text}' is not a step. The steps are: {USAGE}")

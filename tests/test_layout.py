@@ -63,6 +63,7 @@ def test_only_the_top_of_a_task_calls_the_loader():
     callers = {path for path, text in SOURCES.items() if "firmware.system.loader" in imports(text)}
     assert callers == {
         "app.py",
+        "coach/bot.py",
         "console/session.py",
         "service/calls.py",
         "service/service.py",

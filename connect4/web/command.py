@@ -19,6 +19,7 @@ from connect4.web.connections import Listener
 from connect4.web.link import Link
 from connect4.web.simulated import SimulatedWire
 from connect4.web.wire import Wire
+from host_sim.board import bot_option
 from host_sim.wiring import wiring_option
 
 _DEFAULT_PORT = 8000
@@ -56,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="'KEY=VALUE ...'",
         help="build the simulated board otherwise, such as 'panel_width=16 panel_height=16'",
     )
+    add("--bot", type=bot_option, metavar="FILE", help="offer it as the simulator's level bot")
     add("--lan", action="store_true", help="listen on the network, and ask for a token")
     add(
         "--allow-origin",
@@ -72,7 +74,7 @@ def _simulator(given: argparse.Namespace, cleanup: contextlib.ExitStack) -> Wire
     folder = given.flash or home.data_folder() / "flash"
     cleanup.callback(home.claim(folder).release)
     sys.setswitchinterval(SWITCH_INTERVAL_S)
-    return SimulatedWire(folder, given.seed, wiring=given.wiring)
+    return SimulatedWire(folder, given.seed, wiring=given.wiring, bot=given.bot)
 
 
 def _listen(port: int, lan: bool) -> Listener:
@@ -122,6 +124,8 @@ def main(argv: list[str]) -> int:
     given = parser.parse_args(argv)
     if given.serial and given.wiring:
         parser.error("--wiring builds the simulated board, so it cannot go with --serial")
+    if given.serial and given.bot:
+        parser.error("--bot is for the simulator; `connect4 bot FILE` puts one on a Pico")
     with contextlib.ExitStack() as cleanup:
         try:
             wire = SerialWire(given.serial) if given.serial else _simulator(given, cleanup)

@@ -11,7 +11,7 @@ from connect4.web.positions import move_string
 from host_sim.runtime import load_pure
 
 limits = load_pure("firmware.game.record")
-LEVELS: tuple[str, ...] = limits.LEVELS
+LEVELS: tuple[str, ...] = (*limits.LEVELS, limits.BOT)
 MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
 KNOB: str = load_pure("firmware.game").KNOB
 MAX_MOVE_STRING = 1000
@@ -211,6 +211,7 @@ class Settings(Answer):
     settings: dict[str, Option]
     problems: list[str]
     max_brightness: int | None = Field(description="Where the current limit caps the brightness")
+    has_bot: bool = Field(description="Whether the board has a /bot.py, which is the level `bot`")
 
     @classmethod
     def of(cls, report: dict) -> "Settings":
@@ -226,5 +227,13 @@ class Settings(Answer):
                     off=off[0] if off else None,
                     needs_restart=key in options.NEED_RESTART,
                 )
+        level = settings["level"]
+        if level.choices and not report.get("has_bot") and level.value != limits.BOT:
+            level.choices.remove(limits.BOT)
         cap = report.get("max_brightness")
-        return cls(settings=settings, problems=report["problems"], max_brightness=cap)
+        return cls(
+            settings=settings,
+            problems=report["problems"],
+            max_brightness=cap,
+            has_bot=report.get("has_bot", False),
+        )

@@ -23,11 +23,16 @@ class SimulatedWire:
     simulated = True
 
     def __init__(
-        self, flash: Path, seed: int | None = None, hurry: bool = True, wiring: Wiring | None = None
+        self,
+        flash: Path,
+        seed: int | None = None,
+        hurry: bool = True,
+        wiring: Wiring | None = None,
+        bot: Path | None = None,
     ) -> None:
         """With `hurry`, time runs ahead during a request, which then waits for no flash erase."""
         self.name = f"the simulator, with its flash in {flash}"
-        self._board = Board(flash, seed, wiring, self._collect)
+        self._board = Board(flash, seed, wiring, self._collect, bot=bot)
         self._wiring = wiring
         self._hurry = hurry
         self._hurry_until_ms = 0.0

@@ -7,12 +7,14 @@ from time import ticks_diff, ticks_ms, ticks_us
 from micropython import const
 
 from firmware.ai.dice import Dice
+from firmware.game.record import BOT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Generator
 
     from firmware.ai.engine import Engine
+    from firmware.coach.meanwhile import Needs
     from firmware.hardware.serial import Port
     from firmware.system.log import Log
 
@@ -65,6 +67,7 @@ class Questions:
     """An owner has one question open at a time: asking replaces the one before."""
 
     engine: "Engine"  # given before `run`; the menu does not wait for it
+    for_bot: "Needs"  # likewise
 
     def __init__(self, log: "Log", ports: "list[Port]") -> None:
         self._log = log
@@ -80,9 +83,16 @@ class Questions:
     ) -> Question:
         """`level` is a name, or a strength of `auto`."""
         seed = self.dice.below(1 << 14)
-        question = self.ask(
-            owner, priority, moves, lambda engine: engine.start_move(moves, cols, rows, level, seed)
-        )
+
+        def start(engine: "Engine") -> None:
+            if level == BOT:
+                from firmware.coach import bot
+
+                log, ports = self._log, self._ports
+                return bot.start_move(engine, moves, cols, rows, seed, log, ports, self.for_bot)
+            engine.start_move(moves, cols, rows, level, seed)
+
+        question = self.ask(owner, priority, moves, start)
         question.fallback = lambda engine: engine.start_move(moves, cols, rows, "beginner", seed)
         return question
 

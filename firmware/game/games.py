@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         @property
         def totals(self) -> dict[str, dict[str, int]]: ...
         def progress(self) -> Progress: ...
+        def has_bot(self) -> bool: ...
         def open(self) -> None: ...
         def read(self, slot: int) -> Game | None: ...
         def read_past(self, number: int) -> Game | None: ...
@@ -289,7 +290,10 @@ class Games:
         """The fields that make that player the computer, if there is a level."""
         if level is None:
             return {}
-        check_choice("level", level, LEVELS)
+        if level != record.BOT:
+            check_choice("level", level, LEVELS)
+        elif game.id != KNOB and not self._store.has_bot():  # at the knob, a level stands in
+            raise errors.BadArgument("there is no /bot.py")
         if not game.fits_panel:
             raise errors.BadArgument("the computer plays up to 7 columns by 6 rows")
         name = None if game.id == KNOB else game.names[2 - computer]

@@ -7,7 +7,7 @@ step. docs/auto.md says why.
 
 from binascii import crc32, hexlify, unhexlify
 
-from firmware.game.record import AUTO, DRAW, KNOB, LEVELS, Game
+from firmware.game.record import AUTO, BOT, DRAW, KNOB, LEVELS, Game
 
 NEWCOMER = (25, 0)
 # Besides the knob's. With these the file stays small enough to need no erase.
@@ -89,7 +89,7 @@ class Progress:
             self.two_players = 0 if game.computer else 1
             if game.winner or game.status == DRAW:
                 self._count_in_match(game)
-        if not (game.computer and game.winner) or game.given:
+        if not (game.computer and game.winner) or game.given or game.level == BOT:
             return
         won, helped = game.winner != game.computer, bool(game.hints or game.undos)
         if game.level == AUTO:

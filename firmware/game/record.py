@@ -5,7 +5,9 @@ from firmware.game.rules import Grid
 
 KNOB = "knob"
 AUTO = "auto"
-LEVELS = (AUTO,) + ai.LEVELS
+LEVELS = (AUTO,) + ai.LEVELS  # those that are built in
+BOT = "bot"  # a level too, while the flash has this file:
+BOT_PATH = "/bot.py"
 COLOURS = ("yellow", "red")
 MIN_SIZE = 4
 MAX_SIZE = 12
@@ -78,13 +80,15 @@ class Game:
         """A name or a strength. A later firmware may have stored a level that this one lacks."""
         if self.strength is not None:
             return self.strength
-        return self.level if self.level and self.level in ai.LEVELS else "medium"
+        return self.level if self.level == BOT or self.level in ai.LEVELS else "medium"
 
     @property
     def dots(self) -> int:
-        """The level as the panel shows it: 1 to 5, or for a strength 1 to 8."""
+        """The level as the panel shows it: 1 to 5, for a strength 1 to 8, and for the bot none."""
         level = self.playing_level
-        return 1 + (ai.LEVELS.index(level) if isinstance(level, str) else level * 7 // 100)
+        if isinstance(level, int):
+            return 1 + level * 7 // 100
+        return 0 if level == BOT else ai.DOTS[ai.LEVELS.index(level)]
 
     @property
     def fits_panel(self) -> bool:

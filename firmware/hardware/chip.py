@@ -17,10 +17,11 @@ _WAKE_MS = const(5)
 
 # The note holds the mark, one of the flags or none, and the count of restarts.
 _MARK = const(0x0C4C0000)
-_RUNNING = const(0x100)
+RUNNING = const(0x100)
 _RESETTING = const(0x200)
-_OUT_OF_HEAP = const(0x400)
-_FLAGS = const(0x700)
+OUT_OF_HEAP = const(0x400)
+IN_BOT = const(0x800)  # a hang there is no fault of the firmware's, and does not count
+_FLAGS = const(0xF00)
 
 
 class Watchdog:
@@ -29,16 +30,12 @@ class Watchdog:
         note = machine.mem32[_NOTE]
         if note & 0xFFFF0000 != _MARK:
             note = 0
-        self.restarts = (note & 0xFF) + 1 if note & _FLAGS else 0
         # `reset_cause` cannot tell: it reports the watchdog after `machine.reset` too.
-        self.cause: str | None = None  # of the last reset, where that left no record
-        if note & _RUNNING:
-            self.cause = "it hung, and the watchdog reset the board"
-        elif note & _OUT_OF_HEAP:
-            self.cause = "the heap kept running out, so the board restarted"
+        self.cause = note & _FLAGS  # the flag at the last reset
+        self.restarts = (note & 0xFF) + 1 if self.cause and self.cause != IN_BOT else 0
 
     def start(self) -> None:
-        self._note(_RUNNING)
+        self.note(RUNNING)
         self._timer = machine.WDT(timeout=_TIMEOUT_MS)
         # On MicroPython 1.29 an RP2350 may sleep through its alarm (pico-sdk #3078). This timer's
         # interrupt ends such a sleep.
@@ -54,17 +51,17 @@ class Watchdog:
         machine.mem32[_WATCHDOG_CONTROL] &= ~(1 << 30)
         self._timer = None
         self.restarts = 0
-        self._note(0)
+        self.note(0)
 
     def forgive(self) -> None:
         """The board has run well for long enough: count its restarts from none again."""
         self.restarts = 0
-        self._note(_RUNNING)
+        self.note(RUNNING)
 
     def reset(self, for_heap: bool = False) -> None:
         """Needs no free heap."""
-        self._note(_OUT_OF_HEAP if for_heap else _RESETTING)
+        self.note(OUT_OF_HEAP if for_heap else _RESETTING)
         machine.reset()
 
-    def _note(self, flag: int) -> None:
+    def note(self, flag: int) -> None:
         machine.mem32[_NOTE] = _MARK | flag | self.restarts

@@ -94,13 +94,17 @@ class Knob:
         self._rotary = rotary
 
     def start(self) -> None:
-        """Forget what happened so far. Also revives a handler that a Ctrl-C landed in."""
+        """Forget what happened so far."""
         self._repeater = None
-        self._rotary.arm()
-        self._button.irq(self._on_edge, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+        self.arm()
         up = self._button.value() == self._at_rest
         self._line = self._queued = self._told = UP if up else DOWN
         self._tail = self._head
+
+    def arm(self) -> None:
+        """Also revives a handler that has raised, as when a Ctrl-C landed in it."""
+        self._rotary.arm()
+        self._button.irq(self._on_edge, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
 
     def levels(self) -> int:
         """The lines A, B and button, as three bits."""

@@ -82,6 +82,7 @@ class Service:
             "values": settings.values,
             "problems": settings.problems + panel.problems,
             "max_brightness": panel.max_brightness,
+            "has_bot": self._parts.store.has_bot(),
         }
 
     def set_settings(self, changes: dict) -> bool:

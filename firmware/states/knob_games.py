@@ -27,7 +27,7 @@ class KnobGames(Games):
         moves: bytes = b"",
     ) -> Game:
         """`colour` is player 1's, who starts. A level that only a later firmware has is `auto`."""
-        if level and level not in record.LEVELS:
+        if level and level != record.BOT and level not in record.LEVELS:
             level = record.AUTO
         computer = computer if level else 0
         colours = ("Yellow", "Red") if colour == "yellow" else ("Red", "Yellow")

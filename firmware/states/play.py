@@ -5,7 +5,7 @@ from micropython import const
 from firmware.coach.questions import ADVICE, AT_THE_KNOB, Question
 from firmware.display import scenes
 from firmware.display.canvas import BLUE, FULL, GREEN, WHITE, Canvas
-from firmware.game.record import STOPPED
+from firmware.game.record import BOT, STOPPED
 from firmware.hardware import buzzer
 from firmware.states.board_view import BoardView
 from firmware.states.state import State
@@ -120,16 +120,14 @@ class Screen(State):
 
     def _let_computer_move(self) -> None:
         parts, game, view, reply = self.parts, self.game, self.view, self._reply
+        is_still = not (view.moving or self._behind())
+        if not is_still and game.level == BOT:  # it would stop the disc in the air
+            return
         if not reply or reply.moves != game.moves:  # it thinks while the person's disc still falls
             self._reply = parts.questions.ask_move(
                 self, AT_THE_KNOB, game.moves, game.cols, game.rows, game.playing_level
             )
-        elif (
-            reply.done
-            and not view.moving
-            and not self._behind()
-            and view.age_ms >= (_THINK_MS if game.moves else _DOTS_MS)
-        ):
+        elif reply.done and is_still and view.age_ms >= (_THINK_MS if game.moves else _DOTS_MS):
             self._reply = None
             reply.is_answered()
             self.say(f"computer: {game.level}, {reply.summary}")

@@ -6,9 +6,10 @@ the knob to the value, until the next press.
 
 from micropython import const
 
+from firmware import ai
 from firmware.display import icons, scenes
 from firmware.display.canvas import DIM, FULL, GREEN, RED, SIZE, WHITE, YELLOW, Canvas
-from firmware.game.record import LEVELS
+from firmware.game.record import AUTO, BOT
 from firmware.hardware import buzzer
 from firmware.states.state import State
 
@@ -18,9 +19,11 @@ if TYPE_CHECKING:
 
 
 _NEVER = const(0)
+_DOTS = dict(zip(ai.LEVELS, ai.DOTS))
+_MOST_DOTS = const(5)
 _ENTRIES: "tuple[tuple[str, tuple[Any, ...]], ...]" = (
     ("back", ()),
-    ("level", LEVELS),
+    ("level", (AUTO,) + tuple(sorted(ai.LEVELS, key=lambda level: _DOTS[level]))),
     ("starter", ("person", "computer", "alternate")),
     ("size", tuple((cols, rows) for cols in range(4, 8) for rows in range(4, 7))),
     ("brightness", (3, 6, 12, 20, 30, 45, 70, 100)),
@@ -44,6 +47,7 @@ _HOURGLASS = const(18)
 _SCALES = const(19)
 _TAKE_TURNS = const(20)
 _NEW_MATCH = const(21)
+_OWN_BOT = const(22)
 _SHEET = (
     b"""\
 ..YYYY.. ........ ........ ........ ........ ........ ........ .WWWWWW. ........ ........
@@ -56,14 +60,14 @@ Y..WW..Y .Y.YY.Y. YYYYRRRR ..WW...G ..WW.R.R GGG.GGG. WWW...R. .WWWWWW. YYYGRRR.
 ..YYYY.. ........ ........ ........ ........ ........ ........ ........ ..GGG... ..R.....
 """,
     b"""\
-........
-........
-YYY..RRR
-Y.Y..R.R
-Y.YWWR.R
-Y.Y..R.R
-YYY..RRR
-........
+........ ........
+........ .G....G.
+YYY..RRR ..G..G..
+Y.Y..R.R .GGGGGG.
+Y.YWWR.R GGWGGWGG
+Y.Y..R.R GGGGGGGG
+YYY..RRR G.G..G.G
+........ ..G..G..
 """,
 )
 # By the entry, or by the entry and its value. An entry with no picture is an error.
@@ -73,6 +77,7 @@ _ICONS = {
     "score": _NEW_MATCH,
     "replay": icons.REWIND,
     ("level", "auto"): _SCALES,
+    ("level", "bot"): _OWN_BOT,
     ("starter", "person"): _PERSON,
     ("starter", "computer"): icons.ROBOT,
     ("starter", "alternate"): _TAKE_TURNS,
@@ -150,6 +155,8 @@ class Screen(State):
         self.entry = self._key
         if self._key == "brightness":
             self._choices = self._below_limit(self._choices)
+        elif self._key == "level" and (self._value() == BOT or self.parts.store.has_bot()):
+            self._choices += (BOT,)
         self._index = self._nearest(self._value()) if self._choices else 0
         self._tell()
 
@@ -200,8 +207,8 @@ def _picture(canvas: Canvas, entry: str, values: "dict[str, Any]", index: int, c
     if icon:
         icons.draw(canvas, icon, FULL, _SHEET)
     elif entry == "level":
-        for step in range(count - 1):  # the first is `auto`
-            lit = step < index
+        for step in range(_MOST_DOTS):
+            lit = step < _DOTS[values[entry]]
             canvas.rect(1 + step, 6 - step, 1, step + 2, GREEN if lit else WHITE, _level(lit))
     elif entry == "size":
         _size(canvas, values["cols"], values["rows"])

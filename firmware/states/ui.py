@@ -74,7 +74,7 @@ class Ui:
         self._shortages = 0
         self._armed = False  # the release will be a press
         self._may_hold = False
-        self._canvas = Canvas()
+        self.canvas = Canvas()
         self._last_ms = ticks_ms()
         self._entered = asyncio.Event()
         parts.games.listeners.append(self._on_game)
@@ -287,7 +287,7 @@ class Ui:
         self._parts.buzzer.tick(step_ms, not self.state.silent)
 
     def _draw(self) -> None:
-        canvas, held_ms = self._canvas, self._hand.held_ms
+        canvas, held_ms = self.canvas, self._hand.held_ms
         canvas.clear()
         self.state.draw(canvas)
         if self.state.swaps_inks:

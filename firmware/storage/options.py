@@ -1,6 +1,6 @@
 """Every setting: its key, its default, and the values that it takes."""
 
-from firmware.game.record import AUTO, LEVELS
+from firmware.game.record import AUTO, BOT, LEVELS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ MAP = "map"
 # key: (default, kind[, a word that switches it off, and what that stands for])
 # The kind is a range, a tuple of names, or one of the four above.
 OPTIONS: "dict[str, tuple[Any, ...]]" = {
-    "level": (AUTO, LEVELS),
+    "level": (AUTO, LEVELS + (BOT,)),
     "starter": ("person", ("person", "computer", "alternate")),
     "cols": (7, range(4, 8)),
     "rows": (6, range(4, 7)),

@@ -8,7 +8,7 @@ from micropython import const
 
 from firmware.game import errors
 from firmware.game.index import Index, tag_of
-from firmware.game.record import ACTIVE_ROWS, AUTO, KNOB, Game
+from firmware.game.record import ACTIVE_ROWS, AUTO, BOT_PATH, KNOB, Game
 from firmware.storage import game_file
 from firmware.storage.files import Files, exists
 from firmware.storage.history import History
@@ -68,6 +68,9 @@ class FlashStore:
         for game in self.ended:
             self.history.count(game)
         return self.history.totals
+
+    def has_bot(self) -> bool:
+        return exists(BOT_PATH)
 
     def progress(self) -> "Progress":
         """Read anew each time, so that it takes no heap in between. Before `open`, it may lack

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 TICKS_PERIOD = 1 << 30
 NEVER = 1 << 62
+_POWER_UP_S = 1_609_459_200  # a Pico's calendar starts with 2021
 
 
 class PowerCut(BaseException):
@@ -94,6 +95,8 @@ class Clock:
             ticks_add=lambda ticks, delta: (ticks + _whole(delta)) % TICKS_PERIOD,
             ticks_diff=_ticks_diff,
             sleep_ms=sleep_ms,
+            sleep=lambda seconds: sleep_ms(int(seconds * 1000)),
+            time=lambda: _POWER_UP_S + self.us // 1_000_000,
         )
 
     def _park(self) -> None:

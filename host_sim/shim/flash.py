@@ -24,8 +24,10 @@ _PARTIAL = ".partial"
 
 
 class Flash:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, bot: Path | None = None) -> None:
+        """`bot` is a file elsewhere that serves as /bot.py."""
         self.folder = folder
+        self.bot = bot
         self.writes = 0
         self.fault: int | None = None  # an errno for every write: ENOSPC is a full flash
 
@@ -33,6 +35,8 @@ class Flash:
         parts = [part for part in posixpath.normpath("/" + path).split("/") if part]
         if parts[:1] == ["firmware"]:
             return paths.FIRMWARE.joinpath(*parts[1:])
+        if parts == ["bot.py"] and self.bot:
+            return self.bot
         return self.folder.joinpath(*parts)
 
 
@@ -93,7 +97,7 @@ class Mount:
 
     def _change(self, path: str) -> Path:
         flash, target = self._flash, self._flash.locate(path)
-        if target.is_relative_to(paths.FIRMWARE):
+        if target.is_relative_to(paths.FIRMWARE) or target == flash.bot:
             raise OSError(errno.EROFS, "EROFS")
         if flash.fault:
             raise OSError(flash.fault, errno.errorcode[flash.fault])

@@ -17,6 +17,7 @@ _PARTS = {
     "board": ("image", "rotary"),
     "instant": ("image", "rotary"),
     "room": ("image", "rotary"),
+    "bot": ("image", "rotary"),
     "panels": ("image", "rotary"),
     "perfbench": ("perfbench", "scores", "image"),
     "web": (),

@@ -55,7 +55,9 @@ async function chooseOldGames(again) {
 }
 
 const isOffered = (level) =>
-  facts.levels.includes(level) && (level !== "auto" || board.version !== null);
+  facts.levels.includes(level) &&
+  (level !== "auto" || board.version !== null) &&
+  (level !== "bot" || Boolean(board.hasBot));
 
 /** The level that was last chosen in this browser, or else the board's own. */
 export const usualLevel = (chosen = inBrowser.get("newGame")?.level) =>

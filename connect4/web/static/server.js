@@ -8,7 +8,7 @@ const SILENCE_MS = 4000; // the server sends a beat every second
 const ANSWER_MS = 15000;
 const UNREACHABLE = "the server cannot be reached";
 
-/** The board's last status, `level`, `cols` and `rows`. The first release's `version` is null. */
+/** The board's last status, `level`, `cols`, `rows` and `hasBot`. An old `version` is null. */
 export const board = {};
 export const facts = await (await fetch("/static/facts.json")).json();
 export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;
@@ -139,11 +139,13 @@ export function live(query, signal, handlers) {
     }
   }
   async function followSettings() {
-    const { settings } = await call("GET", "/settings");
+    const { settings, hasBot } = await call("GET", "/settings");
     if (signal.aborted) return;
     const changed = ["level", "cols", "rows"].filter((key) => settings[key].value !== board[key]);
     for (const key of changed) board[key] = settings[key].value;
-    if (changed.length) handlers.defaults?.();
+    const hadBot = board.hasBot;
+    board.hasBot = hasBot;
+    if (changed.length || hasBot !== hadBot) handlers.defaults?.();
     if (settings.palette.value === palette) return;
     setPalette(settings.palette.value);
     handlers.recolour?.();

@@ -1,0 +1,109 @@
+"""One move of the level `bot`: runs `play(position)` of the owner's /bot.py, and drops it again."""
+
+import io
+import sys
+
+from firmware.coach.meanwhile import Meanwhile
+from firmware.game.position import Position, checked_move
+from firmware.game.record import BOT_PATH
+from firmware.game.rules import Grid
+from firmware.hardware.chip import IN_BOT, RUNNING
+from firmware.storage import files
+from firmware.system import loader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from firmware.ai.engine import Engine
+    from firmware.ai.phases import Phase, Work
+    from firmware.coach.meanwhile import Needs
+    from firmware.hardware.serial import Port
+    from firmware.system.log import Log
+
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+def start_move(
+    engine: "Engine",
+    moves: bytes,
+    cols: int,
+    rows: int,
+    seed: int,
+    log: "Log",
+    ports: "list[Port]",
+    needs: "Needs",
+) -> None:
+    """Set the engine to answer with the bot's move or, if there is none, with `medium`'s."""
+    meanwhile, grid, column, fault = Meanwhile(log, ports, needs), Grid(cols, rows, moves), 0, None
+    names: dict[str, Any] = {"__name__": "bot", "print": meanwhile.print}
+    modules = list(sys.modules)
+    with loader.Scope():
+        try:
+            _load(names, meanwhile)
+            # Called from here, since each call in between is one less for the bot.
+            column = _checked_answer(grid, names["play"](Position(grid, meanwhile.attend)))
+            meanwhile.attend(0)
+        except (Exception, SystemExit) as error:
+            fault = error
+        # Not in a `finally`: the simulator's reset is an exception, and must find the note.
+        meanwhile.watchdog.note(RUNNING)
+        meanwhile.watchdog.feed()
+        names.clear()
+        for name in list(sys.modules):
+            if name not in modules and not name.startswith("firmware."):
+                del sys.modules[name]
+        meanwhile.knob.arm()  # MicroPython ends an interrupt that has found no room on the stack
+    meanwhile.flush()
+    if fault is None:
+        plan = (_answer(engine.work, column, meanwhile.nodes),)
+        return engine.start(moves, cols, rows, seed, plan)
+    log.error(f"the bot failed, so medium makes this move\n{_in_words(fault)}")
+    meanwhile.error()
+    engine.start_move(moves, cols, rows, "medium", seed)
+
+
+def _load(names: "dict[str, Any]", meanwhile: Meanwhile) -> None:
+    watchdog = meanwhile.watchdog
+    if watchdog.cause == IN_BOT:  # or a game that waits for it would hang at each start
+        watchdog.cause = 0
+        raise RuntimeError("its last move hung the board")
+    if not files.exists(BOT_PATH):
+        raise OSError("there is no /bot.py")
+    meanwhile.show()
+    if meanwhile.ui.before_screen:
+        meanwhile.ui.before_screen()
+    watchdog.note(IN_BOT)
+    watchdog.feed()
+    has_mark = files.start_of(BOT_PATH, 3) == _BYTE_ORDER_MARK
+    meanwhile.show()
+    if has_mark:  # which MicroPython would take for a name
+        exec(compile(files.start_of(BOT_PATH, 1 << 20)[3:], BOT_PATH, "exec"), names)
+    else:  # this needs no gap for the whole text
+        execfile(BOT_PATH, names)  # noqa: F821  # pyright: ignore[reportUndefinedVariable]
+    if "play" not in names:
+        raise NameError("/bot.py has no function play(position)")
+
+
+def _checked_answer(grid: Grid, answer: object) -> int:
+    try:
+        return checked_move(grid, answer)
+    except ValueError:
+        pass
+    playable = Position(grid).playable
+    raise ValueError(f"play in /bot.py returned {repr(answer)[:40]}, not one of {playable}")
+
+
+def _answer(work: "Work", column: int, positions: int) -> "Phase":
+    work.search.nodes = positions
+    work.settle(column, "bot.py", None)
+    yield None
+
+
+def _in_words(error: BaseException) -> str:
+    """The traceback, without the firmware's own lines."""
+    trace = io.StringIO()
+    sys.print_exception(error, trace)  # pyright: ignore[reportArgumentType]
+    lines = trace.getvalue().split("\n")[1:]  # pyright: ignore[reportAttributeAccessIssue]
+    firmware_lines = ('  File "firmware/', '  File "/firmware/', '  File "/.fw/')
+    return "\n".join([line for line in lines if not any(map(line.startswith, firmware_lines))])
