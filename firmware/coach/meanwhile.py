@@ -42,8 +42,8 @@ _SIGN_MS = const(900)
 _SIGN_BLINK_MS = const(180)
 # The C stack has 7,936 bytes. These leave room for the knob's interrupt: on top of making a
 # position, and on top of a frame.
-_MAX_STACK_BYTES = const(6600)
-_FRAME_STACK_BYTES = const(6100)
+_MAX_STACK_BYTES = const(6500)
+_FRAME_STACK_BYTES = const(5600)
 _LONGEST_LINE = const(200)
 
 

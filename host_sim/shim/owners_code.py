@@ -20,8 +20,8 @@ PATH = "/bot.py"
 # Fitted to the emulated Pico; `make bench ARGS=bot` shows the two side by side.
 _STEP_US = 40  # a statement, or a turn of a comprehension
 _POSITION_US = 2000
-_CALL_BYTES = 265
-_STACK_BASE_BYTES = 1900
+_CALL_BYTES = 300
+_STACK_BASE_BYTES = 1100
 _STACK_BYTES = 7936
 # Objects are larger on a desktop, so this stops only a bot that no Pico could hold.
 _HEAP_BYTES = 250_000
