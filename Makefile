@@ -13,7 +13,7 @@ rotary = $(call option,ROTARY,--rotary)
 perfbench = $(call option,PERFBENCH,--perfbench) $(call option,SCORES,--scores)
 
 PLAIN = help play setup test oldest lint book puzzles pictures package-json
-.PHONY: $(PLAIN) web flash doctor backup restore uf2 bench stress emulate browsers check-shim
+.PHONY: $(PLAIN) web flash bot doctor backup restore uf2 bench stress emulate browsers check-shim
 
 $(PLAIN):
 	$(RUN) $(ARGS)
@@ -24,7 +24,7 @@ web doctor:
 flash:
 	$(RUN) $(port) $(rotary) $(if $(call given,EDITABLE),--editable) $(ARGS)
 
-backup restore:
+bot backup restore:
 	$(RUN) $(port) $(if $(call given,FILE),"$(FILE)") $(ARGS)
 
 uf2:

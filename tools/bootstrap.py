@@ -40,6 +40,7 @@ TASKS = {
         "connect4.install.flash",
         "install the game on a Pico, keeping its saved data",
     ),
+    "bot": (FLASH, "connect4.install.bot", "put your own opponent on a Pico: FILE=bot.py"),
     "backup": (FLASH, "connect4.install.backup save", "copy a Pico's saved data to a zip file"),
     "restore": (FLASH, "connect4.install.backup restore", "put a backup onto a Pico"),
     "doctor": (FLASH, "connect4.doctor", "check a Pico, and print a report to share"),

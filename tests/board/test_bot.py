@@ -87,8 +87,8 @@ def test_a_loop_that_calls_nothing_resets_the_board_and_the_game_goes_on(against
     board = against(in_play("import time", "while True: time.sleep(1)"))
     for resets in range(1, 5):  # three of the firmware's own would stop the game
         board.play(str(resets))
-        assert board.resets == resets and "/bot.py, hung" in board.ask("crash")
-        board.choose("menu: resume")
+        assert board.resets == resets and b"/bot.py, hung" in board.files()["crash.txt"]
+        board.press()
         board.wait_until_ready()
         assert len(board.moves()) == 2 * resets
 
