@@ -173,7 +173,8 @@ class Screen(State):
         """The file may hold a number that the knob does not offer."""
         if value in self._choices:
             return self._choices.index(value)
-        return max(0, sum(0 < choice < value for choice in self._choices) - 1)
+        numbers: Any = self._choices
+        return max(0, sum(0 < number < value for number in numbers) - 1)
 
     def _choose(self, index: int) -> None:
         self._index, self._unsaved = index, True

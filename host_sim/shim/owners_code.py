@@ -110,7 +110,7 @@ def _is_on_the_chip(file: str) -> bool:
 
 
 def _compile(source: str | bytes, path: str, mode: str) -> CodeType:
-    tree = ast.parse(source, path, mode)
+    tree: Any = ast.parse(source, path, mode)
     if path == PATH:
         tree = ast.fix_missing_locations(_CountSteps().visit(tree))
     return compile(tree, path, mode, DROP_ANNOTATIONS, True)

@@ -12,6 +12,7 @@ from host_sim.board import Board
 from tools.bench.host import Host
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
+from tools.emulator.pico import EmulatorError
 from tools.native.report import Figure, report
 
 _GAP_MS = 200
@@ -23,7 +24,8 @@ import gc
 
 def dive(position, depth):
     global deepest
-    position.after(0)
+    for _ in range(25):
+        position.after(0)
     deepest = depth
     dive(position, depth + 1)
 
@@ -53,6 +55,15 @@ def _first_reply(board: EmulatedBoard) -> tuple[Host, float]:
     return host, board.now_ms
 
 
+def _said(board: EmulatedBoard, pattern: str) -> str:
+    """Wait for the pattern's group. Unlike `Host.hear`, this puts up with faults in the log."""
+    for _ in range(100):
+        if found := re.search(pattern, board.usb.decode(errors="replace")):
+            return found[1]
+        board.wait(50)
+    raise EmulatorError(f"The log lacks {pattern!r}:\n{board.usb[-1500:].decode(errors='replace')}")
+
+
 def _in_the_simulator() -> tuple[int, int]:
     said = bytearray()
     with Board(seed=1, on_serial=said.extend, bot=_SEARCH) as board:
@@ -79,19 +90,17 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         value = f"{count} positions in {took_ms} ms, {1000 * count // took_ms} a second"
         yield Figure("a three-move search" + name, value)
     with powered(_GREEDY) as board:
-        host, _ = _first_reply(board)
-        yield Figure("heap free for the bot", "{} bytes".format(*host.hear(r"bot: free (\d+)")))
-        (line,) = host.hear(r'bot.py", line (\d+)[^\n]*\n[^\n]*MemoryError')
+        _first_reply(board)
+        yield Figure("heap free for the bot", _said(board, r"bot: free (\d+)") + " bytes")
+        line = _said(board, r'bot.py", line (\d+).*\n.*MemoryError')
         yield Figure("a bot that takes it all", f"MemoryError at line {line}")
-        host.hear("red drops")
+        _said(board, "(red) drops")
         board.wait(800)
         board.press()
-        yield Figure("calls nested inside play", *host.hear(r"bot: depth (\d+)"))
-        host.hear("red drops")
-        board.wait(800)
-        board.turn(1)
-        host.hear("select: column 5")
-        yield Figure("resets", str(len(board.resets)), "none", not board.resets)
+        board.begin_turn(60, 30)
+        yield Figure("calls nested inside play", _said(board, r"bot: depth (\d+)"))
+        faults = board.usb.lower().count(b"uncaught exception") + len(board.resets)
+        yield Figure("the knob's lost interrupts, and resets", str(faults), "none", not faults)
 
 
 def main(argv: list[str]) -> int:
