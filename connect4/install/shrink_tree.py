@@ -82,5 +82,10 @@ def words(tree: ast.AST) -> set[str]:
 
 
 def looks_at_its_variables(tree: ast.AST) -> bool:
-    callees = (node.func for node in walk(tree) if isinstance(node, ast.Call))
-    return any(getattr(one, "id", "") in ("globals", "locals", "eval", "exec") for one in callees)
+    for node in walk(tree):
+        match node:
+            case ast.Call(ast.Name("eval" | "exec"), [_, ast.Name()]):
+                pass  # the code is given other variables
+            case ast.Call(ast.Name("globals" | "locals" | "eval" | "exec")):
+                return True
+    return False

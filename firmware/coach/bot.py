@@ -96,7 +96,7 @@ def _checked_answer(grid: Grid, answer: object) -> int:
 
 def _answer(work: "Work", column: int, positions: int) -> "Phase":
     work.search.nodes = positions
-    work.settle(column, "bot.py", None)
+    work.settle(column, BOT_PATH, None)
     yield None
 
 

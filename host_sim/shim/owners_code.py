@@ -38,7 +38,8 @@ class OwnersCode:
         self._bytes_at_last_check = 0
 
     def built_ins(self) -> dict[str, Any]:
-        return {"compile": _compile, "exec": self._exec, "execfile": self._execfile}
+        loading = {"compile": _compile, "exec": self._exec, "execfile": self._execfile}
+        return loading | {"input": self._input}
 
     def wrap(self, bot_module: Any) -> None:
         """Given the firmware's module that runs the bot."""
@@ -58,6 +59,11 @@ class OwnersCode:
                 tracemalloc.stop()
 
         bot_module.Meanwhile.attend, bot_module.start_move = charged_attend, traced_move
+
+    def _input(self, prompt: object = "") -> None:
+        """It blocks, as on a Pico where nobody types, until the watchdog ends that."""
+        while True:
+            self._clock.spend(_POSITION_US)
 
     def _execfile(self, path: str, names: dict[str, Any]) -> None:
         with self._open(path, "rb") as file:

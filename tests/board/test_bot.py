@@ -48,7 +48,7 @@ def test_the_panel_goes_on_while_an_example_thinks(against, name):
     board = against((ROOT / "examples" / f"{name}.py").read_text("utf-8"))
     began_ms = board.now_ms
     board.play("4")
-    assert "computer: bot, bot.py" in board.log()
+    assert "computer: bot, /bot.py" in board.log()
     times = [ms for ms, _ in board.frames if ms > began_ms + 400]
     assert max(b - a for a, b in pairwise(times)) < 200
 

@@ -16,7 +16,7 @@ from tools.emulator.pico import EmulatorError
 from tools.native.report import Figure, report
 
 _GAP_MS = 200
-_MOVE = r"computer: bot, bot.py, (\d+) nodes, (\d+) ms"
+_MOVE = r"computer: bot, /bot.py, (\d+) nodes, (\d+) ms"
 _SEARCH = paths.ROOT / "examples" / "lookahead.py"
 # Its first move takes all the heap that it can, and its second all the stack.
 _GREEDY = b"""
