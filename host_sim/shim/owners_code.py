@@ -19,7 +19,7 @@ PATH = "/bot.py"
 
 # Fitted to the emulated Pico; `make bench ARGS=bot` shows the two side by side.
 _STEP_US = 40  # a statement, or a turn of a comprehension
-_POSITION_US = 2000
+_POSITION_US = 2500
 _CALL_BYTES = 300
 _STACK_BASE_BYTES = 1100
 _STACK_BYTES = 7936
