@@ -33,10 +33,10 @@ uf2:
 bench:
 	$(RUN) $(call option,PONS,--pons) $(perfbench) $(image) $(rotary) $(ARGS)
 
-stress:
+stress emulate:
 	$(RUN) $(image) $(call option,IMAGE_W,--image-w) $(rotary) $(ARGS)
 
-emulate browsers:
+browsers:
 	$(RUN) $(image) $(rotary) $(ARGS)
 
 check-shim:

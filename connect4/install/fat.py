@@ -70,7 +70,7 @@ def reformatted(kept: Kept, port: str | None) -> Iterator[Remote]:
     print("Now unplug the board, hold BOOTSEL while you plug it in, and drag one of these onto it:")
     print(boards.links())
     try:
-        _ask("Press Enter once the drive has gone: ")
+        _ask("Press Enter once the drive has been gone for five seconds: ")
         with remote.connect(port) as board:
             board.scan()
             if board.unique_id() != kept.board_id:

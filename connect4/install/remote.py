@@ -168,6 +168,18 @@ class Remote:
                 f"{clashes[0]} on the board is in the way: a file where a folder must go, or the "
                 "reverse. Nothing was changed. Rename it and run this again."
             )
+        if self.is_fat:
+            self._refuse_other_spellings({*writes, *new_folders})
+
+    def _refuse_other_spellings(self, paths: set[str]) -> None:
+        """FAT ignores case, so writing /main.py would replace an owner's /Main.py."""
+        wanted = {path.lower(): path for path in paths}
+        for found in sorted({*self.files, *self.folders} - paths):
+            if path := wanted.get(found.lower()):
+                raise InstallError(
+                    f"{found} on the board is in the way: to FAT it is the same as {path}. "
+                    "Nothing was changed. Rename it and run this again."
+                )
 
     def read(self, path: str) -> bytes:
         self.run(f"file = open({path!r}, 'rb')")

@@ -113,3 +113,13 @@ def test_a_backup_that_reads_back_wrong_stops_it(desk, monkeypatch, capsys):
     assert desk.flash("yes", "") == 1
     said = capsys.readouterr()
     assert "does not read back" in said.err and "BOOTSEL" not in said.out
+
+
+def test_a_name_that_differs_only_in_case_is_not_overwritten(pico, desk, capsys):
+    with pico.plugged_in(usb_drive=True) as port, remote.connect(port) as board:
+        board.scan()
+        board.write("/Boot.py", b"theirs")
+    before = pico.contents()
+    assert desk.flash("") == 1
+    assert "/Boot.py on the board is in the way" in capsys.readouterr().err
+    assert pico.contents() == before

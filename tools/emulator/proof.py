@@ -3,13 +3,14 @@
 import argparse
 import random
 import sys
+from pathlib import Path
 
 from connect4.install.errors import exit_code
 from host_sim.board import Board
 from host_sim.parts import Frame
 from host_sim.runtime import load_pure
 from tools.emulator import board as emulated
-from tools.emulator import compare, mishaps, upgrade
+from tools.emulator import compare, mishaps, switches, upgrade
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
@@ -138,11 +139,14 @@ def prove(options: argparse.Namespace) -> None:
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make emulate", description=__doc__)
+    parts = {"game": prove, "fat": switches.from_fat, "pico-w": switches.from_pico_w}
+    parser.add_argument("part", nargs="?", choices=parts, default="game")
     emulated.add_options(parser)
+    parser.add_argument("--image-w", type=Path, help="the Pico W's UF2, for pico-w")
     parser.add_argument("--seed", type=int, default=1, help="for both players' moves")
     parser.add_argument("--level", choices=load_pure("firmware.ai").LEVELS, default="perfect")
     options = parser.parse_args(argv)
-    return exit_code(lambda: prove(options))
+    return exit_code(lambda: parts[options.part](options))
 
 
 if __name__ == "__main__":

@@ -13,10 +13,14 @@ from connect4.install.errors import InstallError
 from tools.emulator.pico import Pico
 
 PORT = "{port}"
+Reply = tuple[str, Callable[[], str]]  # a question, and what gives the line that answers it
 
 
 def run_with_port(
-    pico: Pico, command: Sequence[str], unplug_when: Callable[[], object] = lambda: False
+    pico: Pico,
+    command: Sequence[str],
+    unplug_when: Callable[[], object] = lambda: False,
+    replies: Sequence[Reply] = (),
 ) -> subprocess.CompletedProcess[str]:
     """Run a program, with the port's name for PORT in its arguments, while the board runs.
 
@@ -30,12 +34,23 @@ def run_with_port(
     tty.setraw(far)
     command = [os.ttyname(far) if word == PORT else word for word in command]
     with tempfile.TemporaryFile("w+") as output:
-        program = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT)
+        program = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=output, stderr=subprocess.STDOUT, bufsize=0
+        )
+        assert program.stdin
+        keyboard, waiting = program.stdin, list(replies)
+
+        def is_done() -> object:
+            if waiting and waiting[0][0].encode() in os.pread(output.fileno(), 1 << 16, 0):
+                keyboard.write(waiting.pop(0)[1]().encode() + b"\n")
+            return program.poll() is not None or unplug_when()
+
         try:
-            _relay(pico, near, lambda: program.poll() is not None or unplug_when())
+            _relay(pico, near, is_done)
             if program.poll() is None:
                 pico.cut()
         finally:
+            keyboard.close()
             os.close(near)
             os.close(far)
             with contextlib.suppress(subprocess.TimeoutExpired):

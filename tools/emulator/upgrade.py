@@ -28,7 +28,7 @@ def _run(
         raise EmulatorError(f"{words[0]} ended with status {done.returncode}:\n{done.stdout}")
 
 
-def _restarted(board: EmulatedBoard) -> Owner:
+def restarted(board: EmulatedBoard) -> Owner:
     """Someone who listens from now on, once the menu is back."""
     del board.usb[:]
     owner = Owner(board, board.usb)
@@ -36,7 +36,7 @@ def _restarted(board: EmulatedBoard) -> Owner:
     return owner
 
 
-def _resume(owner: Owner) -> None:
+def resume(owner: Owner) -> None:
     """Play on in the saved game, which takes the kernel, the book and the flash."""
     owner.board.press()
     owner.hear("state: play")
@@ -46,11 +46,11 @@ def _resume(owner: Owner) -> None:
     owner.check_log()
 
 
-def _saved(board: EmulatedBoard) -> dict[str, bytes]:
+def owners_files(board: EmulatedBoard) -> dict[str, bytes]:
     return {p: data for p, data in board.image().files().items() if not manifest.is_program(p)}
 
 
-def _expect_files(board: EmulatedBoard, wanted: dict[str, bytes]) -> None:
+def expect_files(board: EmulatedBoard, wanted: dict[str, bytes]) -> None:
     found = board.image().files()
     if wrong := [path for path in found | wanted if found.get(path) != wanted.get(path)]:
         raise EmulatorError(f"These files are not as they should be: {', '.join(wrong)}")
@@ -73,36 +73,36 @@ def prove(board: EmulatedBoard, rotary: Path | None) -> None:
     owner.drop(3)
     owner.await_reply()
 
-    saved = _saved(board)
+    saved = owners_files(board)
     _run(board, *flash, "--editable")
-    owner = _restarted(board)
+    owner = restarted(board)
     source = program.build(rotary, editable=True)
     if not has_room:
         source = {path: data for path, data in source.items() if not manifest.is_book(path)}
-    _expect_files(board, saved | source)
-    _resume(owner)
+    expect_files(board, saved | source)
+    resume(owner)
     print("flash --editable during a game: the game goes on, from source", flush=True)
 
-    saved, erases = _saved(board), len(board.erases)
+    saved, erases = owners_files(board), len(board.erases)
     _run(board, *flash, unplug_when=lambda: len(board.erases) >= erases + _CUT_AT_ERASE)
     board.wait(1000)
     _run(board, *flash)
-    owner = _restarted(board)
-    _expect_files(board, saved | program.build(rotary))
+    owner = restarted(board)
+    expect_files(board, saved | program.build(rotary))
     print("flash, cut in an erase and run again: the program is whole, the data kept", flush=True)
 
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "backup.zip")
         _run(board, "connect4.install.backup", "save", str(file), "--port", PORT)
-        _restarted(board)
+        restarted(board)
         if archive.read(file) != saved:
             raise EmulatorError("The backup is not what the board holds.")
         board.cut(board.image().with_files(program.build(rotary)))
-        _restarted(board)
+        restarted(board)
         _run(board, "connect4.install.backup", "restore", str(file), "--port", PORT)
-    owner = _restarted(board)
-    _expect_files(board, saved | program.build(rotary))
-    _resume(owner)
+    owner = restarted(board)
+    expect_files(board, saved | program.build(rotary))
+    resume(owner)
     print(f"backup, a fresh UF2, restore: all {len(saved)} files are back, and the game goes on")
 
     _run(board, "connect4.doctor", "--port", PORT)
@@ -114,5 +114,5 @@ def _meet_another_project(board: EmulatedBoard, flash: list[str]) -> None:
     board.cut(board.image().with_files(_OTHER_PROJECT))
     board.wait(500)
     _run(board, *flash)
-    _restarted(board).check_log()
+    restarted(board).check_log()
     print("flash over another project, with a watchdog and a neopixel.py: one run installs")
