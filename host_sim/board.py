@@ -164,7 +164,7 @@ class Board:
         self.wait(ms)
         self.set_button(False)
         self.wait(_LIFT_MS)
-        self._see_the_next_screen()
+        self._see_the_answer()
 
     def hold(self, ms: float = HOLD_MS) -> None:
         self.press(ms)
@@ -256,13 +256,19 @@ class Board:
         ui = None if self.chip.at_repl else getattr(self.chip.app, "ui", None)
         return ui if ui and ui.frames else None
 
-    def _see_the_next_screen(self) -> None:
-        """Loading a screen takes time, for which a person waits."""
+    def _see_the_answer(self) -> None:
+        """Loading a screen or erasing the flash takes time, for which a person waits."""
         end_ms = self.now_ms + _LOADING_MS
-        while self._ui and self._ui._next and self.now_ms < end_ms:
+        while self._is_behind_the_hand() and self.now_ms < end_ms:
             self.wait(5)
-            if not (self._ui and self._ui._next):
-                self.wait(5)  # for its first frame
+            if not self._is_behind_the_hand():
+                self.wait(5)  # for the frame
+
+    def _is_behind_the_hand(self) -> bool:
+        if not (ui := self._ui):
+            return False
+        knob = self.chip.app.parts.knob
+        return bool(ui._next) or knob._told != knob._line or knob._tail != knob._head
 
     def _owes_an_answer(self) -> bool:
         return self.has_unsent_output() or bool(self.chip.app.calls.jobs)

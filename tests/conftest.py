@@ -3,6 +3,8 @@
 import gc
 import os
 import platform
+import signal
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -56,6 +58,9 @@ def pytest_xdist_auto_num_workers():
 
 def pytest_sessionstart(session):
     """Compile the kernel once, before the workers and the commands that they start look for it."""
+    # A run in the background ignores Ctrl-C, and so would the commands that the tests interrupt.
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(session.config, "workerinput"):
         solver.prepare()
 

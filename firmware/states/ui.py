@@ -244,9 +244,10 @@ class Ui:
             self._likely, self._is_loaded = None, False
             with self._scope:
                 module = _import_screen(name)
-                origin = f" (from {self.name}: {reason})" if self.name else ""
-                self._parts.log.info("state: " + name + origin)
-                self.state = module.Screen(self._parts, reason, game)
+            origin = f" (from {self.name}: {reason})" if self.name else ""
+            self._parts.log.info("state: " + name + origin)
+            # Outside the scope: what a screen imports only to begin does not stay with it.
+            self.state = module.Screen(self._parts, reason, game)
         except Exception as error:
             if not isinstance(error, MemoryError):
                 self._next = _TO_THE_MENU

@@ -161,6 +161,8 @@ class Terminal(App[None]):
         self._serial += self._decoder.decode(data)
 
     def _tick(self) -> None:
+        if not self.query("#panel"):  # the app is closing
+            return
         board, now_s = self._board, time.monotonic()
         end_ms = board.now_ms + min((now_s - self._last_s) * 1000, _MAX_TICK_MS)
         self._last_s = now_s
