@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from rich.console import Console
+from rich.markup import escape
 
 from connect4.analysis.position import Position
 
@@ -71,6 +72,19 @@ def draw_review(game: Position, review: Any) -> None:
     if any(review.line(move) for move in order):
         lines += ["", "( ) the move    < > and * the four that was overlooked    ^ a better column"]
     _print(lines)
+
+
+def draw_mistake(player: str, position: Position, mistake: dict[str, Any]) -> None:
+    """One of the `worst` of a player's grade in a match."""
+    played, better = mistake["played"], mistake["better"]
+    where = f"after {position}" if position.moves else "on the empty board"
+    times = f" ({mistake['times']} times)" if mistake["times"] > 1 else ""
+    advice = f"That turned a {mistake['had']} into a {mistake['left']}."
+    if better is not None:
+        distance = f" in {mistake['plies']}" if mistake["plies"] else ""
+        advice += f" Column {better + 1} {_VERBS[mistake['had']]}{distance}."
+    heading = f"[bold]{escape(player)}[/] played column {played + 1} {where}{times}."
+    _print([heading, advice, *_board(position.after(played), 3, (), True, better)])
 
 
 def _title(position: Position) -> str:

@@ -1,11 +1,13 @@
 """The command line of the commands that search."""
 
 import argparse
+import math
 import re
 from decimal import Decimal
 from typing import Any
 
-from connect4.analysis import commands, match_command
+from connect4.analysis import commands
+from connect4.analysis.arena import command as arena
 from connect4.analysis.matches import GAMES
 from connect4.analysis.position import check_size
 from firmware.ai import LEVELS
@@ -41,20 +43,37 @@ def add_commands(parsers: Any) -> None:
             metavar="N",
             help="for each position, such as 20M (default: no limit on 7x6, else 50M)",
         )
-    match = command(match_command.match, "pit a bot or a level against others")
-    match.add_argument("player", metavar="PLAYER", help="a level, FILE.py or FILE.py:FUNCTION")
-    match.add_argument(
-        "opponents", nargs="*", metavar="OPPONENT", help="likewise (default: every level)"
-    )
-    match.add_argument(
-        "--games", type=_count, default=GAMES, metavar="N", help=f"against each (default: {GAMES})"
-    )
+    match = command(arena.match, "pit a bot or a level against others")
+    _add_match_options(match)
     for parser in (think, match):
         parser.add_argument(
             "--seed", type=int, default=argparse.SUPPRESS, metavar="N", help="make it repeatable"
         )
     for parser in (analyse, review, match):
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each")
+
+
+def _add_match_options(match: argparse.ArgumentParser) -> None:
+    add = match.add_argument
+    add("player", metavar="PLAYER", help="a level, FILE.py, FILE.py:FUNCTION or 'A COMMAND'")
+    add("opponents", nargs="*", metavar="OPPONENT", help="likewise (default: the fixed levels)")
+    add("--games", type=_count, default=GAMES, metavar="N", help=f"against each (default: {GAMES})")
+    add("--move-time", type=_seconds, metavar="SECONDS", help="a slower bot loses that game")
+    add("--openings", action="store_true", help="play varied, level openings from both sides")
+    add("--table", action="store_true", help="all play all, and a fault costs only that game")
+    add("--grade", action="store_true", help="judge the moves by the solver, and draw the worst")
+    add("--max-nodes", type=_count, metavar="N", help="for each position that --grade solves")
+    add("--jobs", type=_count, metavar="N", help="games at a time (default: one for each core)")
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text.strip().removesuffix("s"))
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a time in seconds, such as 2 or 0.5")
+    return seconds
 
 
 def _size(text: str) -> tuple[int, int]:

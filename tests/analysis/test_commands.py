@@ -147,7 +147,7 @@ def test_long_work_shows_progress_apart_from_the_answer(run, slow):
 def test_a_terminal_gets_a_bar(run, slow, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
-    _, lines, error = run("match", "beginner", "easy", "--games", 2)
+    _, lines, error = run("match", "beginner", "easy", "--games", 2, "--jobs", 1)
     assert "━" in error and "2 of 2 games against easy" in error
     assert lines[-1].split()[:2] == ["easy", "2"]
 
@@ -159,39 +159,3 @@ def test_json_needs_no_library():
         "assert not {'rich', 'textual', 'fastapi'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=paths.ROOT).returncode == 0
-
-
-@pytest.fixture
-def bot(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "path", sys.path[:])
-
-    def save(source):
-        (tmp_path / "bot.py").write_text(source)
-        return tmp_path / "bot.py"
-
-    return save
-
-
-def test_the_manuals_bot_beats_the_beginner_and_a_seed_repeats_it(run, bot):
-    page = (paths.ROOT / "docs" / "analysis.md").read_text("utf-8")
-    arguments = ("match", bot(re.search(r"```python\n(.*?)```", page, re.S)[1]), "beginner")
-    code, lines, _ = run(*arguments, "--seed", 1, "--json")
-    found = json.loads(lines[0])
-    assert (code, len(found["games"])) == (0, 20) and found["wins"] > 15
-    row = run(*arguments, "--seed", 1)[1][-1].split()
-    assert row[:5] == ["beginner", "20", *(str(found[key]) for key in ("wins", "draws", "losses"))]
-
-
-@pytest.mark.parametrize(
-    ("source", "exit_code", "said"),
-    [
-        ("def play(position): return 7", 2, "play returned 7 for Position('', 7, 6)"),
-        ("def play(position): print('hm')", 2, "returned None"),
-        ("def play(position): return 1 / 0", 1, "play was given Position('', 7, 6)"),
-        ("def other(position): return 0", 2, "has no function play"),
-        ("def play(position) return 0", 1, "SyntaxError"),
-    ],
-)
-def test_a_faulty_bot_is_told_why(run, bot, source, exit_code, said):
-    code, lines, error = run("match", bot(source), "easy")
-    assert (code, lines) == (exit_code, []) and said in error

@@ -18,7 +18,7 @@ def example(name):
     return runpy.run_path(str(EXAMPLES / f"{name}.py"))["play"]
 
 
-@pytest.mark.parametrize(("weaker", "stronger"), zip(RISING, RISING[1:], strict=False))
+@pytest.mark.parametrize(("weaker", "stronger"), [RISING[:2], RISING[1:]])
 def test_each_beats_the_one_before(weaker, stronger):
     random.seed(1)
     found = match(example(stronger), example(weaker), games=10)

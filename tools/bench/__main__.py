@@ -12,6 +12,7 @@ _PARTS = {
     "coach": (),
     "review": ("image",),
     "solver": (),
+    "arena": (),
     "auto": (),
     "puzzles": (),
     "board": ("image", "rotary"),

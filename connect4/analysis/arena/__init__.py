@@ -1,0 +1,1 @@
+"""`connect4 match`: bots in processes of their own, on all cores. See docs/analysis.md."""
