@@ -145,7 +145,7 @@ def _add_the_rest(app: "Base", ui: "Ui") -> None:
     parts, faults = app.parts, app.faults
     table_bytes = loader.buffer_bytes(_MOST_TABLE_BYTES, _LEAST_TABLE_BYTES)
     parts.questions.engine = Engine("/firmware/ai/book.bin", table_bytes)
-    parts.questions.for_bot = ui, parts.panel, parts.knob, parts.buzzer, app.watchdog
+    parts.questions.for_bot = ui, parts, app.ports, app.watchdog
     replies = Replies(parts.games, parts.store, parts.questions, app.log, faults, ui.holds_game)
     app.calls = calls = Calls(parts)
     ui.before_screen, faults.on_shortage = calls.make_way, calls.give_way

@@ -18,24 +18,15 @@ if TYPE_CHECKING:
     from firmware.ai.engine import Engine
     from firmware.ai.phases import Phase, Work
     from firmware.coach.meanwhile import Needs
-    from firmware.hardware.serial import Port
-    from firmware.system.log import Log
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 def start_move(
-    engine: "Engine",
-    moves: bytes,
-    cols: int,
-    rows: int,
-    seed: int,
-    log: "Log",
-    ports: "list[Port]",
-    needs: "Needs",
+    engine: "Engine", moves: bytes, cols: int, rows: int, seed: int, needs: "Needs"
 ) -> None:
     """Set the engine to answer with the bot's move or, if there is none, with `medium`'s."""
-    meanwhile, grid, column, fault = Meanwhile(log, ports, needs), Grid(cols, rows, moves), 0, None
+    meanwhile, grid, column, fault = Meanwhile(needs), Grid(cols, rows, moves), 0, None
     names: dict[str, Any] = {"__name__": "bot", "print": meanwhile.print}
     modules = list(sys.modules)
     with loader.Scope():
@@ -58,7 +49,7 @@ def start_move(
     if fault is None:
         plan = (_answer(engine.work, column, meanwhile.nodes),)
         return engine.start(moves, cols, rows, seed, plan)
-    log.error(f"the bot failed, so medium makes this move\n{_in_words(fault)}")
+    meanwhile.log.error(f"the bot failed, so medium makes this move\n{_in_words(fault)}")
     meanwhile.error()
     engine.start_move(moves, cols, rows, "medium", seed)
 

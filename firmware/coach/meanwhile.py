@@ -33,7 +33,13 @@ if TYPE_CHECKING:
         @property
         def state(self) -> Any: ...
 
-    Needs = tuple[Screens, Panel, Knob, Buzzer, Watchdog]
+    class Parts(Protocol):
+        log: Log
+        panel: Panel
+        knob: Knob
+        buzzer: Buzzer
+
+    Needs = tuple[Screens, Parts, list[Port], Watchdog]
 
 _LIMIT_MS = const(10_000)
 _FRAME_MS = const(40)
@@ -48,11 +54,11 @@ _LONGEST_LINE = const(200)
 
 
 class Meanwhile:
-    def __init__(self, log: "Log", ports: "list[Port]", needs: "Needs") -> None:
-        self.log = log
-        self.ui, self._panel, self.knob, self._buzzer, self.watchdog = needs
+    def __init__(self, needs: "Needs") -> None:
+        self.ui, parts, self._ports, self.watchdog = needs
+        self.log, self.knob = parts.log, parts.knob
+        self._panel, self._buzzer = parts.panel, parts.buzzer
         self.nodes = 0  # the positions that the bot has made
-        self._ports = ports
         self._began_ms = self._frame_ms = ticks_ms()
         self._unprinted = ""  # the start of a line
         # The disc that waits above the board pulses, or on other screens the top right corner.

@@ -88,8 +88,7 @@ class Questions:
             if level == BOT:
                 from firmware.coach import bot
 
-                log, ports = self._log, self._ports
-                return bot.start_move(engine, moves, cols, rows, seed, log, ports, self.for_bot)
+                return bot.start_move(engine, moves, cols, rows, seed, self.for_bot)
             engine.start_move(moves, cols, rows, level, seed)
 
         question = self.ask(owner, priority, moves, start)

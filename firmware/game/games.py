@@ -293,7 +293,7 @@ class Games:
         if level != record.BOT:
             check_choice("level", level, LEVELS)
         elif game.id != KNOB and not self._store.has_bot():  # at the knob, a level stands in
-            raise errors.BadArgument("there is no /bot.py")
+            raise errors.BadArgument("no /bot.py")
         if not game.fits_panel:
             raise errors.BadArgument("the computer plays up to 7 columns by 6 rows")
         name = None if game.id == KNOB else game.names[2 - computer]

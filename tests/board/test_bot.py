@@ -138,7 +138,7 @@ def test_it_is_offered_only_while_the_file_is_there(board):
         return board.setting("level")
 
     assert "there is no /bot.py" in board.ask("set level bot")
-    with pytest.raises(Refused, match="there is no /bot.py"):
+    with pytest.raises(Refused, match="no /bot.py"):
         board.call("start_game", id="g", names=["Ada", "Bot"], level="bot")
     assert last_level_at_the_knob() == "perfect"
     board.path("bot.py").write_text(RIGHTMOST)
