@@ -1,7 +1,7 @@
 """Whether settings that came from outside can be used, and what a typed value means."""
 
 from firmware.game.record import BOT, BOT_PATH
-from firmware.storage import files, options
+from firmware.storage import options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,8 +28,11 @@ def checked(changes: "dict[str, Any]", values: "dict[str, Any]") -> "dict[str, A
             found[key] = parse(key, raw)
         except ValueError as error:
             raise ValueError(f"{key[:40]} {error}")
-    if found.get("level") == BOT != values["level"] and not files.exists(BOT_PATH):
-        raise ValueError("level cannot be bot: there is no /bot.py")
+    if found.get("level") == BOT != values["level"]:
+        from firmware.storage import files  # not above: a desktop checks a wiring with no flash
+
+        if not files.exists(BOT_PATH):
+            raise ValueError("level cannot be bot: there is no /bot.py")
     values = values.copy()
     values.update(found)
     if shared := shared_pin(values):
