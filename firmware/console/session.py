@@ -25,6 +25,7 @@ _QUIET_MS = const(100)
 # Noise need not end its line, and must not take the next command with it.
 _FORGET_MS = const(1000)
 _MAX_COMMAND = const(200)
+_COMMAND_BYTES = const(15_000)  # of free heap, for a command's code and a page of the largest games
 
 _BACKSPACE = const(8)
 _TAB = const(9)
@@ -170,6 +171,8 @@ class Session:
             self._port.post("memory: %d bytes free, %d in use, largest gap %d" % loader.measure())
             return
         self._service.calls.make_way()
+        if loader.is_short_of(_COMMAND_BYTES):  # the screen has it, and comes first
+            return self._port.post("refused: " + NO_ROOM)
         from firmware.console import commands
 
         if not self._noisy or commands.is_known(line.decode()):

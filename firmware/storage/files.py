@@ -20,19 +20,22 @@ _MAX_BYTES = const(2048)
 _ENOENT = const(2)
 
 
-def open_file(path: str, mode: str) -> "Any":
-    """An open file needs the largest gap of anything, so the loader has one in reserve."""
+def with_reserve(call: "Callable[..., Any]", *arguments: object) -> "Any":
+    """Files need the largest gaps of anything, so the loader has one in reserve.
+
+    The call must be safe to repeat.
+    """
     try:
-        return open(path, mode)
+        return call(*arguments)
     except MemoryError:
         from firmware.system import loader
 
         loader.recover()
-        return open(path, mode)
+        return call(*arguments)
 
 
 def start_of(path: str, most: int) -> bytes:
-    with open_file(path, "rb") as file:
+    with open(path, "rb") as file:
         size = min(file.seek(0, 2), most)  # `read` would take a buffer of `most`
         file.seek(0)
         return file.read(size)
@@ -91,7 +94,7 @@ class Files:
     def read(self, path: str, decode: "Callable[[Any], Any]") -> "Any":
         """`decode` of the file's value, or None where there is none that can be used."""
         try:
-            head, _, body = start_of(path, _MAX_BYTES).partition(b"\n")
+            head, _, body = with_reserve(start_of, path, _MAX_BYTES).partition(b"\n")
         except OSError as error:
             if error.errno != _ENOENT:
                 self.leave(path, f"cannot be read ({error})")
@@ -122,15 +125,15 @@ class Files:
     def open_to_change(self, path: str) -> "Any":
         try:
             # Mode "wb" would let a Ctrl-C between open and write commit an empty file.
-            return open_file(path, "r+b")
+            return with_reserve(open, path, "r+b")
         except OSError as error:
             if error.errno != _ENOENT:
                 raise
         try:
-            return open_file(path, "wb")
+            return with_reserve(open, path, "wb")
         except OSError:
             make_folders(path)
-            return open_file(path, "wb")
+            return with_reserve(open, path, "wb")
 
     def remove(self, path: str) -> None:
         if path in self._untouchable:

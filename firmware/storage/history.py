@@ -13,7 +13,7 @@ from micropython import const
 from firmware.game.index import Index, tag_of
 from firmware.game.record import HISTORY_LENGTH, Game, count_result
 from firmware.storage import game_file
-from firmware.storage.files import VERSION, Files, open_file
+from firmware.storage.files import VERSION, Files, with_reserve
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -50,7 +50,7 @@ class History:
             return None
         path = path_of(number // GAMES_A_FILE)
         try:
-            return _read(path, number)
+            return with_reserve(_read, path, number)
         except (OSError, ValueError, TypeError, LookupError) as error:
             why = str(error)
         self.index.remove(number)
@@ -107,7 +107,7 @@ def heads(file: "Any") -> "Iterator[tuple[int, int, int, bytes]]":
 def _read(path: str, number: int) -> Game:
     """Raises OSError, ValueError, TypeError or LookupError if the game is not there whole."""
     why = "it is missing"
-    with open_file(path, "rb") as file:
+    with open(path, "rb") as file:
         for found, _, size, checksum in heads(file):
             if found == number:
                 body, why = file.read(size), "wrong checksum"

@@ -25,7 +25,7 @@ def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]")
         given = _plain_json(files.start_of(path, _MAX_PLAIN_BYTES))
         values.update({key: checks.parse(key, given[key]) for key in given})
     except ValueError:
-        with files.open_file(path, "rb") as file:
+        with _open(path, "rb") as file:
             from firmware.storage import settings_text
 
             values.update(settings_text.read(file, complain))
@@ -52,7 +52,7 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
         plain = None
     kept = None
     if plain:
-        with files.open_file(draft, "wb") as out:
+        with _open(draft, "wb") as out:
             out.write(plain)
     else:
         kept = _draft_as_typed(path, draft, changes)
@@ -63,22 +63,26 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
 def _draft_as_typed(path: str, draft: str, changes: "dict[str, Any]") -> str | None:
     """If that would not read as it should, the draft is plain: returns where `path` is kept."""
     # Each file's buffer needs a large gap, so they are opened before more code comes in.
-    with files.open_file(draft, "wb") as out, files.open_file(path, "rb") as file:
+    with _open(draft, "wb") as out, _open(path, "rb") as file:
         from firmware.storage import settings_text
 
         if settings_text.write(file, out, changes):
             return None
-    with files.open_file(path, "rb") as file, files.open_file(draft, "rb") as out:
+    with _open(path, "rb") as file, _open(draft, "rb") as out:
         values = settings_text.rescue(file, out, changes)
     if values is None:
         return None
-    with files.open_file(path, "rb") as file, files.open_file(draft, "wb") as out:
+    with _open(path, "rb") as file, _open(draft, "wb") as out:
         settings_text.copy(file, out, 0, file.seek(0, 2))
     kept = files.free_name("/settings.broken-", ".json")
     os.rename(draft, kept)
-    with files.open_file(draft, "wb") as out:
+    with _open(draft, "wb") as out:
         out.write(_changed(_EMPTY, values))
     return kept
+
+
+def _open(path: str, mode: str) -> "Any":
+    return files.with_reserve(open, path, mode)
 
 
 def _plain_json(data: bytes) -> "dict[str, Any]":

@@ -174,3 +174,20 @@ def test_a_state_that_fits_no_gap_goes_out_in_pieces(board):
     board.call("drop_token", "big", 1, 3)
     told = [json.loads(line) for line in board.log().splitlines() if '"method":"game"' in line]
     assert told[-1]["params"]["state"]["moves"] == [3]
+
+
+def test_a_command_is_refused_while_the_screen_needs_the_heap(board):
+    leave_free(board, 14_000)
+    assert "refused: the board has no memory" in board.ask("history")
+    leave_free(board, 16_000)
+    assert "0 past games" in board.ask("history")
+
+
+def test_a_file_that_finds_no_gap_gets_the_reserve(board):
+    board.call("start_game", "g", ["Ada", "Bo"])
+    loader, builtins = module(board, "system.loader"), board.chip._runtime._builtins
+    real_open = builtins["open"]
+    builtins["open"] = lambda *given: out_of_heap() if loader._reserve else real_open(*given)
+    assert loader._reserve and board.call("drop_token", "g", 1, 3) == "playing"
+    board.cut()
+    assert board.moves("g") == "4"

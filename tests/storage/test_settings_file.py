@@ -102,7 +102,7 @@ class Disk:
         runtime = Runtime({"json": json, "os": os}, {"open": self._open})
         runtime.modules["firmware.storage.files"] = runtime.load("firmware.storage").files = (
             SimpleNamespace(
-                open_file=self._open,
+                with_reserve=lambda call, *arguments: call(*arguments),
                 exists=self.files.__contains__,
                 free_name=lambda *_: "/kept",
                 start_of=lambda path, most: self._open(path, "rb").read(most),

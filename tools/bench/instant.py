@@ -98,7 +98,7 @@ def settings(host: Host) -> Iterator[Figure]:
 
 
 def game(host: Host) -> Iterator[Figure]:
-    board, times = host.pico, []
+    board, times, released_ms = host.pico, [], 0.0
     host.turn_to("menu: two players")
     yield _figure("starting a game", [_press(host)], 100)
     host.await_turn()
