@@ -1,4 +1,4 @@
-"""Drops rare code again, and looks after the heap. Only the top of each task calls on this.
+"""Drops rare code again, and looks after the heap, for the tops of the tasks and for the files.
 
 MicroPython keeps code in the heap, and never moves an object. So what lives long must be made at
 the start or among little garbage, or it is strewn about until no large gap is left.
