@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from firmware.game import errors
+from connect4 import cli
+from firmware.game import Games, errors
 from firmware.storage.options import OPTIONS
 from host_sim.paths import ROOT
 
@@ -31,6 +32,40 @@ def test_every_command_is_listed(board):
 def test_every_error_is_listed_with_its_code():
     listed = {name: int(code) for code, name in re.findall(r"(\d+) \| `(\w+)`", page("api.md"))}
     assert listed == {kind.__name__: kind.code for kind in errors.GameError.__subclasses__()}
+
+
+def test_every_field_of_a_state_is_listed():
+    table = page("api.md").split("## The state")[1].split("## ")[0]
+    first_cells = " ".join(re.findall(r"^\| (.*?) \|", table, re.M))
+    assert set(re.findall(r"`(\w+)`", first_cells)) == set(Games().create_game("a", "Ada", "red"))
+
+
+def test_every_json_rpc_method_is_in_the_public_surface():
+    source = (ROOT / "firmware/console/rpc.py").read_text("utf-8")
+    methods = {
+        line.split()[0]
+        for line in source.split('_METHODS = """\n')[1].split('\n"""')[0].split("\n")
+    }
+    calls = re.findall(r"`(\w+)\(", page("api.md"))
+    rows = " ".join(re.findall(r"^\| \[(?:the coach|a host)\].*", page("api.md"), re.M))
+    assert methods - {*calls, *re.findall(r"`(\w+)`", rows)} == set()
+
+
+def test_every_command_and_option_is_in_the_public_surface(capsys):
+    def help_of(*command):
+        with pytest.raises(SystemExit):
+            cli.main([*command, "--help"])
+        return capsys.readouterr().out
+
+    def options(text):
+        return set(re.findall(r"--[a-z-]+", text))
+
+    commands = ["", *re.findall(r"^    (\w+)  ", help_of(), re.M)]
+    usages = {name: help_of(*name.split()).split("\n\n")[0] for name in commands}
+    listed = re.findall(r"^\| `connect4 ?(\w*)` \|(.*?)\|", page("api.md"), re.M)
+    assert {name: options(cell) for name, cell in listed} == {
+        name: options(usage) for name, usage in usages.items()
+    }
 
 
 def test_the_api_example_runs():
