@@ -1,0 +1,16 @@
+"""The manual lists the routes that the server has."""
+
+import re
+
+from host_sim.paths import ROOT
+
+
+def test_every_route_is_described_and_in_the_public_surface(api):
+    paths = {
+        path.replace("{id}", "ID").replace("{number}", "NUMBER"): methods
+        for path, methods in api.get("/openapi.json").json()["paths"].items()
+    }
+    routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
+    web, surface = ((ROOT / "docs" / name).read_text("utf-8") for name in ("web.md", "api.md"))
+    assert set(re.findall(r"^\| `([A-Z]+ /[\w/]+)[`?]", web, re.M)) == routes
+    assert set(paths) - set(re.findall(r"`(/[\w/]+)`", surface)) == set()
