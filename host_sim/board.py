@@ -23,6 +23,7 @@ _LET_GO_MS = 50
 _LIFT_MS = 20  # a release is over when the contact has stopped bouncing
 _LOADING_MS = 300
 _PATIENCE_MS = 120_000
+_LOOK_MS = 5
 _KEPT = 10_000  # frames and tones
 
 
@@ -116,15 +117,22 @@ class Board:
         self.chip.run_for(round(ms * 1000))
 
     def wait_until(self, condition: Callable[[], Any], within_ms: float = _PATIENCE_MS) -> None:
+        self._wait_until(condition, within_ms, only_looks=False)
+
+    def _wait_until(self, condition: Callable[[], Any], within_ms: float, only_looks: bool) -> None:
         end = self.now_ms + within_ms
+
+        def is_pending() -> bool:
+            return self.now_ms < end and not condition()
+
         while not condition():
             if self.now_ms >= end:
                 raise TimeoutError(f"still waiting after {within_ms} ms")
-            self.wait(5)
+            self.chip.run_for(_LOOK_MS * 1000, is_pending if only_looks else None)
 
     def wait_until_ready(self) -> None:
         """Until the board takes input and shows it, or has stopped at the REPL."""
-        self.wait_until(lambda: self.chip.at_repl or (self._ui and self._ui.state.ready()))
+        self._wait_until(self._is_ready, _PATIENCE_MS, only_looks=True)
         self.wait(25)
 
     # The knob.
@@ -197,7 +205,7 @@ class Board:
             (line.encode(errors="surrogateescape") if isinstance(line, str) else line) + b"\r"
         )
         try:
-            self.wait_until(self._has_answered, 20_000)
+            self._wait_until(self._has_answered, 20_000, only_looks=True)
             self.wait(120)
         except TimeoutError:
             pass  # it is hung, which its silence shows
@@ -255,6 +263,9 @@ class Board:
         # A person sees whether the board is ready, and where the disc is. A script has to ask.
         ui = None if self.chip.at_repl else getattr(self.chip.app, "ui", None)
         return ui if ui and ui.frames else None
+
+    def _is_ready(self) -> bool:
+        return bool(self.chip.at_repl or (self._ui and self._ui.state.ready()))
 
     def _see_the_answer(self) -> None:
         """Loading a screen or erasing the flash takes time, for which a person waits."""

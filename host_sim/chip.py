@@ -67,8 +67,8 @@ class Chip:
         main = self._runtime.modules.get("main")
         return getattr(main, "app", None) or self._namespace.get("app")
 
-    def run_for(self, us: int) -> None:
-        self.clock.run_for(us)
+    def run_for(self, us: int, again_while: Callable[[], bool] | None = None) -> None:
+        self.clock.run_for(us, again_while)
         if self._failure:
             raise RuntimeError("the simulator failed") from self._failure
 

@@ -99,7 +99,7 @@ def _plain(text: str) -> str:
 
 
 def _read(line: str, notations: Iterable[_Notation], board: _Board) -> bytes:
-    if line.isdecimal():  # the usual line, which spares a command 60 ms of compiling patterns
+    if not line or line.isdecimal():  # the usual lines, which spares compiling the patterns
         return _digits(line, board)
     readings: dict[bytes, str] = {}
     faults: list[ValueError] = []

@@ -1,9 +1,12 @@
 """Fixtures for every test, how they are run, and the rule that in CI nothing may skip."""
 
 import gc
+import hashlib
 import os
+import pickle
 import platform
 import signal
+import sys
 import threading
 from contextlib import ExitStack
 
@@ -12,12 +15,17 @@ from filelock import FileLock
 from hypothesis import settings
 
 from connect4.analysis import solver
+from connect4.install import program as installer
 from tests.player import Player
 from tools.check import find_micropython
 from tools.unix import launch
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Containers often turn bytecode off. Every worker and every command would compile the source anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 @pytest.fixture(scope="session")
@@ -26,12 +34,52 @@ def micropython():
 
 
 @pytest.fixture(scope="session")
-def program(tmp_path_factory, worker_id):
+def shared_folder(tmp_path_factory, worker_id):
+    """The same for all workers of this run."""
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
+
+
+@pytest.fixture(scope="session")
+def once(shared_folder):
+    """Wraps a pure function, so that one worker makes each result and the others read it."""
+
+    def wrap(function):
+        def remembered(*arguments):
+            key = hashlib.sha256(repr(arguments).encode()).hexdigest()[:32]
+            kept = shared_folder / f"{function.__name__}-{key}"
+            with FileLock(kept.with_suffix(".lock")):
+                if not kept.exists():
+                    kept.write_bytes(pickle.dumps(function(*arguments)))
+                return pickle.loads(kept.read_bytes())
+
+        return remembered
+
+    return wrap
+
+
+@pytest.fixture
+def quick_builds(once, monkeypatch):
+    """The installer shrinks and compiles the same source only once in a run."""
+    for name in ("shrunk", "compile_module"):
+        monkeypatch.setattr(installer, name, once(getattr(installer, name)))
+
+
+@pytest.fixture
+def rotary_folder(tmp_path):
+    folder = tmp_path / "rotary"
+    folder.mkdir()
+    for name in ("rotary.py", "rotary_irq_rp2.py"):
+        (folder / name).write_text(f"NAME = {name!r}\n")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory, shared_folder):
     """The firmware, compiled for the unix port by the first worker that needs it."""
     if platform.machine().lower() not in ("x86_64", "amd64"):
         pytest.skip("the unix port has viper only on x86-64")
-    own = tmp_path_factory.getbasetemp()
-    shared = (own if worker_id == "master" else own.parent) / "program"
+    shared = shared_folder / "program"
     with FileLock(shared.with_suffix(".lock")):
         if not shared.exists():
             launch.build(tmp_path_factory.mktemp("program")).rename(shared)

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import get_args
 
 from connect4.install.errors import InstallError
@@ -27,12 +28,23 @@ def walk(tree: ast.AST) -> list[ast.AST]:
     """As `ast.walk`, which would take most of an install's time, but without `Load` and `Store`."""
     nodes = [tree]
     for node in nodes:
-        for field, value in vars(node).items():
+        for field in _branches(type(node)):
+            value = getattr(node, field, None)
             if type(value) is list:
-                nodes += [item for item in value if isinstance(item, ast.AST)]
-            elif field != "ctx" and isinstance(value, ast.AST):
+                for item in value:
+                    if isinstance(item, ast.AST):
+                        nodes.append(item)
+            elif isinstance(value, ast.AST):
                 nodes.append(value)
     return nodes
+
+
+@cache
+def _branches(kind: type[ast.AST]) -> tuple[str, ...]:
+    """The fields that may hold nodes."""
+    if kind is ast.Constant:
+        return ()
+    return tuple(field for field in kind._fields if field not in ("ctx", "id", "attr"))
 
 
 def name_field(node: ast.AST) -> str:
@@ -83,6 +95,8 @@ def words(tree: ast.AST) -> set[str]:
 
 def looks_at_its_variables(tree: ast.AST) -> bool:
     for node in walk(tree):
+        if type(node) is not ast.Call:
+            continue
         match node:
             case ast.Call(ast.Name("eval" | "exec"), [_, ast.Name()]):
                 pass  # the code is given other variables

@@ -31,11 +31,15 @@ class Clock:
         self._driver_turn: SimpleQueue[None] = SimpleQueue()
         self._finished = False
         self._is_drivers_turn = True
+        self._again_while: Callable[[], bool] | None = None
+        self._step_us = 0
 
     # The driver's side.
 
-    def run_for(self, us: int) -> None:
+    def run_for(self, us: int, again_while: Callable[[], bool] | None = None) -> None:
+        """The firmware's thread asks `again_while`, which saves hand-overs. So it may only look."""
         self._limit_us = self.us + us
+        self._step_us, self._again_while = us, again_while
         if self._finished:
             self.us = self._limit_us
             return
@@ -102,9 +106,21 @@ class Clock:
     def _park(self) -> None:
         self.check_power()
         self.us = max(self.us, self._limit_us)
+        if self._driver_would_run_again():
+            self._limit_us = self.us + self._step_us
+            return
         self._driver_turn.put(None)
         self._firmware_turn.get()
         self.check_power()
+
+    def _driver_would_run_again(self) -> bool:
+        self._is_drivers_turn = True
+        try:
+            return self._again_while is not None and self._again_while()
+        except Exception:  # not the firmware's to handle: the driver meets it when it looks
+            return False
+        finally:
+            self._is_drivers_turn = False
 
 
 def _ticks_diff(later: int, earlier: int) -> int:

@@ -1,5 +1,4 @@
 import contextlib
-import functools
 import http.server
 import json
 import os
@@ -9,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from connect4.install import downloads, filesystem, program
-from connect4.install.shrink import shrunk
+from connect4.install import downloads, filesystem
 
 PICO = {"name": "micropython", "version": [1, 25, 0], "_mpy": 4870, "platform": "rp2"}
 PICO |= {"_machine": "Raspberry Pi Pico with RP2040", "says": '{"id": "doctor", "result": 1}'}
@@ -73,24 +71,9 @@ def pico(micropython, tmp_path):
     return SerialPico(micropython, tmp_path)
 
 
-@pytest.fixture
-def rotary_folder(tmp_path):
-    folder = tmp_path / "rotary"
-    folder.mkdir()
-    for name in ("rotary.py", "rotary_irq_rp2.py"):
-        (folder / name).write_text(f"NAME = {name!r}\n")
-    return folder
-
-
-_compile_once = functools.cache(program.compile_module)
-_shrink_once = functools.cache(lambda items: shrunk(dict(items)))
-
-
 @pytest.fixture(autouse=True)
-def _offline_and_quick(monkeypatch, tmp_path):
+def _offline_and_quick(monkeypatch, tmp_path, quick_builds):
     monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr(program, "compile_module", _compile_once)
-    monkeypatch.setattr(program, "shrunk", lambda files: _shrink_once(tuple(files.items())))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)
 
