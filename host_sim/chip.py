@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 from host_sim import kernels, paths
 from host_sim.runtime import JSON, Runtime
-from host_sim.shim import library, machine, owners_code, rp2
+from host_sim.shim import library, machine, owners_code, rp2, viper
 from host_sim.shim.clock import Clock, PowerCut
 from host_sim.shim.flash import Flash, Mount
 from host_sim.shim.loop import Loop
@@ -209,6 +209,8 @@ class Chip:
         self.clock.spend(_IMPORT_US)
         if name == kernels.KERNEL:
             kernels.speed_up(module)
+        if name == "firmware.display.canvas":  # most frames fill what the one before did
+            module._fill = viper.remembering(module._fill)
         if name == "firmware.coach.bot":
             owners.wrap(module)
         if name != "firmware.ai.engine":

@@ -1,5 +1,7 @@
 """What is wired to the Pico: the LED panel, and the encoder or the buttons."""
 
+from operator import itemgetter
+
 from host_sim.runtime import load_pure
 from host_sim.wiring import Wiring
 
@@ -17,12 +19,16 @@ class LedPanel:
         self._wiring = wiring
         times = _TIMINGS_NS.get(wiring.led_timing, wiring.led_timing)
         self._timing = tuple(map(int, times.split(",")))
-        self._path = _path(wiring)
+        path = _path(wiring)
         self.dark: Frame = DARK[:1] * (wiring.panel_width * wiring.panel_height)
-        self._lit = list(self.dark)
+        self._length = len(path)
+        # After the chain comes one that stays dark, for the spots that have no LED.
+        leds = {spot: led for led, spot in enumerate(path)}
+        self._by_spot = itemgetter(*(leds.get(spot, len(path)) for spot in range(len(self.dark))))
+        self.switch_off()
 
     def switch_off(self) -> None:
-        self._lit = list(self.dark)
+        self._lit = [DARK[0]] * (self._length + 1)
 
     def decode(self, pin: int, timing: tuple[int, ...], data: bytes) -> Frame | None:
         """What these bytes light, or None if they miss the panel or are no signal to it."""
@@ -38,10 +44,9 @@ class LedPanel:
             white = whole[order.index("w") :: len(order)]
             red, green, blue = (_mixed(channel, white) for channel in (red, green, blue))
         # An LED that the bytes do not reach keeps its colour.
-        for spot, colour in zip(self._path, zip(red, green, blue, strict=True), strict=False):
-            if spot is not None:
-                self._lit[spot] = colour
-        return tuple(self._lit)
+        reached = min(len(red), self._length)
+        self._lit[:reached] = zip(red[:reached], green, blue, strict=False)
+        return self._by_spot(self._lit)
 
 
 def _mixed(channel: bytes, white: bytes) -> bytes:

@@ -40,29 +40,20 @@ def shared_folder(tmp_path_factory, worker_id):
     return own if worker_id == "master" else own.parent
 
 
-@pytest.fixture(scope="session")
-def once(shared_folder):
-    """Wraps a pure function, so that one worker makes each result and the others read it."""
-
-    def wrap(function):
-        def remembered(*arguments):
-            key = hashlib.sha256(repr(arguments).encode()).hexdigest()[:32]
-            kept = shared_folder / f"{function.__name__}-{key}"
-            with FileLock(kept.with_suffix(".lock")):
-                if not kept.exists():
-                    kept.write_bytes(pickle.dumps(function(*arguments)))
-                return pickle.loads(kept.read_bytes())
-
-        return remembered
-
-    return wrap
-
-
 @pytest.fixture
-def quick_builds(once, monkeypatch):
-    """The installer shrinks and compiles the same source only once in a run."""
-    for name in ("shrunk", "compile_module"):
-        monkeypatch.setattr(installer, name, once(getattr(installer, name)))
+def quick_builds(shared_folder, monkeypatch):
+    """The installer compiles the same source only once in a run, whichever worker asks."""
+    compiled = installer.compiled
+
+    def compiled_once(given):
+        key = repr((given, installer.has_compiler())).encode()
+        kept = shared_folder / f"compiled-{hashlib.sha256(key).hexdigest()}"
+        with FileLock(kept.with_suffix(".lock")):
+            if not kept.exists():
+                kept.write_bytes(pickle.dumps(compiled(given)))
+            return pickle.loads(kept.read_bytes())
+
+    monkeypatch.setattr(installer, "compiled", compiled_once)
 
 
 @pytest.fixture
@@ -104,11 +95,13 @@ def pytest_xdist_auto_num_workers():
     return (yield) + 1
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_sessionstart(session):
-    """Compile the kernel once, before the workers and the commands that they start look for it."""
+    """Compile the kernel once, while the workers collect. They get no test until that is done."""
     # A run in the background ignores Ctrl-C, and so would the commands that the tests interrupt.
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
     if not hasattr(session.config, "workerinput"):
         solver.prepare()
 

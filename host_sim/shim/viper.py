@@ -7,11 +7,28 @@ unseen: the run as ARM code covers those.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 
 def viper(function: Callable[..., Any]) -> Callable[..., Any]:
     return function
+
+
+def remembering(change: Callable[..., None]) -> Callable[..., None]:
+    """For a function that changes one small buffer, by that and its numbers alone."""
+
+    @lru_cache(256, typed=True)
+    def after(before: bytes, *numbers: int) -> bytearray:
+        buffer = bytearray(before)
+        change(buffer, *numbers)
+        return buffer
+
+    def quick(buffer: Any, *numbers: int) -> None:
+        view = memoryview(buffer).cast("B")
+        view[:] = after(bytes(view), *numbers)
+
+    return quick
 
 
 class Address:

@@ -8,13 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from host_sim.runtime import Runtime
+from tests.strategies import CHARACTERS
 from tools.unix import launch
 
 runtime = Runtime({"json": json, "gc": None})
 runtime.modules["sys"].modules = runtime.modules
 json_in, json_out = (runtime.load("firmware.system.json_" + way) for way in ("in", "out"))
-SCALARS = st.none() | st.booleans() | st.integers() | st.text(st.characters(codec="utf-8"))
-VALUES = st.recursive(SCALARS, lambda v: st.lists(v) | st.dictionaries(st.text(), v), max_leaves=6)
+SCALARS = st.none() | st.booleans() | st.integers() | st.text(CHARACTERS)
+VALUES = st.recursive(
+    SCALARS, lambda v: st.lists(v) | st.dictionaries(st.text(CHARACTERS), v), max_leaves=6
+)
 BAD = r"""{"a" 1}|{"a":1,}|[1 2]|[1,,2]|{"a":1]|{1:2}|{"a"}|["a":1]|[01]|[1.]|[+1]|[tru]|{}x|{}{}|
 ["a|["\x"]|["\u12"]|["\u12g4"]|["\ud83d"]|["\ude00\ud83d"]|{,}|[|{"a":}""".replace("\n", "").split(
     "|"

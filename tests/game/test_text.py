@@ -1,10 +1,10 @@
 from hypothesis import example, given
-from hypothesis import strategies as st
 
 from firmware.game.errors import is_text
+from tests.strategies import CHARACTERS
 
 
-@given(st.characters(codec="utf-8"))
+@given(CHARACTERS)
 @example("\u0800")
 @example("\U00010000")
 @example("\U0010ffff")

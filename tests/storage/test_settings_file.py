@@ -11,6 +11,7 @@ from firmware.storage.checks import parse
 from firmware.storage.options import OPTIONS
 from host_sim.paths import ROOT
 from host_sim.runtime import Runtime
+from tests.strategies import CHARACTERS
 
 CLEAN = '{\n  "level": "hard",\n  "brightness": 10,\n  "snake": false\n}\n'
 
@@ -275,8 +276,10 @@ def test_a_memory_error_at_any_step_of_a_change_loses_nothing(text):
 
 
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text() | st.floats(-1e30, 1e30),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    st.none() | st.booleans() | st.integers() | st.text(CHARACTERS) | st.floats(-1e30, 1e30),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(CHARACTERS), inner, max_size=3)
+    ),
     max_leaves=5,
 )
 

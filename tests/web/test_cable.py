@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from connect4.web import link
 from connect4.web.wire import request_line
+from tests.strategies import CHARACTERS
 from tests.web.rig import eventually
 
 CODE = "\r\x03\x04print(6*7)#"
@@ -123,7 +124,7 @@ def test_spectators_add_no_call(pico, cabled):
     assert pico.methods() == before + ["drop_token"] * 2
 
 
-@given(st.text(max_size=20))
+@given(st.text(CHARACTERS, max_size=20))
 @example(CODE)
 @example("\"\"\"'''\\")
 def test_a_request_is_a_literal_and_no_tail_of_it_is_python(text):
