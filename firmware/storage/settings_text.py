@@ -5,7 +5,7 @@ import json
 
 from micropython import const
 
-from firmware.storage import checks, options
+from firmware.storage import options
 from firmware.storage.settings_tokens import KEY, MAX_LENGTH, MAX_TOKENS, QUOTED, WORD, Tokens
 
 TYPE_CHECKING = False
@@ -73,9 +73,11 @@ class _Document:
 
     def settings(self, complain: "Callable[[str], None]") -> "dict[str, Any]":
         """Those that can be used."""
+        from firmware.storage import checks
+
         found = {}
         named = 0  # the last line with a stray word
-        for key, value, line, _, _ in self._members():
+        for key, value, line, _, _ in self._members(_MAX_MAP_BYTES):
             if key is None:
                 if line != named:
                     complain(f"line {line}: expected a setting and its value; ignored")
@@ -117,7 +119,7 @@ class _Document:
     def _edits(self, file: "Any", changes: "dict[str, Any]") -> list[tuple[int, int, str, bool]]:
         """In the file's order: start, end, the new text, and whether the old is in brackets."""
         spans = {}
-        for key, value, _, start, end in self._members():
+        for key, value, _, start, end in self._members(_MAX_VALUE_BYTES):
             if key and (key := options.plain(key)) in changes:
                 spans[key] = start, end, json.dumps(changes[key]), value[:1] in (b"[", b"(", b"{")
         edits = sorted(spans.values())
@@ -133,8 +135,11 @@ class _Document:
             edits.append((at, at, lines.replace("\n", newline), False))
         return edits
 
-    def _members(self) -> "Iterator[tuple[str | None, bytes, int, int, int]]":
-        """Each key, its value, its line, and the value's start and end. No key: a stray word."""
+    def _members(self, map_bytes: int) -> "Iterator[tuple[str | None, bytes, int, int, int]]":
+        """Each key, its value, its line, and the value's start and end. No key: a stray word.
+
+        Of a `led_map`, only so many bytes are read.
+        """
         self._next()
         while self._token:
             kind, text, line, _, end, before = self._next()
@@ -156,7 +161,7 @@ class _Document:
                     if not (has_value and options.plain(key) in options.OPTIONS):
                         yield None, b"", line, 0, 0
                         continue
-                most = _MAX_MAP_BYTES if options.plain(key) == "led_map" else _MAX_VALUE_BYTES
+                most = map_bytes if options.plain(key) == "led_map" else _MAX_VALUE_BYTES
                 value, start, end, has_comma = self._value(end, most)
                 self._comma_at = 0 if has_comma else end
                 self._close_at = 0

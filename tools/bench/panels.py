@@ -85,11 +85,12 @@ def long_map(options: argparse.Namespace) -> Figure:
     with EmulatedBoard(emulated.game_image(options, files), wiring) as board:
         host = _DoubledHost(board)
         host.await_menu()
-        host.ask("set sound off")
+        is_put_off = "not saved yet" in host.ask("set sound off", r"(ok: .*)\n")[0]
+        board.wait(6000 if is_put_off else 0)
         host.check_log()
         saved = json.loads(board.image().files()["/settings.json"])
-    is_kept = (saved["led_map"], saved["sound"]) == (wiring.led_map, False)
-    value = f"{len(saved['led_map'])} characters"
+    is_kept = (saved["led_map"], saved.get("sound")) == (wiring.led_map, False)
+    value = f"{len(saved['led_map'])} characters, saved {'in 6 s' if is_put_off else 'at once'}"
     return Figure("smallest heap: a led_map of 256, then `set`", value, "kept", is_kept)
 
 
