@@ -66,6 +66,7 @@ def test_only_the_top_of_a_task_calls_the_loader():
         "coach/bot.py",
         "console/session.py",
         "service/calls.py",
+        "service/host.py",
         "service/service.py",
         "start.py",
         "states/ui.py",

@@ -90,8 +90,10 @@ class Rpc:
     def _read(self, line: bytes) -> dict | None:
         """The request, or None if the line has had its answer or needs none."""
         try:
+            if len(line) > _LONG_BYTES:
+                self._service.calls.claim()
             request = json_in.parse(line)
-        except MemoryError:
+        except (MemoryError, Busy):
             return self.put_off(line)
         except json_in.TooLarge as error:
             return self.refuse(line, _INVALID_REQUEST, str(error))

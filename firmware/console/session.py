@@ -25,7 +25,9 @@ _QUIET_MS = const(100)
 # Noise need not end its line, and must not take the next command with it.
 _FORGET_MS = const(1000)
 _MAX_COMMAND = const(200)
-_COMMAND_BYTES = const(15_000)  # of free heap, for a command's code and a page of the largest games
+_CALLS_GARBAGE_BYTES = const(5000)
+_LARGE_COMMANDS = b"set games history"  # which need this much more heap than other calls
+_LARGE_COMMAND_BYTES = const(2500)
 
 _BACKSPACE = const(8)
 _TAB = const(9)
@@ -154,6 +156,8 @@ class Session:
         line = lines.take()
         if _is_own(line):
             self._noisy = True  # so is what comes with it
+        elif lines.fault is NO_ROOM:  # no sign of noise, so the next line too gets its answer
+            self._rpc.put_off(lines.typed())
         elif lines.fault or not is_text(line):
             if not self._noisy:
                 self._refuse(lines.fault or "that is not UTF-8", PARSE_ERROR)
@@ -170,9 +174,11 @@ class Session:
             self._echo_whole(line)
             self._port.post("memory: %d bytes free, %d in use, largest gap %d" % loader.measure())
             return
-        self._service.calls.make_way()
-        if loader.is_short_of(_COMMAND_BYTES):  # the screen has it, and comes first
-            return self._port.post("refused: " + NO_ROOM)
+        is_large = line.partition(b" ")[0].lower() in _LARGE_COMMANDS.split()
+        try:
+            self._service.calls.claim(_LARGE_COMMAND_BYTES if is_large else 0)
+        except GameError as error:
+            return self._tell(error)
         from firmware.console import commands
 
         if not self._noisy or commands.is_known(line.decode()):
@@ -212,9 +218,7 @@ class Session:
         self._port.post("refused: an internal error; the log has the traceback")
 
     def _refuse(self, why: str, code: int) -> None:
-        if why is NO_ROOM:
-            self._rpc.put_off(self._lines.typed())
-        elif self._lines.is_request:
+        if self._lines.is_request:
             self._rpc.refuse(self._lines.typed(), code, why)
         else:
             self._port.post("refused: " + why)
@@ -226,6 +230,7 @@ class Session:
     async def _rest(self) -> None:
         """The answer goes out first. Then comes the work that it did not have to wait for."""
         await self._port.room(0)
+        loader.tidy(_CALLS_GARBAGE_BYTES)
         await self._service.settle()
 
     def _echo_whole(self, line: bytes) -> None:

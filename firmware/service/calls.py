@@ -24,7 +24,7 @@ _MAX_JOBS = const(4)
 # The free heap that is needed: for a job to start, for the data of any call, and for the largest
 # screen or call with its code.
 _JOB_BYTES = const(17_000)
-_CALL_BYTES = const(14_000)
+_CALL_BYTES = const(13_000)
 _OTHERS_BYTES = const(21_000)
 _RETRY_MS = const(500)
 _MAX_TRIES = const(8)
@@ -54,7 +54,7 @@ class Calls:
         self.jobs: list[_Job] = []
         self._parts = parts
         self._scope = loader.Scope(True)
-        self._is_busy = False
+        self._is_busy = self._has_claimed = False
         self._wake = asyncio.Event()
 
     def resume(self) -> None:
@@ -65,7 +65,7 @@ class Calls:
         """Run a short call when no other is running, and drop the code that it imports."""
         while self._is_busy:
             await asyncio.sleep_ms(POLL_MS)
-        self._is_busy = True
+        self._is_busy, self._has_claimed = True, False
         try:
             if any(job.work for job in self.jobs):
                 self.make_way(_CALL_BYTES)
@@ -73,6 +73,15 @@ class Calls:
                 await call(argument)
         finally:
             self._is_busy = False
+            loader.tidy_by_itself(bool(self.jobs))
+
+    def claim(self, more_bytes: int = 0) -> None:
+        """Call this before a short call loads code or handles much data. Raises Busy."""
+        self.make_way()
+        if not self._has_claimed and loader.is_short_of(_CALL_BYTES + more_bytes):
+            raise errors.Busy(errors.NO_ROOM)  # the screen has the heap, and comes first
+        self._has_claimed = True
+        loader.tidy_by_itself(True)
 
     def start(
         self, key: object, name: str, params: dict, answer: "Callable[[Any], Awaitable[None]]"
@@ -111,6 +120,7 @@ class Calls:
                 await self._serve()
             else:
                 self._scope.close()
+                loader.tidy_by_itself(self._is_busy)
                 self._wake.clear()
                 await self._wake.wait()
 

@@ -14,6 +14,7 @@ from firmware.game import errors
 from firmware.game.record import KNOB
 from firmware.hardware.knob import DOWN, LEFT, RIGHT, UP
 from firmware.storage import game_file
+from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 _WATCH_MS = const(10_000)
 _BUTTON_MS = const(1500)  # less than a long press
 _FRAME_MS = const(40)
+_FRAMES_GARBAGE_BYTES = const(1200)
 _IDLE_MS = const(250)
 _SLEW_MS = const(60_000)
 
@@ -130,6 +132,7 @@ class HostCalls:
                 is_behind = watch.frames and watch.writes != self._parts.panel.writes
                 if is_behind and watch.subscriber.is_idle():
                     self._send_frame(watch)
+                    loader.tidy(_FRAMES_GARBAGE_BYTES)
 
     def _send_frame(self, watch: _Watch) -> None:
         screen = self.get_screen()

@@ -26,7 +26,6 @@ _RETRY_S = const(5)
 _AT_REST_MS = const(250)
 _SECONDS_GARBAGE_BYTES = const(500)  # the demo's, or the log's
 _FILES_GARBAGE_BYTES = const(3500)  # from reading or writing one
-_HOST_GONE_S = const(11)  # after its last call; a watch has lapsed by then
 
 
 class Service:
@@ -49,7 +48,6 @@ class Service:
         self._replies = replies
         self._supervisor = supervisor
         self._uptime = uptime
-        self._called_s = 0
         parts.settings.with_room = self._with_room
 
     @property
@@ -61,7 +59,7 @@ class Service:
     @property
     def coach(self) -> "CoachCalls":
         """For its short calls. The long ones go through `calls.start`."""
-        self.calls.make_way()
+        self.calls.claim()
         from firmware.service.coach import CoachCalls
 
         return CoachCalls(self._parts)
@@ -72,6 +70,7 @@ class Service:
 
     def list_games(self, page: int = 0, which: str = "all") -> dict:
         """As that of `Games`, but each summary is made only when it is reached."""
+        self.calls.claim()
         listing = self.games.page(page, which)
         listing["games"] = (game.summary() for game in listing["games"])
         return listing
@@ -89,7 +88,7 @@ class Service:
         """All or none. Says whether they reached the flash."""
         if not isinstance(changes, dict):
             raise errors.BadArgument("changes must be an object")
-        self.calls.make_way()
+        self.calls.claim()
         try:
             with loader.Scope():  # saving takes other code
                 self._parts.settings.change(changes)
@@ -104,8 +103,6 @@ class Service:
             return self._parts.store.with_room(write)
 
     async def begin_call(self) -> None:
-        self._called_s = self._uptime.seconds
-        loader.tidy_by_itself(True)
         await self.settle()
         self._replies.attend()
 
@@ -126,8 +123,6 @@ class Service:
                 # An erase would stall a falling disc or a tune.
                 if self._ui.state.ready() and not parts.buzzer.is_playing():
                     await self.settle()
-            if told - self._called_s > _HOST_GONE_S and not self.calls.jobs:
-                loader.tidy_by_itself(False)
             self._replies.wake()
             await asyncio.sleep_ms(1000)
             if parts.hand.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off

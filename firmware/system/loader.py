@@ -127,12 +127,12 @@ def tidy(made_bytes: int) -> None:
 
 
 def tidy_by_itself(is_on: bool) -> None:
-    """Have MicroPython do as `tidy` does, while hosts make garbage that nobody can estimate.
+    """Have MicroPython do as `tidy` does on a small heap, for garbage that nobody can estimate.
 
     It also counts the frames of calls, which are no garbage: 1 KB for each picture that is drawn.
-    So it then collects several times a second, and at any moment.
+    So it then collects several times a second, and everything takes twice as long.
     """
-    gc.threshold(_most_garbage_bytes if is_on else -1)
+    gc.threshold(_most_garbage_bytes if is_on and _is_small else -1)
 
 
 def is_short_of(wanted_bytes: int) -> bool:

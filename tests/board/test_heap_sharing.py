@@ -148,6 +148,14 @@ def test_a_request_that_there_is_no_heap_to_read_is_refused_as_busy(board):
     assert board.call("list_games")["total"] == 0
 
 
+def test_long_requests_that_find_no_buffer_are_each_answered(board):
+    module(board, "console.session").bytearray = out_of_heap
+    request = {"jsonrpc": "2.0", "id": "long", "method": "get_state", "params": ["g" * 200]}
+    board.type((json.dumps(request).encode() + b"\r") * 3)
+    board.wait(300)
+    assert [answer["error"]["data"] for answer in answers(board)] == ["Busy"] * 3
+
+
 def read_only_short_json(text):
     return out_of_heap() if len(text) > 200 else json.loads(text)
 
@@ -177,10 +185,56 @@ def test_a_state_that_fits_no_gap_goes_out_in_pieces(board):
 
 
 def test_a_command_is_refused_while_the_screen_needs_the_heap(board):
+    leave_free(board, 12_000)
+    assert "refused: the board has no memory" in board.ask("version")
     leave_free(board, 14_000)
+    assert "Connect Four" in board.ask("version")
     assert "refused: the board has no memory" in board.ask("history")
     leave_free(board, 16_000)
     assert "0 past games" in board.ask("history")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("list_games",),
+        ("set_settings", {"music": True}),
+        ("get_puzzle", 0),
+        ("create_game", "😀" * 32, "😀" * 20, "red"),
+    ],
+)
+def test_a_large_call_is_refused_while_the_screen_needs_the_heap(board, call):
+    leave_free(board, 12_000)
+    with pytest.raises(Refused) as refusal:
+        board.call(*call)
+    assert refusal.value.name == "Busy"
+    board.call("start_game", "small", ["Ada", "Bo"])
+    assert board.call("drop_token", "small", 1, 3) == "playing"
+    leave_free(board, 14_000)
+    assert board.call(*call)
+
+
+def test_a_command_is_not_refused_for_the_heap_that_its_own_code_took(board):
+    board.wait(1100)
+    leave_free(board, 16_000)
+    board.chip._runtime.on_load = lambda *_: leave_free(board, 8000)
+    assert "ok: level is hard" in board.ask("set level hard")
+
+
+def test_micropython_collects_by_itself_only_during_a_large_call_or_a_job(board):
+    leave_free(board, 50_000)
+    thresholds = []
+    module(board, "system.loader").gc.threshold = thresholds.append
+    board.call("watch", True)
+    board.call("start_game", "small", ["Ada", "Bo"])
+    assert set(thresholds) == {-1}
+    board.call("list_games")
+    assert thresholds[-2] > 0 > thresholds[-1]
+    start_review(board)
+    assert thresholds[-1] > 0
+    board.send('{"jsonrpc":"2.0","method":"cancel","params":["long"]}')
+    board.wait(100)
+    assert thresholds[-1] == -1
 
 
 def test_a_file_that_finds_no_gap_gets_the_reserve(board):

@@ -126,7 +126,7 @@ def _describe(rig: Rig, fault: Exception) -> str:
     heading = f"after {rig.now_ms / 1000:.1f} emulated s: {fault}"
     lines = rig.transcript[-_LAST_LINES:]
     if isinstance(fault, Fault):
-        rig.wait(500)  # for the rest of a traceback
+        rig.wait(2000)  # for the rest of a traceback
         said = rig.usb.decode(errors="replace").splitlines()
         lines += [f"    then usb < {line}" for line in said if '"method"' not in line]
     return "\n".join([heading, *(line[:_LINE_CHARACTERS] for line in lines)])
