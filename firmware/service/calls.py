@@ -54,25 +54,25 @@ class Calls:
         self.jobs: list[_Job] = []
         self._parts = parts
         self._scope = loader.Scope(True)
-        self._is_busy = self._has_claimed = False
+        self.is_busy = self._has_claimed = False
         self._wake = asyncio.Event()
 
     def resume(self) -> None:
         """After Ctrl-C, which ends a call and runs no `finally`."""
-        self._is_busy = False
+        self.is_busy = False
 
     async def carry_out(self, call: "Callable[[Any], Awaitable[None]]", argument: object) -> None:
         """Run a short call when no other is running, and drop the code that it imports."""
-        while self._is_busy:
+        while self.is_busy:
             await asyncio.sleep_ms(POLL_MS)
-        self._is_busy, self._has_claimed = True, False
+        self.is_busy, self._has_claimed = True, False
         try:
             if any(job.work for job in self.jobs):
                 self.make_way(_CALL_BYTES)
             with loader.Scope():
                 await call(argument)
         finally:
-            self._is_busy = False
+            self.is_busy = False
             loader.tidy_by_itself(bool(self.jobs))
 
     def claim(self, more_bytes: int = 0) -> None:
@@ -120,7 +120,7 @@ class Calls:
                 await self._serve()
             else:
                 self._scope.close()
-                loader.tidy_by_itself(self._is_busy)
+                loader.tidy_by_itself(self.is_busy)
                 self._wake.clear()
                 await self._wake.wait()
 
@@ -148,7 +148,7 @@ class Calls:
             raise errors.Cancelled("the call was cancelled")
         if not job.work:
             late_ms = ticks_diff(ticks_ms(), job.due_ms)
-            if late_ms < (_RETRY_MS if self._is_busy else 0):  # it prefers a moment with no call
+            if late_ms < (_RETRY_MS if self.is_busy else 0):  # it prefers a moment with no call
                 return POLL_MS
             job.tries, job.due_ms = job.tries + 1, ticks_add(ticks_ms(), _RETRY_MS)
             if job.tries > _MAX_TRIES:

@@ -89,12 +89,15 @@ class Service:
         if not isinstance(changes, dict):
             raise errors.BadArgument("changes must be an object")
         self.calls.claim()
+        settings = self._parts.settings
         try:
-            with loader.Scope():  # saving takes other code
-                self._parts.settings.change(changes)
+            with loader.Scope():  # each of the three steps takes other code
+                changes = settings.checked(changes)
         except ValueError as error:
             raise errors.BadArgument(str(error))
-        return self._parts.settings.save()
+        with loader.Scope():
+            settings.put(changes)
+        return settings.save()
 
     def _with_room(self, write: "Callable[[], Any]") -> "Any":
         """Saving the settings takes the most code of all that the knob can ask for."""
@@ -120,8 +123,8 @@ class Service:
                 if told % _RETRY_S == 0:
                     parts.store.retry()
                     parts.settings.save()
-                # An erase would stall a falling disc or a tune.
-                if self._ui.state.ready() and not parts.buzzer.is_playing():
+                # An erase would stall a falling disc or a tune, and a call has the heap.
+                if self._ui.state.ready() and not (parts.buzzer.is_playing() or self.calls.is_busy):
                     await self.settle()
             self._replies.wake()
             await asyncio.sleep_ms(1000)

@@ -133,7 +133,7 @@ class Screen(State):
             self._save()
 
     def exit(self) -> None:
-        self._save()
+        self.parts.settings.save()  # also what there was no heap for before
 
     def draw(self, canvas: Canvas) -> None:
         if self._key == "puzzle":

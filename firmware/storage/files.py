@@ -31,7 +31,9 @@ def with_reserve(call: "Callable[..., Any]", *arguments: object) -> "Any":
         from firmware.system import loader
 
         loader.recover()
-        return call(*arguments)
+        result = call(*arguments)
+        loader.collect()  # which takes the gap back if it is free, before something settles in it
+        return result
 
 
 def start_of(path: str, most: int) -> bytes:

@@ -113,8 +113,8 @@ def _read(path: str, number: int) -> Game:
                 body, why = file.read(size), "wrong checksum"
                 if f"{crc32(body):08x}".encode() == checksum:
                     fields = json.loads(body)
-                    if digits := fields[_MOVES_FIELD]:
-                        fields[_MOVES_FIELD] = "0" + "0".join(digits)
+                    # A 0 before each digit. `join` would make a list of them, as large as a file.
+                    fields[_MOVES_FIELD] = str(fields[_MOVES_FIELD]).replace("", "0")[:-1]
                     game, why = game_file.decode(fields), "not that game"
                     if game.number == number:
                         return game
@@ -126,7 +126,8 @@ def _append(files: Files, path: str, game: Game) -> None:
     fields[_MOVES_FIELD] = hexlify(game.moves, ":").replace(b":0", b"")[1:].decode()
     body = to_json(fields).encode()
     head = f"\n{game.number:08x}{tag_of(game.id):04x}{len(body):04x}{crc32(body):08x} "
+    body = head.encode() + body  # first, since the open file takes the largest gap
     with files.open_to_change(path) as file:
         if not file.seek(0, 2):
-            head = f"connect4 {VERSION}{head}"
-        file.write(head.encode() + body)
+            file.write(f"connect4 {VERSION}".encode())
+        file.write(body)

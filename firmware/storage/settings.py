@@ -29,14 +29,14 @@ class Settings:
         for problem in self.problems:
             log.warning(problem)
 
-    def change(self, changes: "dict[str, Any]") -> None:
-        """Put all of the changes in force, or raise ValueError and none. `save` keeps them."""
+    def checked(self, changes: "dict[str, Any]") -> "dict[str, Any]":
+        """Changes from outside, as `put` takes them. Raises ValueError."""
         from firmware.storage import checks
 
-        self.put(checks.checked(changes, self.values))
+        return checks.checked(changes, self.values)
 
     def put(self, changes: "dict[str, Any]") -> None:
-        """As `change`, for values that the firmware itself has offered."""
+        """Put the changes in force. `save` keeps them."""
         self.values.update(changes)
         self._unsaved.update(changes)
         for listener in self.listeners:

@@ -25,7 +25,8 @@ def pieces(value: "Any") -> "Iterator[str]":
     if hasattr(value, "send"):
         before = "["
         for item in value:
-            yield before + to_json(item)
+            yield before
+            yield from pieces(item)
             before = ","
         yield "[]" if before == "[" else "]"
     elif whole := _whole(value):

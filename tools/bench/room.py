@@ -8,6 +8,7 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from firmware.game.errors import NO_ROOM
 from host_sim import paths
 from tools.bench import loaded_names
 from tools.bench.host import Host
@@ -236,6 +237,8 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         host.check_log()
         faults = board.usb.count(b"MemoryError") + len(board.resets)
         yield Figure("MemoryErrors, unanswered calls, resets", str(faults), "none", not faults)
+        refusals = board.usb.count(NO_ROOM.encode())
+        yield Figure("calls refused for want of heap", str(refusals), "none", not refusals)
 
 
 def main(argv: list[str]) -> int:

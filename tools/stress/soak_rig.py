@@ -78,8 +78,11 @@ class Rig(EmulatedBoard):
             yield
         return True
 
+    def saved_settings(self) -> dict[str, object]:
+        return json.loads(self.image().files()["/settings.json"])
+
     def check_saved(self, told: dict[str, object]) -> None:
-        saved = json.loads(self.image().files()["/settings.json"])
+        saved = self.saved_settings()
         for key, value in told.items():
             if str(saved.get(key)).lower() != str(value).lower():
                 raise Fault(f"{key} was set to {value}, and the flash has {saved.get(key)}")
