@@ -25,6 +25,7 @@ _QUIET_MS = const(100)
 # Noise need not end its line, and must not take the next command with it.
 _FORGET_MS = const(1000)
 _MAX_COMMAND = const(200)
+_TIME_BYTES = const(12)  # at most, up to the point of a log line's time
 _CALLS_GARBAGE_BYTES = const(5000)
 _LARGE_COMMANDS = b"set games history"  # which need this much more heap than other calls
 _LARGE_COMMAND_BYTES = const(2500)
@@ -57,6 +58,8 @@ class _LineReader:
         """The whole line. Its copy takes the place of a borrowed buffer until `clear`."""
         try:
             self._buffer = self.typed()
+            if not self.fault and not is_text(self._buffer):
+                self.fault = "that is not UTF-8"
         except MemoryError:
             self._buffer, self.length, self.fault = bytes(self._usual), _MAX_COMMAND, NO_ROOM
         return self._buffer
@@ -158,9 +161,9 @@ class Session:
             self._noisy = True  # so is what comes with it
         elif lines.fault is NO_ROOM:  # no sign of noise, so the next line too gets its answer
             self._rpc.put_off(lines.typed())
-        elif lines.fault or not is_text(line):
+        elif lines.fault:
             if not self._noisy:
-                self._refuse(lines.fault or "that is not UTF-8", PARSE_ERROR)
+                self._refuse(lines.fault, PARSE_ERROR)
             self._noisy = True
         else:
             return line
@@ -259,5 +262,5 @@ class Session:
 
 def _is_own(line: bytes) -> bool:
     """Whether a host that echoes has sent back a line of the log, an echo or a refusal."""
-    seconds, point, _ = line.partition(b".")
+    seconds, point, _ = line[:_TIME_BYTES].partition(b".")  # a long line is not copied
     return bool(point and seconds.isdigit()) or line[:1] == b">" or line.startswith(b"refused: ")

@@ -148,8 +148,9 @@ def test_a_request_that_there_is_no_heap_to_read_is_refused_as_busy(board):
     assert board.call("list_games")["total"] == 0
 
 
-def test_long_requests_that_find_no_buffer_are_each_answered(board):
-    module(board, "console.session").bytearray = out_of_heap
+@pytest.mark.parametrize("step", ["bytearray", "is_text"])
+def test_long_requests_that_find_no_gap_are_each_answered(board, step):
+    setattr(module(board, "console.session"), step, out_of_heap)
     request = {"jsonrpc": "2.0", "id": "long", "method": "get_state", "params": ["g" * 200]}
     board.type((json.dumps(request).encode() + b"\r") * 3)
     board.wait(300)
