@@ -148,7 +148,7 @@ def _add_the_rest(app: "Base", ui: "Ui") -> None:
     parts.questions.for_bot = ui, parts, app.ports, app.watchdog
     replies = Replies(parts.games, parts.store, parts.questions, app.log, faults, ui.holds_game)
     app.calls = calls = Calls(parts)
-    ui.before_screen, faults.on_shortage = calls.make_way, calls.give_way
+    ui.calls, faults.on_shortage = calls, calls.give_way
     service = Service(parts, ui, calls, replies, app.supervisor, app.uptime)
     bodies = app.supervisor.bodies
     bodies.update(frames=ui.run_frames, knob=ui.run_knob, clock=service.run_clock)

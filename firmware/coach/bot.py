@@ -62,8 +62,7 @@ def _load(names: "dict[str, Any]", meanwhile: Meanwhile) -> None:
     if not files.exists(BOT_PATH):
         raise OSError("there is no /bot.py")
     meanwhile.show()
-    if meanwhile.ui.before_screen:
-        meanwhile.ui.before_screen()
+    meanwhile.ui.calls.make_way()
     watchdog.note(IN_BOT)
     watchdog.feed()
     has_mark = files.start_of(BOT_PATH, 3) == _BYTE_ORDER_MARK

@@ -15,7 +15,6 @@ from firmware.display.canvas import OFF, RED, SIZE, WHITE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any, Protocol
 
     from firmware.display.canvas import Canvas
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
 
     class Screens(Protocol):
         canvas: Canvas  # as last drawn
-        before_screen: Callable[[], None] | None  # makes room in the heap
+        calls: Any  # the hosts', which can make way in the heap
 
         @property
         def state(self) -> Any: ...

@@ -26,7 +26,7 @@ _QUIET_MS = const(100)
 _FORGET_MS = const(1000)
 _MAX_COMMAND = const(200)
 _TIME_BYTES = const(12)  # at most, up to the point of a log line's time
-_CALLS_GARBAGE_BYTES = const(5000)
+_CALLS_GARBAGE_BYTES = const(9000)  # enough to collect on a small heap
 _LARGE_COMMANDS = b"set games history"  # which need this much more heap than other calls
 _LARGE_COMMAND_BYTES = const(2500)
 

@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from firmware.states.state import Parts
 
 _MAX_JOBS = const(4)
-# The free heap that is needed: for a job to start, for the data of any call, and for the largest
-# screen or call with its code.
-_JOB_BYTES = const(17_000)
+# The free heap that is needed: for a review to start, for another job, for the data of any call,
+# and for the largest screen or call with its code.
+_REVIEW_BYTES = const(17_000)
+_JOB_BYTES = const(15_500)
 _CALL_BYTES = const(13_000)
 _OTHERS_BYTES = const(21_000)
 _RETRY_MS = const(500)
@@ -153,7 +154,7 @@ class Calls:
             job.tries, job.due_ms = job.tries + 1, ticks_add(ticks_ms(), _RETRY_MS)
             if job.tries > _MAX_TRIES:
                 raise errors.Busy(errors.NO_ROOM)
-            if loader.is_short_of(_JOB_BYTES):
+            if loader.is_short_of(_REVIEW_BYTES if job.name == "review" else _JOB_BYTES):
                 return POLL_MS
         with self._scope:
             if not job.work:

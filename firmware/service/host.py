@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _WATCH_MS = const(10_000)
 _BUTTON_MS = const(1500)  # less than a long press
 _FRAME_MS = const(40)
-_FRAMES_GARBAGE_BYTES = const(1200)
+_FRAMES_GARBAGE_BYTES = const(2000)
 _IDLE_MS = const(250)
 _SLEW_MS = const(60_000)
 

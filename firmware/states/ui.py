@@ -14,12 +14,19 @@ from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Protocol
 
     from firmware.game.record import Game
     from firmware.states.state import Parts
     from firmware.system.supervisor import Faults
+
+    class Calls(Protocol):
+        """Those of the hosts, which share the heap with the screens."""
+
+        is_busy: bool
+
+        def make_way(self) -> None: ...
+
 
 # state: {reason to leave: next state}. A state is the class Screen in the module of its name.
 _TRANSITIONS = {
@@ -53,6 +60,7 @@ _HOLD_MS = const(2000)
 _SPIN_GAP_MS = const(120)
 _AHEAD_BYTES = const(17_000)  # of free heap; with less, two screens do not share it
 _MAX_SHORTAGES = const(3)  # of heap, frame after frame, before a screen is given up
+_CALL_MS = const(3000)  # the longest that a screen waits for the heap that a host's call has
 
 
 class Ui:
@@ -60,7 +68,7 @@ class Ui:
         self.name = ""
         self.state = self._blank = State(parts, "", None)  # between two screens
         self._blank.ready = lambda: False
-        self.before_screen: Callable[[], None] | None = None  # makes room for its code
+        self.calls: Calls | None = None
         self.frames = 0
         self.longest_gap_ms = 0
         self._parts = parts
@@ -72,6 +80,7 @@ class Ui:
         self._is_loaded = False
         self._next: tuple[str, str, Game | None] | None = None
         self._shortages = 0
+        self._awaited: Calls | None = None  # whose call the next screen waits for
         self._armed = False  # the release will be a press
         self._may_hold = False
         self.canvas = Canvas()
@@ -225,11 +234,16 @@ class Ui:
                 self._is_loaded = True
 
     def _arrive(self) -> None:
-        """If the heap runs out, the next frame tries again. Any other fault leads to the menu."""
+        """If the heap runs out, it tries again: after the host's call, or else with the next frame.
+
+        Any other fault leads to the menu.
+        """
         if self.state.way_out and not self._next:
             reason, game = self.state.way_out
             self._name_next(reason, game)
         if not self._next:
+            return
+        if self._awaited and self._awaited.is_busy and self._blank.age_ms < _CALL_MS:
             return
         name, reason, game = self._next
         try:
@@ -239,8 +253,8 @@ class Ui:
                 self._scope, self._ahead = self._ahead, self._scope
             else:
                 self._ahead.close()
-                if self.before_screen:
-                    self.before_screen()
+                if self.calls:
+                    self.calls.make_way()
             self._likely, self._is_loaded = None, False
             with self._scope:
                 module = _import_screen(name)
@@ -251,8 +265,11 @@ class Ui:
         except Exception as error:
             if not isinstance(error, MemoryError):
                 self._next = _TO_THE_MENU
+            elif self.calls and self.calls.is_busy and not self._awaited:
+                self._awaited, self._blank.age_ms = self.calls, 0
+                return loader.recover()
             raise
-        self.name, self._next = name, None
+        self.name, self._next, self._awaited = name, None, None
         if self.state.silent:
             self._parts.buzzer.hush()
 

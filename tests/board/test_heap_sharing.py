@@ -108,6 +108,26 @@ def test_a_screen_that_cannot_be_had_is_given_up_for_the_menu(board, where):
     assert board.state == "play"
 
 
+@pytest.mark.parametrize("call_ms, screen", [(1000, "settings"), (5000, "menu")])
+def test_a_screen_that_does_not_fit_beside_a_call_waits_a_while_for_its_end(board, call_ms, screen):
+    calls = board.chip.app.calls
+
+    def spoil(name, _):
+        if name == "firmware.states.settings" and calls.is_busy:
+            del board.chip._runtime.modules[name]
+            raise MemoryError
+
+    board.set_button(True)
+    board.wait(900)
+    leave_free(board, 16_000)  # so that it is not loaded ahead
+    board.chip._runtime.on_load, calls.is_busy = spoil, True
+    board.wait(1100 + call_ms)
+    calls.is_busy = False
+    board.wait(300)
+    assert board.state == screen
+    assert ("crash.txt" in board.files()) == (screen == "menu")
+
+
 def test_a_reply_that_cannot_be_had_is_given_up_for_a_weaker_one(boards):
     board = boards(settings={"level": "hard"})
     engine = board.chip.app.parts.questions.engine
