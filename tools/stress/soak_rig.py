@@ -104,6 +104,7 @@ class Port:
         self._answers = dict[int, dict[str, Any]]()
         self._typed_answers = list[str]()
         self._is_typing = False
+        self._lost = 0  # by the UART, when its line was last ended afresh
 
     def read(self) -> None:
         """Take in every whole line that has come."""
@@ -182,13 +183,14 @@ class Port:
         self._rig.type(line.encode() + b"\r", self._name)
 
     def _await(self, is_answered: Callable[[], bool], what: str, ms: float) -> Steps[None]:
-        rig = self._rig
-        lost = rig.uart_lost
+        rig, lost = self._rig, self._lost
         if (yield from rig.until(is_answered, ms)):
             return
         # No firmware can read the UART during an erase, and the chip queues only 32 bytes.
+        # A call that loses its line end takes the next one with it.
         if self._name != "uart" or rig.uart_lost == lost:
             raise Fault(f"no answer on {self._name} in {ms / 1000:.0f} s to {what}")
         rig.counts["calls lost to a full UART queue"] += 1
         rig.type(b"\r", "uart")
+        self._lost = rig.uart_lost
         yield from rig.sleep(1500)
