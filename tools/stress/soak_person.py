@@ -162,6 +162,9 @@ class Person:
         rig.note(f"knob: turn {detents}")
         first_ms = rig.begin_turn(detents, detent_ms)[0]
         yield from rig.sleep(abs(detents) * detent_ms + 20)
+        if must_show and rig.erasing_ms(began_ms, rig.now_ms):  # which turns the interrupts off
+            rig.counts["turns during an erase"] += 1
+            return
         while must_show and rig.drawn_ms < began_ms and rig.screen == screen:
             if rig.now_ms - first_ms - rig.erasing_ms(first_ms, rig.now_ms) > FREEZE_MS:
                 raise Fault(f"a freeze: the panel did not follow a turn in {FREEZE_MS} ms")
