@@ -153,8 +153,12 @@ class Port:
     async def read(self) -> int:
         """Wait for a byte."""
         self._reading = False
-        while not await self._reader.readinto(self._byte):
-            pass
+        try:
+            while not await self._reader.readinto(self._byte):
+                pass
+        except MemoryError:  # asyncio may have noted a wait that never began, and refuse the next
+            asyncio.core._io_queue.map.pop(id(self._source), None)  # pyright: ignore[reportAttributeAccessIssue]
+            raise
         self._reading = True
         return self._byte[0]
 

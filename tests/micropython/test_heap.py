@@ -39,7 +39,7 @@ def test_a_tight_heap_holds_the_same_whatever_is_stored(unix, tmp_path):
 @pytest.mark.parametrize("by", ["call", "knob"])
 @pytest.mark.parametrize(("before", "status"), [("30", "playing"), ("303030", "won")])
 def test_running_out_of_heap_anywhere_in_a_move_loses_nothing(unix, by, before, status):
-    output = unix("squeeze", by, before, 22_000, 550, heap_kib=450)
+    output = unix("squeeze", by, before, 22_000, 550, heap_kib=600)
     old, new = f"{len(before)}:playing", f"{len(before) + 1}:{status}"
     trials = re.findall(r"^trial (\d+) (\S+) (\S+) (\w+)", output, re.M)
     lines = re.findall(r'^\{"jsonrpc":"2.0","id":.*', output, re.M)

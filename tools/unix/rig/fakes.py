@@ -94,7 +94,10 @@ class Poll:
     def register(self, stream: object, events: int) -> None:
         self._answers[stream] = ((stream, events),)
 
-    modify = register
+    def modify(self, stream: object, events: int) -> None:
+        if stream not in self._answers:
+            raise OSError(2)  # ENOENT
+        self.register(stream, events)
 
     def unregister(self, stream: object) -> None:
         del self._answers[stream]

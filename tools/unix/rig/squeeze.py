@@ -31,6 +31,16 @@ def _leave_free(size: int) -> None:
         filling = filling[0]
 
 
+def _fail_next_wait(poller: "Any") -> None:
+    """The one point in asyncio that the steps would only meet by luck."""
+
+    def register(stream: object, events: int) -> None:
+        del poller.register
+        raise MemoryError
+
+    poller.register = register
+
+
 def _show(games: "Any", id: str) -> str:
     game = games.find(id)
     return f"{len(game.moves)}:{game.status}"
@@ -43,6 +53,7 @@ def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
     yield 100
     app, modules = sys.modules["main"].app, sys.modules
     games, store = app.games, modules["firmware.storage.store"]
+    _fail_next_wait(board.asyncio._io_queue.poller)
     for size in range(0, most, step):
         board.usb.type(b'{"jsonrpc":"2.0","method":"watch"}\r')
         id = "knob" if at_knob else f"g{size}"
