@@ -12,7 +12,7 @@ from tests.compat.questions import SURFACES
 from tests.player import DATA
 
 RECORDINGS = sorted(Path(__file__).parent.glob("*.json"))
-FLASHES = ["flash_v2_b9bc0e0"]
+FLASHES = ["flash_v2_b9bc0e0", "flash_v2_3ca5376"]
 # Answers that were changed on purpose: the command, a line of its old output, and the new line.
 # After a game of two players the menu opens on two bars, where it used to open on one.
 CHANGED = [("run right press play:1212121 wait:1500 press show", "...Y...B", "..Y.R..B")]
