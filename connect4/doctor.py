@@ -127,10 +127,10 @@ def _settings(board: Remote) -> Iterator[Finding]:
     firmware = Runtime(
         {"json": json, "os": SimpleNamespace()}, {"open": lambda *_: io.BytesIO(data)}
     )
-    options = firmware.load("firmware.storage.options")
+    options = firmware.load("firmware.settings.options")
     defaults = {key: row[0] for key, row in options.OPTIONS.items()}
     values = defaults.copy()
-    firmware.load("firmware.storage.settings_file").load("", values, complaints.append)
+    firmware.load("firmware.settings.file").load("", values, complaints.append)
     changed = [options.describe(key, values[key]) for key in values if values[key] != defaults[key]]
     yield Finding(OK, ", ".join(changed) or "the defaults")
     yield from (Finding(FAULT, complaint) for complaint in complaints[:_MAX_LINES])

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from firmware.hardware.knob import Knob
     from firmware.hardware.serial import Port
     from firmware.service.calls import Calls
+    from firmware.settings.settings import Settings
     from firmware.states.state import Parts
     from firmware.states.ui import Ui
-    from firmware.storage.settings import Settings
     from firmware.system.log import Log, Uptime
     from firmware.system.supervisor import Faults, Supervisor
 
@@ -62,7 +62,7 @@ def build(app: "Base", may_skip: bool) -> str | None:
         app.faults.record(_CAUSES[app.watchdog.cause], "the loop")
     with app.resident:
         from firmware.display.panel import Panel
-        from firmware.storage.settings import Settings
+        from firmware.settings.settings import Settings
     with loader.Scope():
         settings = Settings(app.log)
         app.panel = panel = Panel(settings.values, app.log)

@@ -57,7 +57,7 @@ def _path(wiring: Wiring) -> list[int | None]:
     """The spots in the order in which the chain visits them; None for an LED that is hidden."""
     width, height, chain = wiring.panel_width, wiring.panel_height, wiring.panel_chain
     if wiring.led_map:
-        leds = list(load_pure("firmware.storage.led_map").leds(wiring.led_map))
+        leds = list(load_pure("firmware.settings.led_map").leds(wiring.led_map))
         return [leds.index(led) if led in leds else None for led in range(max(leds) + 1)]
     across, down = (width, height) if chain == "none" else (8, 8)
     corner = wiring.first_led

@@ -35,8 +35,7 @@ class Wiring:
     @classmethod
     def parse(cls, text: str) -> "Wiring":
         """From text such as `snake=true colour_order=rgb`. Raises ValueError."""
-        options = load_pure("firmware.storage.options")
-        checks = load_pure("firmware.storage.checks")
+        options = load_pure("firmware.settings.options")
         known = [field.name for field in fields(cls)]
         values: dict[str, Any] = {}
         for item in text.split():
@@ -45,13 +44,13 @@ class Wiring:
             if key not in known:
                 raise ValueError(f"'{key}' is not one of {', '.join(known)}")
             try:
-                values[key] = checks.parse(key, value)
+                values[key] = options.parse(key, value)
             except ValueError as error:
                 raise ValueError(f"{key} {error}") from None
         wiring = cls(**values)
-        if shared := checks.shared_pin(vars(wiring)):
+        if shared := options.shared_pin(vars(wiring)):
             raise ValueError(" and ".join(shared) + " are the same pin")
-        if fault := checks.shape_fault(vars(wiring)):
+        if fault := options.shape_fault(vars(wiring)):
             raise ValueError(fault[0])
         return wiring
 

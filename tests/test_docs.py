@@ -7,7 +7,7 @@ import pytest
 
 from connect4 import cli
 from firmware.game import Games, errors
-from firmware.storage.options import OPTIONS
+from firmware.settings.options import OPTIONS
 from host_sim.paths import ROOT
 
 DOCS = ROOT / "docs"

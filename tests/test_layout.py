@@ -9,7 +9,8 @@ from host_sim.paths import FIRMWARE, ROOT
 
 # A part may import those that come before it.
 PARTS = (
-    "__init__ system hardware ai game storage display coach states service console start app"
+    "__init__ system hardware ai game storage settings display coach states service console start"
+    " app"
 ).split()
 TYPES = {"collections", "typing"}
 PURE = TYPES | {"array", "binascii", "micropython", "struct", "sys"}
@@ -31,7 +32,7 @@ def forbidden(path, source):
     part = path.split("/")[0].removesuffix(".py")
     below = PARTS[: PARTS.index(part) + 1] + ["VERSION"]
     outside = PURE | (FILES if part not in ("ai", "game") else set())
-    outside |= RUNTIME if part not in ("ai", "game", "storage") else set()
+    outside |= RUNTIME if part not in ("ai", "game", "storage", "settings") else set()
     outside |= (
         PINS if part == "hardware" or path in ("display/panel.py", "display/shapes.py") else set()
     )
@@ -70,7 +71,6 @@ def test_only_the_top_of_a_task_calls_the_loader():
         "service/service.py",
         "start.py",
         "states/ui.py",
-        "storage/files.py",  # for the gap that an open file needs
         "system/supervisor.py",
     }
 

@@ -3,7 +3,7 @@
 import json
 import tomllib
 
-from firmware.storage.options import OPTIONS
+from firmware.settings.options import OPTIONS
 from host_sim.paths import ROOT
 
 FOLDER = ROOT / "examples" / "wokwi"

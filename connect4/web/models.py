@@ -216,7 +216,7 @@ class Settings(Answer):
     @classmethod
     def of(cls, report: dict) -> "Settings":
         """From the firmware's `get_settings`."""
-        options, settings = load_pure("firmware.storage.options"), {}
+        options, settings = load_pure("firmware.settings.options"), {}
         for key, (_, kind, *off) in options.OPTIONS.items():
             if key in report["values"]:
                 settings[key] = Option(

@@ -17,7 +17,7 @@ class BoardCommands:
         self._service = service
 
     def settings(self, rest: str) -> "Iterator[str]":
-        from firmware.storage import options
+        from firmware.settings import options
 
         settings = self._service.get_settings()
         for key in sorted(settings["values"]):
@@ -28,7 +28,7 @@ class BoardCommands:
         yield self._setting(rest)
 
     def set(self, rest: str) -> "Iterator[str]":
-        from firmware.storage import options
+        from firmware.settings import options
 
         key, value = split(rest.replace("=", " "))
         self._setting(key)
@@ -77,7 +77,7 @@ class BoardCommands:
         yield "ok: drill " + name
 
     def _setting(self, key: str) -> str:
-        from firmware.storage import options
+        from firmware.settings import options
 
         key, values = options.plain(key), self._service.get_settings()["values"]
         if key not in values:

@@ -59,7 +59,7 @@ def _build(old: "Any", pin: Pin, values: "dict[str, Any]", panel: "Any") -> Chai
             icon = _sources(width, height, scale, _ICON_COLUMNS, _ICON_ROWS)
         leds, copies = bytearray(width * height), scale * scale
         if values["led_map"]:
-            from firmware.storage import led_map
+            from firmware.settings import led_map
 
             for spot, led in enumerate(led_map.leds(values["led_map"])):
                 leds[spot] = max(0, led)

@@ -21,7 +21,7 @@ def error(panel: Panel | None) -> None:
         canvas.dot(step, step, RED)
         canvas.dot(step, SIZE - 1 - step, RED)
     if not panel:
-        from firmware.storage.options import OPTIONS
+        from firmware.settings.options import OPTIONS
 
         panel = Panel({key: option[0] for key, option in OPTIONS.items()})
     panel.show(canvas)

@@ -9,8 +9,8 @@ from micropython import const
 
 from firmware.display import icons, scenes
 from firmware.display.canvas import BLUE, FULL, GREEN, OFF, SIZE, Canvas
+from firmware.settings import options
 from firmware.states.state import State
-from firmware.storage import options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from firmware.display.panel import Panel
     from firmware.game.record import Game
     from firmware.hardware.knob import Knob
+    from firmware.settings.settings import Settings
     from firmware.states.knob_games import KnobGames
-    from firmware.storage.settings import Settings
     from firmware.storage.store import FlashStore
     from firmware.system.log import Log
 

@@ -20,22 +20,6 @@ _MAX_BYTES = const(2048)
 _ENOENT = const(2)
 
 
-def with_reserve(call: "Callable[..., Any]", *arguments: object) -> "Any":
-    """Files need the largest gaps of anything, so the loader has one in reserve.
-
-    The call must be safe to repeat.
-    """
-    try:
-        return call(*arguments)
-    except MemoryError:
-        from firmware.system import loader
-
-        loader.recover()
-        result = call(*arguments)
-        loader.collect()  # which takes the gap back if it is free, before something settles in it
-        return result
-
-
 def start_of(path: str, most: int) -> bytes:
     with open(path, "rb") as file:
         size = min(file.seek(0, 2), most)  # `read` would take a buffer of `most`
@@ -96,7 +80,7 @@ class Files:
     def read(self, path: str, decode: "Callable[[Any], Any]") -> "Any":
         """`decode` of the file's value, or None where there is none that can be used."""
         try:
-            head, _, body = with_reserve(start_of, path, _MAX_BYTES).partition(b"\n")
+            head, _, body = start_of(path, _MAX_BYTES).partition(b"\n")
         except OSError as error:
             if error.errno != _ENOENT:
                 self.leave(path, f"cannot be read ({error})")
@@ -127,15 +111,15 @@ class Files:
     def open_to_change(self, path: str) -> "Any":
         try:
             # Mode "wb" would let a Ctrl-C between open and write commit an empty file.
-            return with_reserve(open, path, "r+b")
+            return open(path, "r+b")
         except OSError as error:
             if error.errno != _ENOENT:
                 raise
         try:
-            return with_reserve(open, path, "wb")
+            return open(path, "wb")
         except OSError:
             make_folders(path)
-            return with_reserve(open, path, "wb")
+            return open(path, "wb")
 
     def remove(self, path: str) -> None:
         if path in self._untouchable:

@@ -13,7 +13,7 @@ from micropython import const
 from firmware.game.index import Index, tag_of
 from firmware.game.record import HISTORY_LENGTH, Game, count_result
 from firmware.storage import game_file
-from firmware.storage.files import VERSION, Files, with_reserve
+from firmware.storage.files import VERSION, Files
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -50,7 +50,7 @@ class History:
             return None
         path = path_of(number // GAMES_A_FILE)
         try:
-            return with_reserve(_read, path, number)
+            return _read(path, number)
         except (OSError, ValueError, TypeError, LookupError) as error:
             why = str(error)
         self.index.remove(number)

@@ -6,7 +6,7 @@ Each generator reads about one file a step, so that the panel and the knob go on
 from firmware.game.index import tag_of
 from firmware.game.record import KNOB
 from firmware.storage import game_file, history
-from firmware.storage.files import VERSION, version_of, with_reserve
+from firmware.storage.files import VERSION, version_of
 from firmware.storage.history import GAMES_A_FILE
 
 TYPE_CHECKING = False
@@ -70,7 +70,7 @@ def _past_games(store: "Contents") -> "Iterator[None]":
         if not found:
             found, past.oldest_file = True, file_number
         try:
-            with with_reserve(open, path, "rb") as file:
+            with open(path, "rb") as file:
                 if version_of(file.read(16)) > VERSION:
                     raise OSError("it is from a newer firmware")
                 for number, tag, _, _ in history.heads(file):

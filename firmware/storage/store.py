@@ -8,8 +8,9 @@ from micropython import const
 
 from firmware.game import errors
 from firmware.game.index import Index, tag_of
+from firmware.game.progress import Progress
 from firmware.game.record import ACTIVE_ROWS, AUTO, BOT_PATH, KNOB, Game
-from firmware.storage import game_file
+from firmware.storage import game_file, opening, upgrade
 from firmware.storage.files import Files, exists
 from firmware.storage.history import History
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-    from firmware.game.progress import Progress
     from firmware.system.log import Log
 
 _PROGRESS = "/saved/progress"
@@ -47,8 +47,6 @@ class FlashStore:
         self._is_open = self._just_failed = False
         self._totals_written = self._progress_written = 0
         if exists("/games") or exists("/history"):
-            from firmware.storage import upgrade
-
             upgrade.from_version_1(self)
         # Two fields of the progress, which a screen needs without waiting for the flash.
         self.two_players, self.has_paused = files.read(_PROGRESS, _habits) or (0, 0)
@@ -75,8 +73,6 @@ class FlashStore:
     def progress(self) -> "Progress":
         """Read anew each time, so that it takes no heap in between. Before `open`, it may lack
         a game whose end a power cut interrupted."""
-        from firmware.game.progress import Progress
-
         progress = self.files.read(_PROGRESS, Progress) or Progress()
         if self._is_open and progress.counted > self.last_number:  # the history was removed
             progress.counted = progress.first_win = 0
@@ -202,8 +198,6 @@ class FlashStore:
         # An error ends a generator, so the next call then starts afresh.
         steps, self._opening = self._opening, None
         if not steps:
-            from firmware.storage import opening
-
             steps = opening.steps(self)
         for _ in steps:
             self._opening = steps

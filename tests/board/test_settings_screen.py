@@ -1,8 +1,8 @@
 import pytest
 
 from firmware.ai import LEVELS
-from firmware.storage import checks
-from firmware.storage.options import OPTIONS
+from firmware.settings import options
+from firmware.settings.options import OPTIONS
 
 
 def change(board, entry, detents=None):
@@ -130,4 +130,4 @@ def test_the_computer_plays_every_size(boards, cols, rows):
 def test_every_value_that_the_knob_offers_is_one_that_the_file_takes(board):
     for key, values in board.chip._runtime.load("firmware.states.settings")._ENTRIES:
         for value in values if key in OPTIONS else ():
-            assert checks.parse(key, value) == value
+            assert options.parse(key, value) == value

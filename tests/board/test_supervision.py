@@ -174,7 +174,7 @@ def test_a_missing_library_shows_the_error_sign_and_is_named(boards):
 
 
 @pytest.mark.parametrize(
-    "module", ["system.supervisor", "storage.settings", "display.panel", "ai.engine"]
+    "module", ["system.supervisor", "settings.settings", "display.panel", "ai.engine"]
 )
 def test_whatever_fails_at_the_start_leaves_a_record_and_the_cross_if_it_can(
     boards, tmp_path, module

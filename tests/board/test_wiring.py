@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from firmware.storage.options import COLOUR_ORDERS, CORNERS, LINES
+from firmware.settings.options import COLOUR_ORDERS, CORNERS, LINES
 from host_sim.parts import DARK
 from host_sim.wiring import Wiring
 

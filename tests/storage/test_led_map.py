@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware.storage import checks
-from firmware.storage.led_map import leds
+from firmware.settings import options
+from firmware.settings.led_map import leds
 from tests.storage.test_settings_file import Disk
 
 SCATTERED = [spot * 37 % 256 for spot in range(256)]
@@ -18,14 +18,14 @@ SIZE = {"panel_width": 16, "panel_height": 16}
 def test_a_map_comes_back_from_its_text(numbers, gaps):
     for at in gaps:
         numbers.insert(at, -1)
-    assert list(leds(checks.parse("led_map", numbers))) == numbers
-    assert checks.parse("led_map", checks.parse("led_map", numbers)) == checks.parse(
+    assert list(leds(options.parse("led_map", numbers))) == numbers
+    assert options.parse("led_map", options.parse("led_map", numbers)) == options.parse(
         "led_map", numbers
     )
 
 
 def test_runs_are_shortened():
-    assert checks.parse("led_map", "0 1 2, 5,4,3; -1, -1, 9") == "0-2,5-3,-1,-1,9"
+    assert options.parse("led_map", "0 1 2, 5,4,3; -1, -1, 9") == "0-2,5-3,-1,-1,9"
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_runs_are_shortened():
 )
 def test_a_map_with_no_plain_meaning_is_refused(raw):
     with pytest.raises(ValueError, match="must be"):
-        checks.parse("led_map", raw)
+        options.parse("led_map", raw)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -71,7 +71,7 @@ def test_a_map_of_256_is_read_and_rewritten_however_it_is_typed(typed, encoding)
     assert disk.load() == (SIZE | {"led_map": TEXT}, [])
     disk.update(sound=False)
     assert typed in disk.files["/s"].decode(encoding)
-    backwards = checks.parse("led_map", SCATTERED[::-1])
+    backwards = options.parse("led_map", SCATTERED[::-1])
     assert disk.update(led_map=backwards) is None
     assert disk.load() == (SIZE | {"led_map": backwards, "sound": False}, [])
 

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware.storage.checks import parse
-from firmware.storage.options import OPTIONS
+from firmware.settings.options import OPTIONS, parse
 from host_sim.paths import ROOT
 from host_sim.runtime import Runtime
 from tests.strategies import CHARACTERS
@@ -103,13 +102,12 @@ class Disk:
         runtime = Runtime({"json": json, "os": os}, {"open": self._open})
         runtime.modules["firmware.storage.files"] = runtime.load("firmware.storage").files = (
             SimpleNamespace(
-                with_reserve=lambda call, *arguments: call(*arguments),
                 exists=self.files.__contains__,
                 free_name=lambda *_: "/kept",
                 start_of=lambda path, most: self._open(path, "rb").read(most),
             )
         )
-        self._module = runtime.load("firmware.storage.settings_file")
+        self._module = runtime.load("firmware.settings.file")
 
     def load(self):
         """The settings that are not at their default, and the complaints."""
@@ -309,7 +307,7 @@ def test_micropython_reads_the_same_although_its_json_is_lax(micropython, tmp_pa
     samples = [text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16")]
     code = f"""
 import json
-from firmware.storage import options, settings_file
+from firmware.settings import file as settings_file, options
 path = {str(tmp_path / "s")!r}
 for data in {samples!r}:
     with open(path, "wb") as file:

@@ -2,7 +2,7 @@
 
 from array import array
 
-_MAX_LEDS = 256
+MAX_LEDS = 256
 _MAP_TAKES = (
     "must be up to 256 LED numbers from 0 to 255, runs such as 6-0, or -1 for no LED; or none"
 )
@@ -24,7 +24,7 @@ def parse(raw: object) -> str | None:
             if type(item) not in (int, str):
                 raise ValueError(_MAP_TAKES)
             _read_map(str(item), found)
-    seen = bytearray(_MAX_LEDS)
+    seen = bytearray(MAX_LEDS)
     for led in found:
         if led >= 0:
             if seen[led]:
@@ -75,5 +75,5 @@ def _read_map(text: str, found: "array[int]") -> None:
                 for led in range(first, number + step, step):
                     found.append(led)
             first, number, dash = -1, -1, False
-        if number >= _MAX_LEDS or len(found) > _MAX_LEDS:
+        if number >= MAX_LEDS or len(found) > MAX_LEDS:
             raise ValueError(_MAP_TAKES)

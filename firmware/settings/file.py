@@ -1,11 +1,12 @@
-"""settings.json. Plain JSON is read and changed here; all else by `settings_text`."""
+"""settings.json. Plain JSON is read and changed here; all else by `text`."""
 
 import json
 import os
 
 from micropython import const
 
-from firmware.storage import files, options
+from firmware.settings import options, text
+from firmware.storage import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,21 +20,17 @@ _EMPTY = b"{\n}\n"
 
 def load(path: str, values: "dict[str, Any]", complain: "Callable[[str], None]") -> None:
     """Put what can be used into `values`, and complain of the rest."""
-    from firmware.storage import checks
-
     try:
         given = _plain_json(files.start_of(path, _MAX_PLAIN_BYTES))
-        values.update({key: checks.parse(key, given[key]) for key in given})
+        values.update({key: options.parse(key, given[key]) for key in given})
     except ValueError:
-        with _open(path, "rb") as file:
-            from firmware.storage import settings_text
-
-            values.update(settings_text.read(file, complain))
-    while shared := checks.shared_pin(values):
+        with open(path, "rb") as file:
+            values.update(text.read(file, complain))
+    while shared := options.shared_pin(values):
         complain(f"{shared[0]} and {shared[1]} are both GP{values[shared[0]]}; using the defaults")
         for key in shared:
             values[key] = options.OPTIONS[key][0]
-    while fault := checks.shape_fault(values):
+    while fault := options.shape_fault(values):
         complain(f"{fault[0]}; {' and '.join(fault[1])} ignored")
         for key in fault[1]:
             values[key] = options.OPTIONS[key][0]
@@ -52,7 +49,7 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
         plain = None
     kept = None
     if plain:
-        with _open(draft, "wb") as out:
+        with open(draft, "wb") as out:
             out.write(plain)
     else:
         kept = _draft_as_typed(path, draft, changes)
@@ -62,27 +59,20 @@ def update(path: str, changes: "dict[str, Any]") -> str | None:
 
 def _draft_as_typed(path: str, draft: str, changes: "dict[str, Any]") -> str | None:
     """If that would not read as it should, the draft is plain: returns where `path` is kept."""
-    # Each file's buffer needs a large gap, so they are opened before more code comes in.
-    with _open(draft, "wb") as out, _open(path, "rb") as file:
-        from firmware.storage import settings_text
-
-        if settings_text.write(file, out, changes):
+    with open(draft, "wb") as out, open(path, "rb") as file:
+        if text.write(file, out, changes):
             return None
-    with _open(path, "rb") as file, _open(draft, "rb") as out:
-        values = settings_text.rescue(file, out, changes)
+    with open(path, "rb") as file, open(draft, "rb") as out:
+        values = text.rescue(file, out, changes)
     if values is None:
         return None
-    with _open(path, "rb") as file, _open(draft, "wb") as out:
-        settings_text.copy(file, out, 0, file.seek(0, 2))
+    with open(path, "rb") as file, open(draft, "wb") as out:
+        text.copy(file, out, 0, file.seek(0, 2))
     kept = files.free_name("/settings.broken-", ".json")
     os.rename(draft, kept)
-    with _open(draft, "wb") as out:
+    with open(draft, "wb") as out:
         out.write(_changed(_EMPTY, values))
     return kept
-
-
-def _open(path: str, mode: str) -> "Any":
-    return files.with_reserve(open, path, mode)
 
 
 def _plain_json(data: bytes) -> "dict[str, Any]":

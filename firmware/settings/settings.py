@@ -1,5 +1,7 @@
 """The settings in force."""
 
+from firmware.game.record import BOT, BOT_PATH
+from firmware.settings import file, options
 from firmware.storage import files
 
 TYPE_CHECKING = False
@@ -17,10 +19,8 @@ class Settings:
     with_room: "Callable[[Callable[[], Any]], Any]"
 
     def __init__(self, log: "Log") -> None:
-        from firmware.storage.options import OPTIONS
-
         self._log = log
-        self.values: dict[str, Any] = {key: option[0] for key, option in OPTIONS.items()}
+        self.values: dict[str, Any] = {key: option[0] for key, option in options.OPTIONS.items()}
         self.problems: list[str] = []  # with the file
         self.trouble: str | None = None  # why changes are not reaching it
         self.listeners: list[Callable[[dict[str, Any]], None]] = []
@@ -31,9 +31,11 @@ class Settings:
 
     def checked(self, changes: "dict[str, Any]") -> "dict[str, Any]":
         """Changes from outside, as `put` takes them. Raises ValueError."""
-        from firmware.storage import checks
-
-        return checks.checked(changes, self.values)
+        found = options.checked(changes, self.values)
+        turns_to_bot = found.get("level") == BOT and self.values["level"] != BOT
+        if turns_to_bot and not files.exists(BOT_PATH):
+            raise ValueError("level cannot be bot: there is no /bot.py")
+        return found
 
     def put(self, changes: "dict[str, Any]") -> None:
         """Put the changes in force. `save` keeps them."""
@@ -54,7 +56,7 @@ class Settings:
                 self._log.warning(self.trouble)
             return False
         except MemoryError:
-            return False  # the clock calls again, when less code may be loaded
+            return False  # the clock calls again
         self._unsaved.clear()
         self.trouble = None
         if self.problems:
@@ -67,16 +69,12 @@ class Settings:
         self.problems.clear()
         try:
             if files.exists(_PATH):
-                from firmware.storage import settings_file
-
-                settings_file.load(_PATH, values, self._complain)
+                file.load(_PATH, values, self._complain)
         except OSError as error:
             self._complain(f"cannot be read ({error})")
 
     def _write(self) -> str | None:
-        from firmware.storage import settings_file
-
-        return settings_file.update(_PATH, self._unsaved)
+        return file.update(_PATH, self._unsaved)
 
     def _complain(self, problem: str) -> None:
         if len(self.problems) < 12:

@@ -5,8 +5,8 @@ import json
 
 from micropython import const
 
-from firmware.storage import options
-from firmware.storage.settings_tokens import KEY, MAX_LENGTH, MAX_TOKENS, QUOTED, WORD, Tokens
+from firmware.settings import options
+from firmware.settings.tokens import KEY, MAX_LENGTH, MAX_TOKENS, QUOTED, WORD, Tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,8 +73,6 @@ class _Document:
 
     def settings(self, complain: "Callable[[str], None]") -> "dict[str, Any]":
         """Those that can be used."""
-        from firmware.storage import checks
-
         found = {}
         named = 0  # the last line with a stray word
         for key, value, line, _, _ in self._members(_MAX_MAP_BYTES):
@@ -86,7 +84,7 @@ class _Document:
             name = f"line {line}: {json.dumps(key[:40])}"
             key = options.plain(key)
             try:
-                value = checks.parse(key, _text(value))
+                value = options.parse(key, _text(value))
             except ValueError as error:
                 complain(f"{name} {error}; ignored")
                 continue

@@ -1,0 +1,1 @@
+"""The options, their checks, and their file."""
