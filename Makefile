@@ -12,7 +12,7 @@ image = $(call option,IMAGE,--image)
 rotary = $(call option,ROTARY,--rotary)
 perfbench = $(call option,PERFBENCH,--perfbench) $(call option,SCORES,--scores)
 
-PLAIN = help play setup test oldest lint book puzzles pictures package-json
+PLAIN = help play setup test oldest lint book puzzles pictures
 .PHONY: $(PLAIN) web flash bot doctor backup restore uf2 bench stress emulate browsers check-shim
 
 $(PLAIN):

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from mpremote.transport import TransportExecError
 
-from connect4.install import fat, flash, manifest, pack, ports, program, remote, shadows
+from connect4.install import fat, flash, manifest, ports, program, remote, shadows
 from connect4.install.boards import MODELS, dotted, newer_than_tested
 from connect4.install.errors import InstallError, exit_code
 from connect4.install.remote import BLOCK_BYTES, Remote
@@ -48,7 +48,7 @@ class Finding(NamedTuple):
 
 def _micropython(board: Remote) -> Iterator[Finding]:
     yield Finding(OK, f"{dotted(board.version)} on {board.machine}")
-    is_compiled = pack.PATH in board.files
+    is_compiled = "/firmware/modules.bin" in board.files
     try:
         flash.check_micropython(board, editable=not (is_compiled and program.has_compiler()))
     except InstallError as error:
@@ -68,7 +68,7 @@ def _differing(board: Remote, as_source: bool) -> list[str]:
     differing = [path for path in board.differing(sources) if path not in modules]
     sums = [board.files[path].sha256 for path in program.COMPILED if path in board.files]
     if board.differing({program.STAMP: program.stamp(sources, sums)}):
-        differing.append(pack.PATH)
+        differing.append("/firmware/modules.bin")
     return differing
 
 
@@ -81,9 +81,6 @@ def _program(board: Remote) -> Iterator[Finding]:
     findings = []
     if board.files.get("/main.py") == remote.Entry.of(flash.UNFINISHED):
         findings.append(Finding(FAULT, "an install was cut short: run `connect4 flash` again"))
-    if pack.PATH in differing and pack.PATH in board.files:
-        if not pack.is_whole(board.read(pack.PATH)):
-            findings.append(Finding(FAULT, f"{pack.PATH} is damaged: run `connect4 flash`"))
     for name in ("rotary", "rotary_irq_rp2"):
         places = {f"{folder}/{name}.{end}" for folder in ("", "/lib") for end in ("py", "mpy")}
         if places.isdisjoint(board.files):

@@ -1,9 +1,7 @@
 """Fixtures for every test, how they are run, and the rule that in CI nothing may skip."""
 
 import gc
-import hashlib
 import os
-import pickle
 import platform
 import signal
 import sys
@@ -15,7 +13,6 @@ from filelock import FileLock
 from hypothesis import settings
 
 from connect4.analysis import solver
-from connect4.install import program as installer
 from tests.player import Player
 from tools.check import find_micropython
 from tools.unix import launch
@@ -38,22 +35,6 @@ def shared_folder(tmp_path_factory, worker_id):
     """The same for all workers of this run."""
     own = tmp_path_factory.getbasetemp()
     return own if worker_id == "master" else own.parent
-
-
-@pytest.fixture
-def quick_builds(shared_folder, monkeypatch):
-    """The installer compiles the same source only once in a run, whichever worker asks."""
-    compiled = installer.compiled
-
-    def compiled_once(given):
-        key = repr((given, installer.has_compiler())).encode()
-        kept = shared_folder / f"compiled-{hashlib.sha256(key).hexdigest()}"
-        with FileLock(kept.with_suffix(".lock")):
-            if not kept.exists():
-                kept.write_bytes(pickle.dumps(compiled(given)))
-            return pickle.loads(kept.read_bytes())
-
-    monkeypatch.setattr(installer, "compiled", compiled_once)
 
 
 @pytest.fixture

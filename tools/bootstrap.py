@@ -45,7 +45,6 @@ TASKS = {
     "restore": (FLASH, "connect4.install.backup restore", "put a backup onto a Pico"),
     "doctor": (FLASH, "connect4.doctor", "check a Pico, and print a report to share"),
     "uf2": (UF2, "connect4.install.uf2", "build drag-and-drop images"),
-    "package-json": ((), "tools.package_json", "rewrite mip's list of files"),
     "setup": (EVERYTHING, "tools.check setup", "install everything for development"),
     "test": (EVERYTHING, "tools.check test", "run the tests"),
     "oldest": (EVERYTHING, "tools.oldest", "run the tests on the oldest packages allowed"),

@@ -17,7 +17,9 @@ INCOMING = "/.incoming"  # a file on its way; it gets its real name once it is w
 # These only make sense as a set: a board's own history beside a backup's totals would not add up.
 RECORDS = re.compile(r"/(saved/|games/|history/|totals\.)")
 
-_PROGRAM = re.compile(r"/firmware/.*\.(m?py|bin)|/lib/rotary(_irq_(rp2|esp|pyb))?\.m?py")
+_PROGRAM = re.compile(
+    r"/firmware/.*\.(m?py|bin)|/firmware/sums\.txt|/lib/rotary(_irq_(rp2|esp|pyb))?\.m?py"
+)
 
 
 def shipped() -> dict[str, Path]:

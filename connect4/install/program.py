@@ -4,20 +4,24 @@ import hashlib
 import importlib.util
 import subprocess
 import tempfile
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
-from connect4.install import manifest, names, pack, rotary
+from connect4.install import manifest, rotary
 from connect4.install.errors import InstallError
-from connect4.install.shrink import shrunk
+from connect4.install.image import Image
+from connect4.install.link import Linker
 
-_PACKAGE = "/firmware/__init__.py"
-_MOUNT = "/firmware/__init__.mpy"
-COMPILED = (pack.PATH, _MOUNT)  # all of the firmware's code, on a board
-STAMP = "/firmware/stamp.bin"
+# A module that only a linked image has. Its `ID` is the `build_id()` of the source that went in.
+BUILD_MODULE = "connect4_build"
+# Makes a board editable. A line with the build's ID, then "SHA-256 path" for each source file.
+SUMS = "/firmware/sums.txt"
 NO_COMPILER = (
     "mpy-cross, which compiles the game, is not installed; it has no build for Windows on ARM. "
-    "All else works without it. To install the game as source, flash with EDITABLE=1 (make) or "
-    "--editable. Or use Python for x64, which also runs there, and `pip install mpy-cross`."
+    "All else works without it. To install the game, use Python for x64, which also runs there, "
+    "and `pip install mpy-cross`."
 )
 
 
@@ -25,80 +29,30 @@ def has_compiler() -> bool:
     return importlib.util.find_spec("mpy_cross") is not None
 
 
-def compile_module(path: str, source: bytes, name: str | None = None) -> bytes:
-    """`.mpy` code for the RP2040, which the RP2350's ARM cores run too.
-
-    Tracebacks show `name`. The path that `import` opens saves the board an interned name.
-    """
+def compile_module(path: str, source: bytes, arch: str = "armv6m") -> bytes:
+    """`.mpy` code, by default for the RP2040, which the RP2350's ARM cores run too."""
     if not has_compiler():
         raise InstallError(NO_COMPILER)
+    return _compiled(path.lstrip("/"), source, arch)
+
+
+@cache
+def _compiled(name: str, source: bytes, arch: str) -> bytes:
     import mpy_cross
 
     with tempfile.TemporaryDirectory() as folder:
         given, made = Path(folder, "in.py"), Path(folder, "out.mpy")
         given.write_bytes(source)
-        name = name or path.lstrip("/").removesuffix(".py") + ".mpy"
         # Bare names: on Windows it cannot open a path with a letter outside the code page.
-        options = ("-march=armv6m", "-s", name, "-o", made.name, given.name)
+        options = (f"-march={arch}", "-s", name, "-o", made.name, given.name)
         compiler = mpy_cross.run(
             *options, cwd=folder, stderr=subprocess.PIPE, text=True, errors="replace"
         )
         complaint = compiler.communicate()[1]
         if compiler.returncode:
-            complaint = complaint.replace(f'"{given.name}"', f'"{path.lstrip("/")}"').strip()
-            raise InstallError(f"{path.lstrip('/')} does not compile:\n{complaint}")
+            complaint = complaint.replace(f'"{given.name}"', f'"{name}"').strip()
+            raise InstallError(f"{name} does not compile:\n{complaint}")
         return made.read_bytes()
-
-
-def mpy_version() -> tuple[int, int]:
-    """The version and sub-version of the `.mpy` files that this mpy-cross writes."""
-    # Only a module with machine code inside has the sub-version in its header.
-    header = compile_module("/header.py", b"@micropython.viper\ndef f(): pass")
-    return header[1], header[2] & 3
-
-
-def compiled(given: dict[str, bytes]) -> dict[str, bytes]:
-    """The same program with its modules compiled, and the firmware's in one pack."""
-    files, codes = {}, {}
-    for path, data in _shrunk(given).items():
-        target = path.removesuffix(".py") + ".mpy"
-        if path in manifest.START_SCRIPTS or not path.endswith(".py"):
-            files[path] = data
-        elif not path.startswith("/firmware/"):
-            files[target] = compile_module(path, data)
-        elif path != _PACKAGE:
-            codes[path] = compile_module(path, data, pack.MOUNT_POINT + _path_in_pack(path))
-    codes = names.with_rare_names(codes, given)
-    modules = {_path_in_pack(path): code for path, code in codes.items()}
-    files[pack.PATH], mount = pack.build(modules)
-    files[_MOUNT] = compile_module(_PACKAGE, given[_PACKAGE] + b"\n" + mount)
-    files[STAMP] = stamp(given, [hashlib.sha256(files[path]).hexdigest() for path in COMPILED])
-    return files
-
-
-def stamp(given: dict[str, bytes], sha256s: list[str]) -> bytes:
-    """Ties the COMPILED files, which have these sums, to the firmware's source.
-
-    Compiling again would not tell: the code also depends on the library and on the compiler.
-    """
-    modules = {
-        path: data.replace(b"\r\n", b"\n")  # as Git for Windows checks them out
-        for path, data in sorted(given.items())
-        if path.startswith("/firmware/") and path.endswith(".py")
-    }
-    return hashlib.sha256(repr((modules, sha256s)).encode()).digest()
-
-
-def _path_in_pack(path: str) -> str:
-    return path.removeprefix("/firmware").removesuffix(".py") + ".mpy"
-
-
-def _shrunk(given: dict[str, bytes]) -> dict[str, bytes]:
-    try:
-        return shrunk(given)
-    except SyntaxError as error:
-        where = f"{error.filename}, line {error.lineno},".lstrip("/")
-        raise InstallError(f"{where} does not compile:\nSyntaxError: {error.msg}") from None
 
 
 def sources() -> dict[str, bytes]:
@@ -109,7 +63,51 @@ def sources() -> dict[str, bytes]:
         raise InstallError(f"Cannot read {error.filename}: {error.strerror}.") from None
 
 
-def build(rotary_folder: Path | None, editable: bool = False) -> dict[str, bytes]:
-    """Every program file by its path on the board: compiled, or with `editable` as source."""
-    library = {f"/lib/{name}": data for name, data in rotary.sources(rotary_folder).items()}
-    return sources() | library if editable else compiled(sources() | library)
+def data_files() -> dict[str, bytes]:
+    """The program's files that are not in the image, by their path on the board."""
+    return {path: data for path, data in sources().items() if not path.endswith(".py")}
+
+
+def _modules() -> dict[str, bytes]:
+    """With one kind of line end, though Git for Windows checks them out with another."""
+    files = sources().items()
+    return {path: data.replace(b"\r\n", b"\n") for path, data in files if path.endswith(".py")}
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def build_id() -> str:
+    """Differs whenever the source does."""
+    return _sha256(repr(_modules()).encode())[:16]
+
+
+def editable_files() -> dict[str, bytes]:
+    """What an editable install adds to `data_files`. Write them in this order: SUMS is last."""
+    files = {path: data for path, data in _modules().items() if path not in manifest.START_SCRIPTS}
+    lines = [build_id(), *(f"{_sha256(data)} {path}" for path, data in files.items())]
+    return files | {SUMS: "".join(line + "\n" for line in lines).encode()}
+
+
+def edited(sha256s: Mapping[str, str], sums: bytes | None) -> list[str]:
+    """Which of a board's files, given by path, are source that the owner changed or added.
+
+    `sums` is the board's SUMS. Earlier releases wrote none, so there every source file counts
+    that is not the same as this computer's.
+    """
+    installed = set((sums or b"").decode(errors="replace").splitlines())
+    installed |= set(editable_files()[SUMS].decode().splitlines())
+    paths = (p for p in sha256s if p.endswith(".py") and p.startswith("/firmware/"))
+    return sorted(path for path in paths if f"{sha256s[path]} {path}" not in installed)
+
+
+def linked(stock: Image, rotary_folder: Path | None) -> Image:
+    """That MicroPython with the program frozen into it, and no files."""
+    modules = {path[1:]: data for path, data in _modules().items()}
+    modules |= rotary.sources(rotary_folder)
+    modules[f"{BUILD_MODULE}.py"] = f"ID = {build_id()!r}".encode()
+    with ThreadPoolExecutor() as pool:
+        codes = pool.map(compile_module, modules, modules.values())
+        compiled = dict(zip(modules, codes, strict=True))
+    return stock._replace(flash=Linker(stock.flash).link(compiled), preamble=b"")

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from functools import cache
 
 from connect4.install import manifest
-from connect4.install.shrink import is_for_types
 
 _FROZEN = {"asyncio", "neopixel"}  # `import` searches the root before these, and /lib after
 _NEVER_SEARCHED = {"gc", "micropython", "sys", "vfs"}
@@ -22,7 +21,7 @@ def _names() -> tuple[set[str], set[str]]:
         if not path.endswith(".py"):
             continue
         tree = ast.parse(source.read_bytes())
-        tree.body = [one for one in tree.body if not is_for_types(one)]
+        tree.body = [one for one in tree.body if not isinstance(one, ast.If)]
         for node in ast.walk(tree):
             match node:
                 case ast.Import(aliases):

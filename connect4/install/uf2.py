@@ -44,20 +44,15 @@ def _bases(path: Path | None, board: str | None) -> list[Image]:
 def build(options: argparse.Namespace) -> None:
     bases = _bases(options.image, options.board)
     for base in bases:
-        if not base.loads(program.mpy_version()):
-            raise InstallError(
-                f"MicroPython {dotted(base.version)} cannot load what this mpy-cross compiles "
-                f"(.mpy {dotted(program.mpy_version())}). Install the mpy-cross of its release: "
-                f"pip install 'mpy-cross=={dotted(base.version[:2])}.*'"
-            )
         if warning := boards.newer_than_tested(base.version):
             print(warning)
-    files = program.build(options.rotary)
     for base in bases:
         target = options.out.expanduser() / f"connect4-{base.model.name}.uf2"
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(base.with_files(files).to_uf2())
+            target.write_bytes(
+                program.linked(base, options.rotary).with_files(program.data_files()).to_uf2()
+            )
         except OSError as error:
             raise InstallError(f"Cannot write {target}: {error.strerror}.") from None
         print(f"Wrote {target}: MicroPython {dotted(base.version)} for the {base.model.banner}")

@@ -110,9 +110,7 @@ def test_a_game_of_an_unknown_level_is_listed_counted_and_played(boards, tmp_pat
     assert "warning" not in board.log() and "error" not in board.log()
 
 
-def test_a_pico_w_holds_the_program_300_kib_of_books_and_all_that_the_limits_allow(
-    quick_builds, rotary_folder
-):
+def test_a_pico_w_holds_the_program_300_kib_of_books_and_all_that_the_limits_allow(rotary_folder):
     files = program.build(rotary_folder) | {"/firmware/ai/book.bin": bytes(BOOKS_BYTES)}
     for path in ("/lib/rotary.mpy", "/lib/rotary_irq_rp2.mpy"):
         files[path] += bytes(1000)  # to about the real ones' size

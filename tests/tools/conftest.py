@@ -72,7 +72,7 @@ def pico(micropython, tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def _offline_and_quick(monkeypatch, tmp_path, quick_builds):
+def _offline_and_quick(monkeypatch, tmp_path):
     monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.chdir(tmp_path)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from firmware.game.errors import NO_ROOM
 from host_sim import paths
-from tools.bench import loaded_names
 from tools.bench.host import Host
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
@@ -215,7 +214,6 @@ def long_settings(options: argparse.Namespace) -> Figure:
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
-    yield from loaded_names.measure(options)
     yield long_settings(options)
     with EmulatedBoard(emulated.game_image(options, smallest_heap())) as board:
         empty_ms = menu_ms(Host(board))

@@ -30,8 +30,8 @@ def stock_image(path: Path | None, model: str = "pico") -> Image:
 
 def game_image(options: argparse.Namespace, saved: dict[str, bytes] | None = None) -> Image:
     """What `make uf2` builds, read back from the UF2's bytes."""
-    base = stock_image(options.image)
-    return image.parse(base.with_files(program.build(options.rotary) | (saved or {})).to_uf2())
+    game = program.linked(stock_image(options.image), options.rotary)
+    return image.parse(game.with_files(program.data_files() | (saved or {})).to_uf2())
 
 
 class EmulatedBoard(Pico):

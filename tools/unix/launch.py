@@ -4,10 +4,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import mpy_cross
-
 from connect4.install import manifest
-from connect4.install.shrink import shrunk
+from connect4.install.program import compile_module
 from host_sim import paths
 from host_sim.chip import LIBRARIES
 
@@ -20,15 +18,15 @@ def build(folder: Path) -> Path:
     """Fill `folder` with the program, compiled as `make flash` does but for this processor."""
     files = {path: source for path, source in manifest.shipped().items() if "firmware" in path}
     files |= {"/lib/" + path.name: path for path in [*LIBRARIES.values(), *_RIG.glob("*.py")]}
-    for path, data in shrunk({path: source.read_bytes() for path, source in files.items()}).items():
+    for path, source in files.items():
+        data = source.read_bytes()
         target = folder / path[1:]
         target.parent.mkdir(parents=True, exist_ok=True)
         # The assembler does not compile here, so its plain twin is used.
         if path.endswith(("_thumb.py", ".bin")):
             target.write_bytes(data)
-            continue
-        options = ["-march=x64", "-s", path[1:], "-o", target.with_suffix(".mpy"), "-"]
-        subprocess.run([mpy_cross.mpy_cross, *options], input=data, check=True)
+        else:
+            target.with_suffix(".mpy").write_bytes(compile_module(path, data, "x64"))
     for name in ("boot.py", "main.py"):
         shutil.copy(paths.start_script(name), folder / "lib")
     return folder
