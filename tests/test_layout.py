@@ -34,7 +34,7 @@ def forbidden(path, source):
     outside = PURE | (FILES if part not in ("ai", "game") else set())
     outside |= RUNTIME if part not in ("ai", "game", "storage", "settings") else set()
     outside |= (
-        PINS if part == "hardware" or path in ("display/panel.py", "display/shapes.py") else set()
+        PINS if part == "hardware" or path in ("display/panel.py", "display/chain.py") else set()
     )
     outside |= {"gc"} if path == "system/loader.py" else set()
     outside |= {"connect4"} if path == "game/games.py" else set()  # `Games()` on a desktop
@@ -64,7 +64,6 @@ def test_only_the_top_of_a_task_calls_the_loader():
     callers = {path for path, text in SOURCES.items() if "firmware.system.loader" in imports(text)}
     assert callers == {
         "app.py",
-        "coach/bot.py",
         "console/session.py",
         "service/calls.py",
         "service/host.py",

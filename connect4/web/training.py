@@ -136,4 +136,4 @@ def routes(link: Link, thinker: Thinker) -> APIRouter:
 
 @cache
 def _own_puzzles() -> list[puzzles.Puzzle]:
-    return puzzles.read_all(puzzles.FILE)
+    return puzzles.read_all()

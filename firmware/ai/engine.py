@@ -1,6 +1,6 @@
 """The computer opponent: start a job, then call `step` until it is done."""
 
-from firmware.ai import levels
+from firmware.ai import advice, levels
 from firmware.ai.phases import Work
 
 TYPE_CHECKING = False
@@ -42,8 +42,6 @@ class Engine:
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int = 1_000_000
     ) -> None:
         """Once `has_guess`, `column` is the best so far. With an `outcome`, it is proven."""
-        from firmware.ai import advice
-
         self.start(moves, cols, rows, 0, advice.hint(self.work, max_nodes))
 
     def start_solve(
@@ -53,16 +51,12 @@ class Engine:
 
         That happens at the book's last disc, where it has the result but not the move.
         """
-        from firmware.ai import advice
-
         self.start(moves, cols, rows, 0, advice.solve(self.work, max_nodes, use_book))
 
     def start_analysis(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int
     ) -> None:
         """Solve, and fill `columns`: for each 1, 0 or -1, None if unproven, or 2 if it is full."""
-        from firmware.ai import advice
-
         self.start(moves, cols, rows, 0, advice.analysis(self.work, max_nodes))
 
     @property

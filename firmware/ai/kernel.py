@@ -40,6 +40,8 @@ MicroPython 1.25 cannot compile a viper jump of more than 2 KB, which limits eac
 # Viper has casts of its own, and rejects `-> None`.
 # ruff: noqa: ANN201, ANN202, F821
 
+import sys
+
 import micropython
 from micropython import const
 
@@ -532,10 +534,6 @@ def _has_four(odd: int, even: int) -> bool:
     return bool(even & even >> 8 & odd >> 8 & (odd | odd >> 16))
 
 
-# Where there is a Thumb assembler, its `examine` takes the place of the four functions above.
-try:
+# On a Pico, the same in assembler takes the place of `examine` and the three functions after it.
+if sys.platform == "rp2":
     from firmware.ai.kernel_thumb import examine  # pyright: ignore[reportAssignmentType]
-except (AttributeError, SyntaxError):  # CPython, or the unix port
-    pass
-else:
-    del _list_moves, _follow_up, _has_four

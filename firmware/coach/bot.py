@@ -9,7 +9,6 @@ from firmware.game.record import BOT_PATH
 from firmware.game.rules import Grid
 from firmware.hardware.chip import IN_BOT, RUNNING
 from firmware.storage import files
-from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,22 +28,21 @@ def start_move(
     meanwhile, grid, column, fault = Meanwhile(needs), Grid(cols, rows, moves), 0, None
     names: dict[str, Any] = {"__name__": "bot", "print": meanwhile.print}
     modules = list(sys.modules)
-    with loader.Scope():
-        try:
-            _load(names, meanwhile)
-            # Called from here, since each call in between is one less for the bot.
-            column = _checked_answer(grid, names["play"](Position(grid, meanwhile.attend)))
-            meanwhile.attend(0)
-        except (Exception, SystemExit) as error:
-            fault = error
-        # Not in a `finally`: the simulator's reset is an exception, and must find the note.
-        meanwhile.watchdog.note(RUNNING)
-        meanwhile.watchdog.feed()
-        names.clear()
-        for name in list(sys.modules):
-            if name not in modules and not name.startswith("firmware."):
-                del sys.modules[name]
-        meanwhile.knob.arm()  # MicroPython ends an interrupt that has found no room on the stack
+    try:
+        _load(names, meanwhile)
+        # Called from here, since each call in between is one less for the bot.
+        column = _checked_answer(grid, names["play"](Position(grid, meanwhile.attend)))
+        meanwhile.attend(0)
+    except (Exception, SystemExit) as error:
+        fault = error
+    # Not in a `finally`: the simulator's reset is an exception, and must find the note.
+    meanwhile.watchdog.note(RUNNING)
+    meanwhile.watchdog.feed()
+    names.clear()
+    for name in list(sys.modules):
+        if name not in modules:
+            del sys.modules[name]
+    meanwhile.knob.arm()  # MicroPython ends an interrupt that has found no room on the stack
     meanwhile.flush()
     if fault is None:
         plan = (_answer(engine.work, column, meanwhile.nodes),)
@@ -62,7 +60,6 @@ def _load(names: "dict[str, Any]", meanwhile: Meanwhile) -> None:
     if not files.exists(BOT_PATH):
         raise OSError("there is no /bot.py")
     meanwhile.show()
-    meanwhile.ui.calls.make_way()
     watchdog.note(IN_BOT)
     watchdog.feed()
     has_mark = files.start_of(BOT_PATH, 3) == _BYTE_ORDER_MARK
@@ -95,5 +92,5 @@ def _in_words(error: BaseException) -> str:
     trace = io.StringIO()
     sys.print_exception(error, trace)  # pyright: ignore[reportArgumentType]
     lines = trace.getvalue().split("\n")[1:]  # pyright: ignore[reportAttributeAccessIssue]
-    firmware_lines = ('  File "firmware/', '  File "/firmware/', '  File "/.fw/')
+    firmware_lines = ('  File "firmware/', '  File "/firmware/')
     return "\n".join([line for line in lines if not any(map(line.startswith, firmware_lines))])

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
     class Screens(Protocol):
         canvas: Canvas  # as last drawn
-        calls: Any  # the hosts', which can make way in the heap
 
         @property
         def state(self) -> Any: ...

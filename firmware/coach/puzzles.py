@@ -1,11 +1,12 @@
-"""The puzzles: reading one, and judging a move in it. docs/puzzles.md has the file's format."""
+"""The puzzles: reading one, and judging a move in it. docs/puzzles.md has their format."""
 
-from binascii import crc32, hexlify
+from binascii import hexlify
 
 from micropython import const
 
 from firmware.ai.kernel import BEST, LOSS, WORST
 from firmware.ai.phases import load_position
+from firmware.coach.puzzle_data import RECORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,10 +19,7 @@ if TYPE_CHECKING:
 
 COUNT = const(320)
 
-_HEADER_BYTES = const(5)
-_RECORD_BYTES = const(24)
-_CRC_BYTES = const(4)
-_SOUND = const(0x2144DF1C)  # the CRC-32 of any bytes that end in their own CRC-32
+_RECORD_BYTES = const(16)
 _DIGIT_ONE = const(0x31)
 
 _CELLS = const(42)
@@ -29,26 +27,13 @@ _LOOK_DEPTH = const(4)
 _MAX_NODES = const(21_000)
 
 
-def read(index: int, path: str = "/firmware/ai/puzzles.bin") -> tuple[bytes, int]:
-    """A puzzle's moves on the 7x6 board, and the discs that the side to move has to win with.
-
-    Raises ValueError if the file is damaged.
-    """
+def read(index: int) -> tuple[bytes, int]:
+    """A puzzle's moves on the 7x6 board, and the discs that the side to move has to win with."""
     if not 0 <= index < COUNT:
         raise IndexError("there is no such puzzle")
-    try:
-        with open(path, "rb") as file:
-            if file.read(_HEADER_BYTES) != b"C4PZ\x01":
-                raise ValueError("the puzzle file is damaged, or of another version")
-            file.seek(_HEADER_BYTES + index * _RECORD_BYTES)
-            record = file.read(_RECORD_BYTES)
-    except OSError as error:
-        raise ValueError("the puzzle file cannot be read: " + str(error)) from None
-    if crc32(record, index) != _SOUND:
-        raise ValueError(f"the puzzle file is damaged at puzzle {index + 1}")
-    digits = hexlify(record[1:-_CRC_BYTES])  # the columns from 1, and then zeros
-    moves = bytes([digit - _DIGIT_ONE for digit in digits if digit >= _DIGIT_ONE])
-    return moves, record[0]
+    record = RECORDS[index * _RECORD_BYTES : (index + 1) * _RECORD_BYTES]
+    digits = hexlify(record[1:]).rstrip(b"0")
+    return bytes([digit - _DIGIT_ONE for digit in digits]), record[0]
 
 
 def judge(

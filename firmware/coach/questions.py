@@ -7,6 +7,7 @@ from time import ticks_diff, ticks_ms, ticks_us
 from micropython import const
 
 from firmware.ai.dice import Dice
+from firmware.coach import bot
 from firmware.game.record import BOT
 
 TYPE_CHECKING = False
@@ -31,7 +32,6 @@ _LONG_NODES = const(32_000)  # just under a second; from here on, other advice g
 _ANOTHER_STEP_US = const(1900)
 # The console goes first, so that no answer waits on the search; but for this many turns at most.
 _MAX_DEFERRED = const(12)
-_MAX_SHORTAGES = const(3)  # of heap, before a question is given up
 POLL_MS = const(10)
 
 
@@ -45,8 +45,6 @@ class Question:
         self.priority = priority
         self.moves = moves
         self.start = start
-        self.fallback: Callable[[Engine], None] | None = None  # if there is no heap for `start`
-        self.shortages = 0
         self.done = False
         self.error: Exception | None = None
         self.has_guess = False  # `column` and `outcome` are the best so far
@@ -86,14 +84,11 @@ class Questions:
 
         def start(engine: "Engine") -> None:
             if level == BOT:
-                from firmware.coach import bot
+                bot.start_move(engine, moves, cols, rows, seed, self.for_bot)
+            else:
+                engine.start_move(moves, cols, rows, level, seed)
 
-                return bot.start_move(engine, moves, cols, rows, seed, self.for_bot)
-            engine.start_move(moves, cols, rows, level, seed)
-
-        question = self.ask(owner, priority, moves, start)
-        question.fallback = lambda engine: engine.start_move(moves, cols, rows, "beginner", seed)
-        return question
+        return self.ask(owner, priority, moves, start)
 
     def consult(
         self, owner: object, start: "Callable[[Engine], None]", guess_will_do: bool = False
@@ -120,7 +115,7 @@ class Questions:
     def cancel(self, owner: object) -> None:
         for question in self._open:
             if question.owner is owner:
-                return self._close(question)
+                return self._open.remove(question)
 
     async def run(self) -> None:
         self._wake = asyncio.Event()
@@ -132,31 +127,13 @@ class Questions:
             question = self._open[0]
             try:
                 await self._work(self.engine, question)
-            except MemoryError as error:
-                self._note_shortage(question, error)
-                raise
+            except MemoryError:
+                raise  # the question stays open, for when this task has started again
             except Exception as error:
                 question.error, question.done = error, True
             self.engine.stop()
             if question.done and question in self._open:
-                self._close(question)
-
-    def _note_shortage(self, question: Question, error: MemoryError) -> None:
-        """The question stays open for a few tries, and then for its fallback's."""
-        self.engine.stop()
-        question.shortages += 1
-        if question.shortages < _MAX_SHORTAGES or question not in self._open:
-            return
-        if question.fallback:
-            question.start, question.fallback, question.shortages = question.fallback, None, 0
-        else:
-            question.error, question.done = error, True
-            self._close(question)
-
-    def _close(self, question: Question) -> None:
-        """This task may go on pointing at the question, which must not hold its owner's code."""
-        self._open.remove(question)
-        question.owner = question.start = question.fallback = None  # pyright: ignore[reportAttributeAccessIssue]
+                self._open.remove(question)
 
     def _queue(self, question: Question) -> None:
         others = [other for other in self._open if other.owner is not question.owner]

@@ -6,7 +6,6 @@ board, `run` does that. All that it says on the way is true, and later answers o
 
 from micropython import const
 
-from firmware.ai import advice  # noqa: F401  The engine would load it later, into a crowded heap.
 from firmware.ai.phases import size_of
 from firmware.coach import tactics
 from firmware.coach.notes import (

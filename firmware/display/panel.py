@@ -11,7 +11,8 @@ from machine import Pin
 from micropython import const
 from neopixel import NeoPixel
 
-from firmware.display.canvas import Canvas, copy_words
+from firmware.display import chain
+from firmware.display.canvas import BLUE, RED, SIZE, YELLOW, Canvas, copy_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,23 @@ if TYPE_CHECKING:
 _LEDS = const(64)
 _DIGIT_ZERO = const(48)
 _OTHERS_SETTINGS = ("level", "starter", "cols", "rows", "sound", "music", "demo_after_s")
+
+# Below this, a disc in play and a dimmed one would round to nearly the same drive.
+_MIN_DRIVE = const(6)
+
+# Red, green and blue of each ink at full drive: off, yellow, red, blue, white, green.
+PALETTES = {
+    "classic": bytes((0, 0, 0, 255, 180, 0, 255, 0, 0, 0, 0, 255, 140, 140, 140, 0, 255, 0)),
+    "colour_blind": bytes(
+        (0, 0, 0, 255, 180, 0, 0, 110, 255, 90, 90, 90, 140, 140, 140, 0, 255, 0)
+    ),
+    "demo": bytes((0, 0, 0, 60, 255, 0, 0, 130, 255, 110, 0, 145, 140, 140, 140, 0, 255, 0)),
+}
+# The current model: 1 mA for each LED, and 55 mA for one whose three channels add up to 765.
+_WHITE_MA = const(55)
+_WHITE_SUM = const(765)
+# The hungriest picture of a game: a full board, a hovering disc and the border.
+_FULL_BOARD = ((YELLOW, 22), (RED, 21), (BLUE, 14))
 
 
 class Panel:
@@ -55,25 +73,21 @@ class Panel:
         self._taken: object = False  # if this fails, the next frame tries again
         values = self._values.copy()
         values.update(self._trial or ())
-        from firmware.display import drive
-
-        shape = drive.shape(values)
+        shape = chain.shape(values)
         if shape != self._shape:
-            from firmware.display import shapes
-
-            self._strip = shapes.replace(self._strip, self._pin, values, self)
+            self._strip = chain.replace(self._strip, self._pin, values, self)
             self._shape = shape
         if shape:
             self.width, leds, copies = shape[0], self._strip.count, self._strip.copies
         else:
             self.width, leds, copies = 0, _LEDS, 1  # 0 stands for a plain 8x8 panel
-            timing = drive.timing_ns(values, True)
+            timing = chain.timing_ns(values, True)
             if timing != self._strip.timing:
                 self._strip.timing = timing
-        drive.wire(values, self._places, self._order)
-        self._palette[:] = drive.PALETTES[values["palette"]]
+        _wire(values, self._places, self._order)
+        self._palette[:] = PALETTES[values["palette"]]
         # One drive for all frames: a limit worked out for each would make steady discs flicker.
-        self._budget, self.drive, most, note, is_unfit = drive.limit(values, leds, copies)
+        self._budget, self.drive, most, note, is_unfit = _limit(values, leds, copies)
         if not self._trial:
             self.leds, self.max_brightness = leds, most
             if note != self._note:
@@ -137,6 +151,63 @@ class Panel:
         for at, full in enumerate(self._palette):
             value = max(1, (full * drive + 127) // 255) if full and drive else 0
             self._inks[at - at % 3 + self._order[at % 3]] = value
+
+
+def _wire(values: "dict[str, Any]", places: bytearray, order: bytearray) -> None:
+    """Fill in where each pixel's first byte is in the strip, and where red, green and blue are
+    among its three."""
+    for at, channel in enumerate("rgb"):
+        order[at] = values["colour_order"].strip("w").index(channel)
+    if chain.shape(values):  # a chain takes the pixels in the picture's order
+        for pixel in range(SIZE * SIZE):
+            places[pixel] = pixel * 3
+        return
+    corner, by_columns, snake = values["first_led"], values["led_lines"] != "rows", values["snake"]
+    flip_x = SIZE - 1 if corner.endswith("right") else 0
+    flip_y = SIZE - 1 if corner.startswith("bottom") else 0
+    for pixel in range(SIZE * SIZE):
+        line, step = pixel // SIZE ^ flip_y, pixel % SIZE ^ flip_x
+        if by_columns:
+            line, step = step, line
+        if snake and line % 2:
+            step = SIZE - 1 - step
+        places[pixel] = (line * SIZE + step) * 3
+
+
+def _limit(values: "dict[str, Any]", leds: int, copies: int) -> tuple[int, int, int, str, bool]:
+    """The most that a picture's bytes may add up to, the drive, the highest brightness that the
+    limit allows, a note for the owner, and whether the panel is unfit for play.
+
+    Each pixel lights as many as `copies` of the `leds`.
+    """
+    max_ma, palette = values["max_ma"], PALETTES[values["palette"]]
+    budget = max(0, max_ma - leds) * _WHITE_SUM // _WHITE_MA // copies
+    most = 0
+    for bit in (128, 64, 32, 16, 8, 4, 2, 1):
+        if _full_board(palette, most | bit) <= budget:
+            most |= bit
+    wanted = max(_MIN_DRIVE, values["brightness"] * 255 // 100)
+    drive = max(_MIN_DRIVE, min(most, wanted))
+    percent = most * 100 // 255
+    is_unfit = most < _MIN_DRIVE
+    if is_unfit:
+        effect, needed = "leaves too little to light them; a game", drive
+    elif most < wanted and leds > max(SIZE * SIZE, max_ma // 2):
+        effect, needed = f"holds the brightness at {percent}%; {values['brightness']}%", wanted
+    else:
+        return budget, drive, percent, "", False
+    needed_ma = leds + 1 + _full_board(palette, needed) * copies * _WHITE_MA // _WHITE_SUM
+    note = f"panel: {leds} LEDs draw {leds} mA when dark, so max_ma {max_ma} {effect}"
+    return budget, drive, percent, f"{note} needs {needed_ma}", is_unfit
+
+
+def _full_board(palette: bytes, drive: int) -> int:
+    total = 0
+    for ink, count in _FULL_BOARD:
+        for full in palette[ink * 3 : ink * 3 + 3]:
+            if full:
+                total += ((full * drive + 127) // 255 or 1) * count
+    return total
 
 
 @micropython.viper

@@ -1,4 +1,4 @@
-"""The pictures of a win and a count. Loaded on demand.
+"""The pictures of a win and a count.
 
 Only discs have a player's colour, on any picture with a board in it.
 """

@@ -7,6 +7,7 @@
 import sys
 from time import sleep_ms, ticks_diff, ticks_ms
 
+import rp2
 from machine import Pin
 from micropython import const
 
@@ -23,8 +24,6 @@ _CHAIN_TO_RP2350 = const(13)
 class PioStrip:
     def __init__(self, pin: Pin, size: int, times: tuple[int, ...]) -> None:
         """`size` is in bytes. `times` are the ns high and low of a 0 bit, then of a 1 bit."""
-        import rp2
-
         self.buf = bytearray(size)
         tick_ns = 25 * (1 + max(times) // 2500)  # so that the program has at most 31 instructions
         high_0, low_0, high_1, low_1 = [(ns + tick_ns // 2) // tick_ns for ns in times]

@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from firmware.display import drive
+from firmware.display import chain
 from firmware.display.canvas import BLUE, GREEN, RED, SIZE, WHITE, Canvas
 from firmware.states.state import State
 
@@ -23,7 +23,7 @@ class Screen(State):
         self._levels = -1
         self._leds = parts.panel.leds
         self._first = -_PIXELS
-        self._is_plain = not drive.shape(parts.settings.values)
+        self._is_plain = not chain.shape(parts.settings.values)
         self._follow()
         self.say("selftest: each LED in turn, then all red, green, blue; a long press leaves")
 

@@ -188,7 +188,6 @@ def _drop() -> None:
         if hasattr(sys.modules.get(package), leaf):
             delattr(sys.modules[package], leaf)
         _has_dropped = True
-    sys.modules.pop("rp2", None)  # only its assembler is ever wanted, and only for a moment
     _settled = len(sys.modules)
 
 

@@ -233,7 +233,7 @@ def test_the_set_up_finds_a_panel_by_its_leds_alone(boards, parts):
     if "w" in board.wiring.colour_order:
         light = " ".join(".B" + row[2:] for row in light.split())
     board.hold(10_200)
-    turn_until(board, lambda: {bool(lit(f)) for f in board.watch(500)[2:]} == {False, True})
+    turn_until(board, lambda: {bool(lit(f)) for f in board.watch(800)[2:]} == {False, True})
     turn_until(board, lambda: len(set(lit(board.frame))) == 1)
     turn_until(board, last_blinks)
     turn_until(board, shows_f)

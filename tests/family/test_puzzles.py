@@ -5,19 +5,18 @@ from collections import Counter
 import pytest
 
 from connect4 import puzzles as command
-from connect4.puzzles import FILE, read_all
+from connect4.puzzles import read_all
 from host_sim.runtime import load_pure
 from tests.ai.positions import game
 from tools.arm.timing import run
 from tools.native.games import Grid
-from tools.puzzles import __main__ as make
 from tools.puzzles import file
 from tools.puzzles.check import faults
 from tools.puzzles.find import WANTED, find, shape
 from tools.puzzles.lines import every_line
 
 puzzles = load_pure("firmware.coach.puzzles")
-ALL = read_all(FILE)
+ALL = read_all()
 
 
 def answer(engine, digits, discs_left):
@@ -35,9 +34,13 @@ def test_they_go_from_one_disc_to_six_and_none_comes_twice():
     assert shape(game("1234")) == shape(game("5476"))
 
 
-def test_the_file_is_what_the_tool_writes_and_fits_two_blocks():
-    assert file.encode(ALL) == FILE.read_bytes()
-    assert FILE.stat().st_size <= 8192
+def test_the_module_is_what_the_tool_writes():
+    assert file.source(ALL) == file.PATH.read_text("utf-8")
+
+
+def test_the_tool_refuses_a_puzzle_too_long_for_a_record():
+    with pytest.raises(ValueError, match="more than 30 moves"):
+        file.source([(bytes(32), 1)])
 
 
 def test_the_referee_agrees_with_a_sample(fast, referee):
@@ -98,47 +101,10 @@ def test_the_check_sees_a_firmware_that_miscounts(fast, referee, monkeypatch):
     assert "verdict is wrong" in next(faults(fast, referee, *ALL[150]))
 
 
-def test_any_changed_bit_of_a_puzzle_is_noticed_and_spoils_no_other(tmp_path):
-    path = tmp_path / "puzzles.bin"
-    for bit in range(24 * 8):
-        content = bytearray(FILE.read_bytes())
-        content[5 + 24 + bit // 8] ^= 1 << bit % 8
-        path.write_bytes(content)
-        with pytest.raises(ValueError, match="damaged at puzzle 2$"):
-            puzzles.read(1, str(path))
-    assert puzzles.read(2, str(path)) == ALL[2]
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        (lambda content: b"", "damaged, or of another version"),
-        (lambda content: b"C4PZ\x02" + content[5:], "another version"),
-        (lambda content: content[:-1], "damaged at puzzle 320"),
-        (lambda content: content[:29], "damaged at puzzle 2."),
-        (lambda content: content[:5] + content[29:], "damaged at puzzle 1."),
-        (lambda content: content[:5] + bytes(7680), "damaged at puzzle 1."),
-        (lambda content: content[:5] + b"\xff" * 7680, "damaged at puzzle 1."),
-        (None, "cannot be read"),
-    ],
-)
-def test_the_commands_name_what_is_wrong_with_the_file(
-    tmp_path, monkeypatch, capsys, fast, change, message
-):
-    path = tmp_path / "puzzles.bin"
-    if change:
-        path.write_bytes(change(FILE.read_bytes()))
-    monkeypatch.setattr(command, "FILE", path)
-    for main, argv in ((command.main, []), (make.main, ["--check", "--file", str(path)])):
-        assert main(argv) == 1
-        printed = capsys.readouterr()
-        assert (printed.out, message in printed.err.strip() + ".") == ("", True)
-
-
 @pytest.mark.parametrize("index", [-1, 320])
 def test_a_puzzle_that_is_not_there_is_refused(index):
     with pytest.raises(IndexError, match="no such puzzle"):
-        puzzles.read(index, str(FILE))
+        puzzles.read(index)
 
 
 def test_the_command_prints_moves_and_discs(capsys):

@@ -236,8 +236,8 @@ def test_a_nested_value_is_refused_without_recursion():
 
 
 def test_the_usual_timing_suits_newer_leds(board):
-    drive = board.chip._runtime.load("firmware.display.drive")
-    assert drive.timing_ns({"led_timing": OPTIONS["led_timing"][0]}) == (350, 900, 800, 450)
+    chain = board.chip._runtime.load("firmware.display.chain")
+    assert chain.timing_ns({"led_timing": OPTIONS["led_timing"][0]}) == (350, 900, 800, 450)
 
 
 @pytest.mark.parametrize("size", [8183, 16_380, 16_384, 40_000])

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from connect4.puzzles import FILE, read_all
+from connect4.puzzles import read_all
 from host_sim.runtime import load_pure
 from tools.arm.kernel import ArmKernel
 from tools.arm.timing import Spread, run
@@ -28,14 +28,14 @@ def _cycles_per_node(answers: list[Answer]) -> float:
 
 def measure() -> Iterator[Figure]:
     engine = native_engine()
-    answers = [answer for puzzle in read_all(FILE) for answer in every_line(engine, *puzzle)]
+    answers = [answer for puzzle in read_all() for answer in every_line(engine, *puzzle)]
     answers = sorted((a for a in answers if a.reply is not None), key=lambda a: -a.effort.nodes)
     yield Figure(f"most nodes in {len(answers):,} answers", f"{answers[0].effort.nodes:,}")
     per_node = _cycles_per_node(answers[:_SAMPLE])
     times = Spread.of([answer.effort.ms(per_node) for answer in answers])
     yield Figure("their times, modelled", str(times), f"{_REPLY_MS} ms", times.worst <= _REPLY_MS)
     small = native_engine(table_bytes=4096)
-    most = max(a.effort.nodes for puzzle in read_all(FILE) for a in every_line(small, *puzzle))
+    most = max(a.effort.nodes for puzzle in read_all() for a in every_line(small, *puzzle))
     yield Figure("most nodes with the smallest table", f"{most:,}")
 
 

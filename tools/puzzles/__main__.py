@@ -2,10 +2,9 @@
 
 import argparse
 import sys
-from pathlib import Path
 from typing import Any
 
-from connect4.puzzles import FILE, Puzzle, read_all
+from connect4.puzzles import Puzzle, read_all
 from tools.book.referee import Referee
 from tools.native.compiler import CompilerError
 from tools.native.engines import native_engine
@@ -24,19 +23,20 @@ def _all_faults(engine: Any, puzzles: list[Puzzle]) -> list[str]:
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make puzzles", description=__doc__)
-    parser.add_argument("--file", type=Path, default=FILE, help="the file to write or check")
-    parser.add_argument("--check", action="store_true", help="only check the file that is there")
+    parser.add_argument(
+        "--check", action="store_true", help="only check the present puzzles"
+    )
     options = parser.parse_args(argv)
     try:
         engine = native_engine()
-        puzzles = read_all(options.file) if options.check else find(engine)
+        puzzles = read_all() if options.check else find(engine)
         print(f"{len(puzzles)} puzzles. Checking each.", flush=True)
         if wrong := _all_faults(engine, puzzles):
             print("\n".join(wrong), file=sys.stderr)
             return 1
         print("The referee agrees with every puzzle, and with every answer in it.")
         if not options.check:
-            options.file.write_bytes(file.encode(puzzles))
+            file.PATH.write_text(file.source(puzzles), "utf-8", newline="\n")
     except (CompilerError, OSError, ValueError) as error:
         print(error, file=sys.stderr)
         return 1

@@ -1,16 +1,31 @@
-"""Writing the file that firmware/coach/puzzles.py reads."""
+"""Writing the module that firmware/coach/puzzles.py reads."""
 
-from binascii import crc32
 from collections.abc import Sequence
 
 from connect4.puzzles import Puzzle, digits
+from host_sim import paths
 
-MAX_MOVES = 38
+PATH = paths.FIRMWARE / "coach" / "puzzle_data.py"
+MAX_MOVES = 30
+
+_HEAD = '''"""The puzzles, as `make puzzles` wrote them. docs/puzzles.md has the format."""
+
+# fmt: off
+RECORDS = (
+'''
+_LITERAL_WIDTH = 96
 
 
-def encode(puzzles: Sequence[Puzzle]) -> bytes:
-    content = b"C4PZ\x01"
-    for index, (moves, discs) in enumerate(puzzles):
-        record = bytes([discs]) + bytes.fromhex(digits(moves).ljust(MAX_MOVES, "0"))
-        content += record + crc32(record, index).to_bytes(4, "little")
-    return content
+def source(puzzles: Sequence[Puzzle]) -> str:
+    lines = [b""]
+    for byte in b"".join(_record(*puzzle) for puzzle in puzzles):
+        if len(repr(lines[-1] + bytes([byte]))) > _LITERAL_WIDTH:
+            lines.append(b"")
+        lines[-1] += bytes([byte])
+    return _HEAD + "".join(f"    {line!r}\n" for line in lines) + ")\n"
+
+
+def _record(moves: bytes, discs: int) -> bytes:
+    if len(moves) > MAX_MOVES:
+        raise ValueError(f"The puzzle {digits(moves)} has more than {MAX_MOVES} moves.")
+    return bytes([discs]) + bytes.fromhex(digits(moves).ljust(MAX_MOVES, "0"))

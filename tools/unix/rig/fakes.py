@@ -235,6 +235,7 @@ def _install_modules() -> None:
         const=micropython.const, alloc_emergency_exception_buf=_nothing
     )
     sys.modules["random"] = Bag(getrandbits=lambda bits: 1)
+    sys.modules["rp2"] = Bag()  # only a long strip uses it
     sys.modules["sys"] = Bag(
         stdin=Bag(buffer=board.usb),
         stdout=Bag(buffer=board.usb),
