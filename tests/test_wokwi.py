@@ -42,4 +42,4 @@ def test_the_panel_has_the_default_size_and_order():
 
 def test_it_boots_the_picos_image():
     project = tomllib.loads((FOLDER / "wokwi.toml").read_text("utf-8"))["wokwi"]
-    assert (FOLDER / project["firmware"]).resolve() == ROOT / "dist" / "connect4-pico.uf2"
+    assert (FOLDER / project["firmware"]).resolve() == ROOT / "dist" / "connect4-pico-new.uf2"

@@ -6,8 +6,6 @@ OLDEST_MICROPYTHON = (1, 25)
 PINNED_MICROPYTHON = (1, 28, 0)
 PINNED_DATE = "20260406"
 DOWNLOADS = "https://micropython.org/resources/firmware"
-# The releases from the oldest to this one read `.mpy` files of this version and sub-version.
-NEWEST_KNOWN, KNOWN_MPY = (1, 29), (6, 3)
 
 RP2040, RP2350_ARM = 0xE48BFF56, 0xE48BFF59  # UF2 family IDs
 

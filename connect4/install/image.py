@@ -8,30 +8,26 @@ from typing import NamedTuple
 from connect4.install import boards, filesystem
 from connect4.install.boards import MODELS, OLDEST_MICROPYTHON, Model, dotted
 from connect4.install.errors import InstallError
+from connect4.install.linker import layout
+from connect4.install.linker.interpreter import Interpreter
+from connect4.install.linker.rom import FLASH_AT, Rom
 
-FLASH_AT = 0x10000000
 _PAGE, _SECTOR = 256, 4096
 
 # Two magic numbers, flags, address, payload size, number, total, family, payload, magic number.
 _BLOCK = struct.Struct("<8I476sI")
 _MAGIC = (0x0A324655, 0x9E5D5157, 0x0AB16F30)
 _HAS_FAMILY = 0x2000
-_ABSOLUTE = 0xE48BFF57  # the family of the lone first block that mends erratum RP2350-E10
+# The family of a lone first block, for erratum RP2350-E10. It is left out: it erases the flash's
+# last sector, which is the filesystem's, and only a board with a partition table needs it.
+_ABSOLUTE = 0xE48BFF57
+_MOST_FLASH = 1 << 24
 
 
 class Image(NamedTuple):
     model: Model
     version: tuple[int, ...]
     flash: bytes  # from the start of flash, with gaps erased
-    preamble: bytes  # the RP2350's lone block, passed on untouched
-
-    def loads(self, mpy: tuple[int, int]) -> bool:
-        """Whether it reads `.mpy` files of this version and sub-version."""
-        if self.version[:2] <= boards.NEWEST_KNOWN:
-            return mpy == boards.KNOWN_MPY
-        # The image holds `sys.implementation._mpy` as a tagged integer. 4 to 8 are the Thumbs.
-        words = ((arch << 10 | mpy[1] << 8 | mpy[0]) << 1 | 1 for arch in range(4, 9))
-        return any(struct.pack("<I", word) in self.flash for word in words)
 
     def with_files(self, files: dict[str, bytes]) -> "Image":
         """The same MicroPython, with a new filesystem that holds `files`."""
@@ -49,7 +45,7 @@ class Image(NamedTuple):
         code_end = len(self.flash[:offset].rstrip(b"\xff"))
         sectors = [*range(0, code_end, _SECTOR), *range(offset, len(self.flash), _SECTOR)]
         pages = [sector + at for sector in sectors for at in range(0, _SECTOR, _PAGE)]
-        blocks = [self.preamble]
+        blocks = []
         for number, at in enumerate(pages):
             head = (_HAS_FAMILY, FLASH_AT + at, _PAGE, number, len(pages), self.model.family)
             payload = self.flash[at : at + _PAGE].ljust(_PAGE, b"\xff")
@@ -74,32 +70,42 @@ def _flatten(data: bytes) -> tuple[int, bytes]:
         at = address - FLASH_AT
         if not flags & _HAS_FAMILY or family != blocks[0][7] or size != _PAGE:
             raise InstallError("it is not an image for one Pico")
-        if not 0 <= at < 1 << 24:
+        if not 0 <= at < _MOST_FLASH:
             raise InstallError(f"its block {index} lies outside a Pico's flash")
         flash.extend(b"\xff" * (at + size - len(flash)))
         flash[at : at + size] = payload[:size]
     return blocks[0][7], bytes(flash)
 
 
+def _model(banner: str, family: int, places: layout.Layout) -> Model:
+    """One of the four Picos, or else another maker's board or another build."""
+    files_at, size = places.files_at, places.files_bytes
+    if files_at % _SECTOR or not FLASH_AT < files_at < files_at + size <= FLASH_AT + _MOST_FLASH:
+        raise InstallError("its filesystem lies outside a Pico's flash")
+    name = re.sub(r"[^a-z0-9]+", "-", banner.lower()).strip("-")
+    found = Model(name, name, banner, family, files_at, size // 1024)
+    picos = (m for m in MODELS.values() if m._replace(name=name, build=name) == found)
+    return next(picos, found)
+
+
 def parse(data: bytes) -> Image:
     """Check that this is a whole MicroPython that can run the game, and learn which."""
-    lone = data[28:32] == struct.pack("<I", _ABSOLUTE)
-    preamble = data[: _BLOCK.size] if lone else b""
-    family, flash = _flatten(data[len(preamble) :])
-    model = next((m for m in MODELS.values() if f"{m.banner} with RP2".encode() in flash), None)
-    release = re.search(rb"MicroPython v(\d+)\.(\d+)\.(\d+)", flash)
-    if not model or not release:
-        raise InstallError("it is not MicroPython for a Pico, Pico W, Pico 2 or Pico 2 W")
-    if family != model.family:
-        raise InstallError(f"its family is {family:#x}, not that of {model.build}'s ARM build")
-    version = tuple(map(int, release.groups()))
-    if version < OLDEST_MICROPYTHON:
-        needed = dotted(OLDEST_MICROPYTHON)
-        raise InstallError(f"it is MicroPython {dotted(version)}; the game needs {needed} or later")
-    # The image declares its filesystem for picotool as these two words.
-    if struct.pack("<2I", model.files_at, model.files_kib * 1024) not in flash:
-        raise InstallError(f"its filesystem is not where the official {model.build} build has it")
-    return Image(model, version, flash, preamble)
+    has_lone_block = data[28:32] == struct.pack("<I", _ABSOLUTE)
+    family, flash = _flatten(data[_BLOCK.size :] if has_lone_block else data)
+    if family not in (boards.RP2040, boards.RP2350_ARM):
+        raise InstallError(f"its family is {family:#x}, not an RP2040's or an RP2350's ARM build")
+    if b"MicroPython" not in flash:
+        raise InstallError("it is not MicroPython")
+    needs = f"the game needs MicroPython {dotted(OLDEST_MICROPYTHON)} or later"
+    places = layout.read(Rom(flash))
+    try:
+        interpreter = Interpreter(Rom(flash[: places.files_at - FLASH_AT]))
+    except InstallError as error:
+        raise InstallError(f"{error}; {needs}, built with the usual options") from None
+    if interpreter.version < OLDEST_MICROPYTHON:
+        raise InstallError(f"it is MicroPython {dotted(interpreter.version)}; {needs}")
+    banner = interpreter.machine.rsplit(" with ", 1)[0]
+    return Image(_model(banner, family, places), interpreter.version, flash)
 
 
 def read(path: Path) -> Image:

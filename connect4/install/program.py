@@ -12,7 +12,7 @@ from pathlib import Path
 from connect4.install import manifest, rotary
 from connect4.install.errors import InstallError
 from connect4.install.image import Image
-from connect4.install.link import Linker
+from connect4.install.linker import link, mpy
 
 # A module that only a linked image has. Its `ID` is the `build_id()` of the source that went in.
 BUILD_MODULE = "connect4_build"
@@ -109,5 +109,8 @@ def linked(stock: Image, rotary_folder: Path | None) -> Image:
     modules[f"{BUILD_MODULE}.py"] = f"ID = {build_id()!r}".encode()
     with ThreadPoolExecutor() as pool:
         codes = pool.map(compile_module, modules, modules.values())
-        compiled = dict(zip(modules, codes, strict=True))
-    return stock._replace(flash=Linker(stock.flash).link(compiled), preamble=b"")
+        parsed = dict(zip(modules, map(mpy.parse, codes), strict=True))
+    try:
+        return stock._replace(flash=link.link(stock.flash, parsed))
+    except InstallError as error:
+        raise InstallError(f"Cannot use the image for the {stock.model.banner}: {error}.") from None

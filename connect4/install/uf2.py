@@ -1,4 +1,4 @@
-"""`make uf2`: MicroPython and the game in one file, to drag onto a Pico."""
+"""`make uf2`: MicroPython and the game in files to drag onto a Pico."""
 
 import argparse
 import hashlib
@@ -41,22 +41,26 @@ def _bases(path: Path | None, board: str | None) -> list[Image]:
     return [base]
 
 
+def _write(target: Path, contents: Image, purpose: str) -> None:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(contents.to_uf2())
+    except OSError as error:
+        raise InstallError(f"Cannot write {target}: {error.strerror}.") from None
+    print(f"  {target}: {purpose}")
+
+
 def build(options: argparse.Namespace) -> None:
-    bases = _bases(options.image, options.board)
-    for base in bases:
+    for base in _bases(options.image, options.board):
         if warning := boards.newer_than_tested(base.version):
             print(warning)
-    for base in bases:
-        target = options.out.expanduser() / f"connect4-{base.model.name}.uf2"
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(
-                program.linked(base, options.rotary).with_files(program.data_files()).to_uf2()
-            )
-        except OSError as error:
-            raise InstallError(f"Cannot write {target}: {error.strerror}.") from None
-        print(f"Wrote {target}: MicroPython {dotted(base.version)} for the {base.model.banner}")
-    print("An image replaces all files on the board. To keep saved games, `make backup` first.")
+        update = program.linked(base, options.rotary)
+        new = update.with_files(program.data_files())
+        folder, stem = options.out.expanduser(), f"connect4-{base.model.name}"
+        print(f"For the {base.model.banner}, with MicroPython {dotted(base.version)}:")
+        _write(folder / f"{stem}-update.uf2", update, "the program alone; it keeps every file")
+        _write(folder / f"{stem}-new.uf2", new, "with the book; it ERASES every file")
+    print("An update keeps the files only on a board that runs the same board's MicroPython.")
 
 
 def main(argv: list[str]) -> int:

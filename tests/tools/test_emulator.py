@@ -38,7 +38,7 @@ def compiled(source, folder, *processor):
 
 
 def image_of(program, model="pico"):
-    return Image(MODELS[model], (1, 28, 0), program.ljust(SECTOR + 8192, b"\x0f"), b"")
+    return Image(MODELS[model], (1, 28, 0), program.ljust(SECTOR + 8192, b"\x0f"))
 
 
 @pytest.fixture(scope="module")

@@ -23,9 +23,7 @@ def _all_faults(engine: Any, puzzles: list[Puzzle]) -> list[str]:
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make puzzles", description=__doc__)
-    parser.add_argument(
-        "--check", action="store_true", help="only check the present puzzles"
-    )
+    parser.add_argument("--check", action="store_true", help="only check the present puzzles")
     options = parser.parse_args(argv)
     try:
         engine = native_engine()
