@@ -1,51 +1,54 @@
 import hashlib
+import http.server
 import struct
+import threading
 import urllib.request
 
 import pytest
 import truststore
 
-from connect4.install import downloads, filesystem, program, rotary, uf2
-from connect4.install.boards import MODELS, RP2040, SHA256
+from connect4.install import downloads, image, program, rotary, uf2
+from connect4.install.boards import MODELS, SHA256
 from connect4.install.errors import InstallError
-
-# The UF2 family, and where the filesystem starts and its KiB, as MicroPython builds each board.
-BOARDS = {
-    "pico": (0xE48BFF56, 0x100A0000, 1408),
-    "pico-w": (0xE48BFF56, 0x1012C000, 848),
-    "pico2": (0xE48BFF59, 0x10100000, 3072),
-    "pico2-w": (0xE48BFF59, 0x10180000, 2560),
-}
+from tests.connect4.install import made_up
+from tests.connect4.install.made_up import BOARDS, FLASH_AT, block
+from tests.connect4.install.made_up import uf2 as stock_image
 
 
-def block(address, number, total, family, payload):
-    head = struct.pack("<8I", 0x0A324655, 0x9E5D5157, 0x2000, address, 256, number, total, family)
-    return head + payload.ljust(476, b"\0") + struct.pack("<I", 0x0AB16F30)
+@pytest.fixture(autouse=True)
+def _offline(monkeypatch, tmp_path):
+    monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.chdir(tmp_path)
 
 
-ERRATUM_BLOCK = block(0x10FFFF00, 0, 2, 0xE48BFF57, b"\xef" * 256)
+@pytest.fixture
+def site():
+    """A web server on this computer. `pages` maps a path to its bytes; `asked` lists requests."""
 
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path)
+            if self.path not in server.pages:
+                return self.send_error(404)
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(server.pages[self.path])
 
-def code_for(board, version="1.28.0", files_at=None):
-    _, start, kib = BOARDS[board]
-    banner = f"MicroPython v{version} on 2026-04-06; {MODELS[board].banner} with RP2xxx".encode()
-    return (banner + struct.pack("<2I", files_at or start, kib * 1024)).ljust(19 * 256, b"\x5a")
+        def log_message(self, *_):
+            pass
 
-
-def stock_image(board, family=None, **build):
-    """Has the shape of MicroPython's UF2, which ends in the middle of a sector."""
-    code, family = code_for(board, **build), family or BOARDS[board][0]
-    pages = [code[at : at + 256] for at in range(0, len(code), 256)]
-    blocks = [block(0x10000000 + 256 * n, n, len(pages), family, p) for n, p in enumerate(pages)]
-    return (b"" if family == RP2040 else ERRATUM_BLOCK) + b"".join(blocks)
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.pages, server.asked = {}, []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
 
 
 def drag_onto(board, data):
     """The flash of a used board after the boot ROM has taken the file."""
-    family, start, kib = BOARDS[board]
-    if family != RP2040:
-        assert data.startswith(ERRATUM_BLOCK)
-        data = data[512:]
+    _, family, start, kib = BOARDS[board]
     flash = bytearray(b"\x33" * (start - 0x10000000 + kib * 1024))
     for index in range(len(data) // 512):
         (address,) = struct.unpack_from("<I", data, index * 512 + 12)
@@ -70,19 +73,46 @@ def make_uf2(site, monkeypatch, rotary_folder):
     return lambda *options: uf2.main(["--rotary", str(rotary_folder), *map(str, options)])
 
 
-@pytest.mark.parametrize("board", BOARDS)
-def test_an_image_holds_micropython_and_the_game(make_uf2, board, tmp_path, rotary_folder):
+@pytest.mark.parametrize("board", MODELS)
+def test_both_files_hold_the_game_and_only_the_new_one_has_files(make_uf2, board, tmp_path):
     assert make_uf2("--board", board) == 0
-    flash = drag_onto(board, (tmp_path / "dist" / f"connect4-{board}.uf2").read_bytes())
-    volume = flash[BOARDS[board][1] - 0x10000000 :]
-    assert flash.startswith(code_for(board))
-    assert filesystem.unpack(volume) == program.build(rotary_folder)
-    assert b"\x33" * 256 not in volume
+    files_at = BOARDS[board][2] - FLASH_AT
+    update = drag_onto(board, (tmp_path / f"dist/connect4-{board}-update.uf2").read_bytes())
+    new = drag_onto(board, (tmp_path / f"dist/connect4-{board}-new.uf2").read_bytes())
+    frozen = made_up.Running(update).modules
+    assert {"boot.py", "main.py", "firmware/app.py", "rotary.py", "neopixel.py"} <= frozen.keys()
+    assert new[:files_at] == update[:files_at]
+    assert set(update[files_at:]) == {0x33}
+    assert b"\x33" * 256 not in new[files_at:]
+    files = image.read(tmp_path / f"dist/connect4-{board}-new.uf2").files()
+    assert files == program.data_files() and "/firmware/ai/book.bin" in files
+
+
+@pytest.mark.parametrize(
+    ("given", "name", "files_at"),
+    [
+        (stock_image("other"), "acme-tiny-4-mb", 0x10100000),
+        (stock_image("pico", files_at=0x10080000), "raspberry-pi-pico", 0x10080000),
+    ],
+    ids=["maker", "build"],
+)
+def test_another_image_says_where_its_files_are(make_uf2, tmp_path, given, name, files_at):
+    (tmp_path / "theirs.uf2").write_bytes(given)
+    assert make_uf2("--image", "theirs.uf2") == 0
+    new = image.read(tmp_path / f"dist/connect4-{name}-new.uf2")
+    assert new.model.files_at == files_at and new.files() == program.data_files()
+
+
+@pytest.mark.parametrize("kind", ["new", "update"])
+def test_its_own_result_is_refused_as_an_image(make_uf2, capsys, kind):
+    assert make_uf2("--board", "pico") == 0
+    assert make_uf2("--image", f"dist/connect4-pico-{kind}.uf2") == 1
+    assert "Name an image of MicroPython alone" in capsys.readouterr().err
 
 
 def test_all_four_are_built_and_downloaded_only_once(make_uf2, site, tmp_path):
     assert make_uf2() == make_uf2("--board", "pico") == 0
-    assert len(site.asked) == len(list((tmp_path / "dist").iterdir())) == 4
+    assert len(site.asked) == 4 and len(list((tmp_path / "dist").iterdir())) == 8
 
 
 @pytest.mark.parametrize(
@@ -91,7 +121,7 @@ def test_all_four_are_built_and_downloaded_only_once(make_uf2, site, tmp_path):
         ("pico", stock_image("pico").replace(b"\x5a\x5a", b"\x5a\x5b", 1), "SHA-256 is not"),
         ("pico2", stock_image("pico2").replace(b"\x5a\x5a", b"\x5a\x5b", 1), "SHA-256 is not"),
         ("pico2", stock_image("pico2-w"), "for RPI_PICO2_W"),
-        ("pico2", stock_image("pico2", version="1.27.0"), "it is MicroPython 1.27.0"),
+        ("pico2", stock_image("pico2", version=(1, 27, 0)), "it is MicroPython 1.27.0"),
         ("pico2", b"<html>Sign in to this network</html>", "not a UF2"),
     ],
     ids=["altered", "altered-2", "board", "version", "page"],
@@ -105,9 +135,10 @@ def test_a_wrong_download_is_refused(make_uf2, site, tmp_path, capsys, board, se
 
 
 def test_an_image_by_path_needs_no_download(make_uf2, site, tmp_path):
-    (tmp_path / "mine.uf2").write_bytes(stock_image("pico-w", version="1.25.0"))
+    (tmp_path / "mine.uf2").write_bytes(stock_image("pico-w", version=(1, 25, 0)))
     assert make_uf2("--image", "mine.uf2") == 0
-    assert [file.name for file in (tmp_path / "dist").iterdir()] == ["connect4-pico-w.uf2"]
+    names = sorted(file.name for file in (tmp_path / "dist").iterdir())
+    assert names == ["connect4-pico-w-new.uf2", "connect4-pico-w-update.uf2"]
     assert not site.asked
 
 
@@ -115,13 +146,14 @@ def test_an_image_by_path_needs_no_download(make_uf2, site, tmp_path):
     ("given", "message"),
     [
         (stock_image("pico")[:-512], "incomplete"),
-        (stock_image("pico", version="1.24.1"), "needs 1.25 or later"),
-        (stock_image("pico", files_at=0x10080000), "filesystem is not where"),
+        (stock_image("pico", version=(1, 24, 1)), "needs MicroPython 1.25 or later"),
+        (stock_image("pico", files_at=0x10F80000), "filesystem lies outside"),
+        (stock_image("pico", files_at=0x10010000), "is for the raspberry-pi-pico"),
         (stock_image("pico").replace(b"MicroPython", b"OtherPython"), "not MicroPython"),
         (stock_image("pico2", family=0xE48BFF5A), "ARM build"),
         (stock_image("pico-w"), "is for the pico-w, not the pico"),
     ],
-    ids=["short", "old", "layout", "other", "risc-v", "board"],
+    ids=["short", "old", "layout", "build", "other", "risc-v", "board"],
 )
 def test_an_unfit_image_is_refused(make_uf2, tmp_path, capsys, given, message):
     (tmp_path / "mine.uf2").write_bytes(given)
@@ -143,19 +175,12 @@ def test_the_encoder_library_is_downloaded_and_checked(site, monkeypatch, tmp_pa
     assert rotary.sources(None) == {"rotary.py": b"pinned"}
 
 
-def test_code_that_the_image_could_not_load_is_refused(make_uf2, monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(program, "mpy_version", lambda: (7, 0))
-    assert make_uf2("--board", "pico") == 1
-    assert "pip install 'mpy-cross==1.28.*'" in capsys.readouterr().err
-    assert not (tmp_path / "dist").exists()
-
-
 @pytest.mark.parametrize(("mpy", "status"), [(4 << 10 | 3 << 8 | 6, 0), (4 << 10 | 7, 1)])
-def test_a_future_image_is_asked_what_it_loads(make_uf2, tmp_path, capsys, mpy, status):
-    future = stock_image("pico", version="1.40.0")
-    (tmp_path / "mine.uf2").write_bytes(future.replace(b"ZZZZ", struct.pack("<I", mpy << 1 | 1), 1))
+def test_a_future_image_is_asked_what_it_runs(make_uf2, tmp_path, capsys, mpy, status):
+    (tmp_path / "mine.uf2").write_bytes(stock_image("pico", version=(1, 40, 0), mpy=mpy))
     assert make_uf2("--image", "mine.uf2") == status
-    assert ("cannot load" if status else "is newer than") in "".join(capsys.readouterr())
+    assert ("runs .mpy 7.0" if status else "is newer than") in "".join(capsys.readouterr())
+    assert (tmp_path / "dist").exists() == (status == 0)
 
 
 def test_downloads_trust_the_systems_certificates(site, monkeypatch):

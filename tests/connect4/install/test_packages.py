@@ -9,7 +9,8 @@ from connect4.install import manifest
 from host_sim.paths import ROOT
 
 
-def test_the_wheel_works_from_any_folder(tmp_path):
+def test_the_wheel_works_from_any_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
 
