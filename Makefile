@@ -8,6 +8,7 @@ RUN = @"$(PYTHON)" tools/bootstrap.py $@
 given = $(and $(filter command line,$(origin $(1))),$($(1)))
 option = $(if $(call given,$(1)),$(2) "$($(1))")
 port = $(call option,PORT,--port)
+board = $(call option,BOARD,--board)
 image = $(call option,IMAGE,--image)
 rotary = $(call option,ROTARY,--rotary)
 perfbench = $(call option,PERFBENCH,--perfbench) $(call option,SCORES,--scores)
@@ -22,18 +23,22 @@ web doctor:
 	$(RUN) $(port) $(ARGS)
 
 flash:
-	$(RUN) $(port) $(rotary) $(if $(call given,EDITABLE),--editable) $(ARGS)
+	$(RUN) $(port) $(call option,DRIVE,--drive) $(board) $(image) $(rotary) \
+		$(if $(call given,EDITABLE),--editable) $(ARGS)
 
 bot backup restore:
 	$(RUN) $(port) $(if $(call given,FILE),"$(FILE)") $(ARGS)
 
 uf2:
-	$(RUN) $(call option,BOARD,--board) $(image) $(rotary) $(ARGS)
+	$(RUN) $(board) $(image) $(rotary) $(ARGS)
 
 bench:
 	$(RUN) $(call option,PONS,--pons) $(perfbench) $(image) $(rotary) $(ARGS)
 
-stress emulate:
+emulate:
+	$(RUN) $(image) $(call option,IMAGE_W,--image-w) $(call option,IMAGE_2,--image-2) $(rotary) $(ARGS)
+
+stress:
 	$(RUN) $(image) $(call option,IMAGE_W,--image-w) $(rotary) $(ARGS)
 
 browsers:

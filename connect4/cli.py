@@ -20,7 +20,7 @@ _HANDED_ON = {
     "uf2": ("connect4.install.uf2", [], "build drag-and-drop images"),
     "backup": ("connect4.install.backup", ["save"], "copy a Pico's saved data to a zip file"),
     "restore": ("connect4.install.backup", ["restore"], "put a backup onto a Pico"),
-    "doctor": ("connect4.doctor", [], "check a connected Pico, and print a report"),
+    "doctor": ("connect4.install.doctor", [], "check a connected Pico, and print a report"),
     "puzzles": ("connect4.puzzles", [], "print the board's puzzles"),
 }
 

@@ -43,7 +43,7 @@ TASKS = {
     "bot": (FLASH, "connect4.install.bot", "put your own opponent on a Pico: FILE=bot.py"),
     "backup": (FLASH, "connect4.install.backup save", "copy a Pico's saved data to a zip file"),
     "restore": (FLASH, "connect4.install.backup restore", "put a backup onto a Pico"),
-    "doctor": (FLASH, "connect4.doctor", "check a Pico, and print a report to share"),
+    "doctor": (FLASH, "connect4.install.doctor", "check a Pico, and print a report to share"),
     "uf2": (UF2, "connect4.install.uf2", "build drag-and-drop images"),
     "setup": (EVERYTHING, "tools.check setup", "install everything for development"),
     "test": (EVERYTHING, "tools.check test", "run the tests"),

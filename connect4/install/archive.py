@@ -10,12 +10,11 @@ import zlib
 from pathlib import Path
 
 from connect4.install import manifest
-from connect4.install.boards import MODELS
 from connect4.install.errors import InstallError
 
 _LABEL = b"connect4 backup "  # the zip file's comment, and then the version
 _VERSION = b"1"
-_MAX_KIB = max(model.files_kib for model in MODELS.values())
+_MAX_KIB = 16 * 1024  # the largest flash that either chip can have as one part
 _MAX_FILES = 5000
 _MAX_NAME_BYTES = 255  # littlefs's, for each part of a path
 _ENCRYPTED, _NAME_IS_UTF8 = 1, 0x800  # flags of a zip file's entry
@@ -28,15 +27,19 @@ _TELLTALE = re.compile(
 )
 
 
-def write(file: Path, files: dict[str, bytes]) -> None:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+def packed(files: dict[str, bytes]) -> bytes:
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = _LABEL + _VERSION
         for path, data in files.items():
             archive.writestr(path[1:], data)
+    return zipped.getvalue()
+
+
+def write(file: Path, files: dict[str, bytes]) -> None:
     try:
         with file.open("xb") as out:
-            out.write(packed.getvalue())
+            out.write(packed(files))
             out.flush()
             os.fsync(out.fileno())  # the board's copy may be the next thing to go
     except OSError as error:

@@ -22,7 +22,7 @@ def restore(port: str | None, file: Path) -> None:
     files = archive.read(file.expanduser())
     with remote.connect(port) as board:
         board.scan()
-        no_room = owners.put_back(board, files)
+        no_room = owners.restore(board, files)
     print(f"Restored {len(files)} files from {file}")
     tell_of_missing(no_room)
 

@@ -3,11 +3,12 @@
 import argparse
 import errno
 import os
-from glob import glob
+import time
 
+import serial
 from serial.tools import list_ports
 
-from connect4.install import boards
+from connect4.install import drive
 from connect4.install.errors import InstallError
 
 MICROPYTHON = (0x2E8A, 0x0005)  # USB vendor and product
@@ -16,21 +17,42 @@ _MAKERS = (0x2E8A, 0x239A, 0x2341, 0x16D0, 0x1FFB, 0x2886, 0x1B4F, 0x1209)
 # Espressif, and the USB-to-serial chips of Silicon Labs, WCH, FTDI and Prolific
 _NEVER_A_PICO = (0x303A, 0x10C4, 0x1A86, 0x0403, 0x067B)
 
-GET_MICROPYTHON = (
-    "Hold BOOTSEL while you plug the Pico in, and drag its MicroPython onto the drive that "
-    f"appears:\n{boards.links()}"
-)
+HOLD_BOOTSEL = "Hold BOOTSEL while you plug the Pico in, and run `make flash` or `connect4 flash`."
+_RETURN_S, _SETTLE_S = 90, 0.5
 
 
 def add_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", help="the board's serial port (else the one Pico is found)")
 
 
-def bootloader_drives() -> list[str]:
-    """The drives of boards that wait for a UF2, as a new Pico does."""
-    unix = ("/Volumes/RP*/", "/media/*/RP*/", "/run/media/*/RP*/")
-    places = [f"{letter}:/" for letter in "DEFGHIJKLMNOPQRSTUVWXYZ"] if os.name == "nt" else unix
-    return [os.path.dirname(found) for place in places for found in glob(place + "INFO_UF2.TXT")]
+def present() -> set[str]:
+    return {port.device for port in list_ports.comports()}
+
+
+def exists(port: str) -> bool:
+    return os.path.exists(port) or port.upper() in present() or "://" in port
+
+
+def picos() -> list[str]:
+    return sorted(p.device for p in list_ports.comports() if (p.vid, p.pid) == MICROPYTHON)
+
+
+def wait(named: str | None, others: set[str]) -> str:
+    """The port of a board that is restarting, once it opens. It may come back under a new name."""
+    deadline, refused = time.monotonic() + _RETURN_S, ""
+    while time.monotonic() < deadline:
+        time.sleep(_SETTLE_S)
+        found = [p.device for p in list_ports.comports() if p.vid in _MAKERS]
+        for port in ([named] if named else []) + [port for port in found if port not in others]:
+            try:
+                serial.serial_for_url(port, exclusive=True).close()
+                return port
+            except OSError as error:  # the system may still be setting it up
+                refused = f"\n{refusal(port, error)}" if exists(port) else refused
+    raise InstallError(
+        "The board did not come back after the copy. Unplug it, plug it in again, and run the "
+        f"same command to finish. If it is then not found, hold BOOTSEL as you plug it in.{refused}"
+    )
 
 
 def find(name_it: str = "PORT={0} with make, else --port {0}") -> str:
@@ -39,34 +61,34 @@ def find(name_it: str = "PORT={0} with make, else --port {0}") -> str:
     `name_it` tells the user how to name a port.
     """
     ports = sorted(port for port in list_ports.comports() if port.vid is not None)
-    picos = [port.device for port in ports if (port.vid, port.pid) == MICROPYTHON]
-    if len(picos) == 1:
-        return picos[0]
-    if picos:
+    if len(found := picos()) == 1:
+        return found[0]
+    if found:
         raise InstallError(
-            f"Found {len(picos)} boards: {', '.join(picos)}. "
-            f"Unplug the others, or name one: {name_it.format(picos[0])}"
+            f"Found {len(found)} boards: {', '.join(found)}. "
+            f"Unplug the others, or name one: {name_it.format(found[0])}"
         )
-    if drives := bootloader_drives():
+    if drives := drive.mounted():
         raise InstallError(
-            f"The board at {drives[0]} is not running MicroPython. {GET_MICROPYTHON}"
+            f"The board at {drives[0].folder} is in BOOTSEL. Plug it in again without the button, "
+            "or install the game with `make flash` or `connect4 flash`."
         )
     if others := [port.device for port in ports if port.vid in _MAKERS]:
         raise InstallError(
             f"The board on {others[0]} does not look like a Pico with MicroPython. If it is an "
             f"RP2040 or RP2350 that runs MicroPython, name it: {name_it.format(others[0])}\n"
-            f"If it is a Pico with another program: {GET_MICROPYTHON}"
+            f"If it is a Pico with another program: {HOLD_BOOTSEL}"
         )
     if others := [port.device for port in ports if port.vid in _NEVER_A_PICO]:
         raise InstallError(
             f"Found {others[0]}, but this is not a Pico: it is an ESP32 or the like, or a serial "
             "adapter. The game needs a Raspberry Pi Pico or Pico 2. If one is plugged in too, "
-            f"check that its cable carries data. If it is new: {GET_MICROPYTHON}"
+            f"check that its cable carries data. If it is new: {HOLD_BOOTSEL}"
         )
     unknown = [f"If {p.device} is the board, name it: {name_it.format(p.device)}\n" for p in ports]
     raise InstallError(
         "No board found. Plug the Pico in, with a cable that carries data and not only power.\n"
-        f"{''.join(unknown)}If it is new, it needs MicroPython first. {GET_MICROPYTHON}"
+        f"{''.join(unknown)}If it is new: {HOLD_BOOTSEL}"
     )
 
 

@@ -17,13 +17,16 @@ from mpremote.transport import TransportError, TransportExecError
 from mpremote.transport_serial import SerialTransport
 
 from connect4.install import manifest, ports
+from connect4.install.boards import RP2040, RP2350_ARM
 from connect4.install.errors import InstallError
+from connect4.install.image import FLASH_AT
 from connect4.install.manifest import INCOMING
 
 BLOCK_BYTES = 4096
 _CHUNK_BYTES = 2048  # mpremote's 256 spends most of its time waiting between chunks
+_HASHED_BYTES = 32 * 1024
 _SILENCE_S = 10
-_START_S, _ASK_S = 90, 5  # an install from source compiles first, and an emulator is slow
+_START_S, _ASK_S = 90, 2  # the first start may move an older version's games
 SPARE_BLOCKS = 8  # the game's first start needs them to move an older version's games
 
 # With no path to search, none of the board's files can stand in for these.
@@ -31,13 +34,14 @@ _IMPORTS = """
 import sys
 paths = sys.path[:]
 sys.path.clear()
-import machine, time, os, binascii, hashlib
+import machine, time, os, binascii, hashlib, uctypes
 sys.path.extend(paths)
 """
 # A watchdog outlives Ctrl-C and a soft reset, and MicroPython has no call that stops it.
 _STOP_WATCHDOG = """
 if sys.platform == 'rp2':
-    machine.mem32[0x400D8000 if 'RP2350' in sys.implementation._machine else 0x40058000] &= ~(1<<30)
+    is_rp2350 = 'RP2350' in getattr(sys.implementation, '_machine', '')
+    machine.mem32[0x400D8000 if is_rp2350 else 0x40058000] &= ~(1 << 30)
 """
 _HELPERS = """
 def digest(path):
@@ -62,6 +66,15 @@ def walk(folders):
             else:
                 print(repr((path, (entry[3], digest(path)))))
 """
+_FORMAT = """
+paths = sys.path[:]
+sys.path[:] = ['.frozen']
+import rp2, vfs
+sys.path[:] = paths
+vfs.umount('/')
+vfs.VfsLfs2.mkfs(rp2.Flash(), progsize=256)
+vfs.mount(vfs.VfsLfs2(rp2.Flash(), progsize=256), '/')
+"""
 
 
 class Entry(NamedTuple):
@@ -81,12 +94,14 @@ class Remote:
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
-        transport.exec("import sys")
-        self.name: str = transport.eval("sys.implementation.name")
         self.version: tuple[int, ...] = transport.eval("tuple(sys.implementation.version[:3])")
-        self.platform: str = transport.eval("sys.platform")
-        self.mpy: int = transport.eval("getattr(sys.implementation, '_mpy', 0)")
-        self.machine: str = transport.eval("getattr(sys.implementation, '_machine', '')")
+        # Before 1.19 only `os` knows.
+        self.machine: str = transport.eval(
+            "getattr(sys.implementation, '_machine', '') or os.uname().machine"
+        )
+        self.family = RP2350_ARM if "RP2350" in self.machine else RP2040
+        # Of its chip, so it outlasts a change of MicroPython.
+        self.id: str = transport.eval("binascii.hexlify(machine.unique_id()).decode()")
         self.needs_restart = True
         self.is_fat = False  # known after `scan`
         self.files: dict[str, Entry] = {}
@@ -96,9 +111,23 @@ class Remote:
         """What it prints."""
         return self._transport.exec(code).decode(errors="replace")
 
-    def unique_id(self) -> str:
-        """Of its flash chip, so it outlasts a change of MicroPython."""
-        return self._transport.eval("binascii.hexlify(machine.unique_id()).decode()")
+    def holds(self, image: bytes) -> bool:
+        """Whether the flash begins with these bytes."""
+        for at in range(0, len(image), _HASHED_BYTES):
+            part = image[at : at + _HASHED_BYTES]
+            digest = hashlib.sha256(part).digest()
+            flash = f"uctypes.bytearray_at({FLASH_AT + at}, {len(part)})"
+            if self._transport.eval(f"hashlib.sha256({flash}).digest()") != digest:
+                return False
+        return True
+
+    def has_littlefs_at(self, address: int) -> bool:
+        """Either of a filesystem's first two blocks can have its name."""
+        names = (f"bytes(uctypes.bytearray_at({address + at + 8}, 8))" for at in (0, BLOCK_BYTES))
+        return b"littlefs" in map(self._transport.eval, names)
+
+    def format(self) -> None:
+        self.run(_FORMAT)
 
     def blocks(self) -> tuple[int, int]:
         """Those of the filesystem, and those that are free, each of BLOCK_BYTES."""
@@ -122,6 +151,7 @@ class Remote:
                 "A file on the board has a name that MicroPython cannot read. Nothing was changed. "
                 "Rename it to plain letters on the board's USB drive, and run this again."
             ) from None
+        self.files, self.folders = {}, set()
         for line in listing.splitlines():
             path, entry = ast.literal_eval(line.decode())
             if entry is None:
@@ -154,31 +184,22 @@ class Remote:
             gone.append(books.pop())
         return gone
 
-    def require_room(self, writes: dict[str, bytes], removals: list[str]) -> None:
-        """Refuse, before anything changes, what would not fit once `removals` are gone."""
-        if writes and (short := self._blocks_short(writes, removals)) > 0:
+    def require_room(self, writes: dict[str, bytes], removals: list[str], lost: int = 0) -> None:
+        """Refuse what would not fit once `removals` are gone, and `lost` blocks with them."""
+        if (writes or lost > 0) and (short := self._blocks_short(writes, removals) + lost) > 0:
             raise InstallError(
                 f"The board's flash is too full, by {short * BLOCK_BYTES // 1024} KiB. "
-                "Nothing was changed. See what is there with `mpremote tree -h`, and remove some."
+                "No file was changed. See what is there with `mpremote tree -h`, and remove some."
             )
-        new_folders = {folder for path in writes for folder in parents(path)} - self.folders
-        clashes = [p for p in new_folders if p in self.files] + [*self.folders.intersection(writes)]
-        if clashes:
-            raise InstallError(
-                f"{clashes[0]} on the board is in the way: a file where a folder must go, or the "
-                "reverse. Nothing was changed. Rename it and run this again."
-            )
-        if self.is_fat:
-            self._refuse_other_spellings({*writes, *new_folders})
+        self.require_way(writes)
 
-    def _refuse_other_spellings(self, paths: set[str]) -> None:
-        """FAT ignores case, so writing /main.py would replace an owner's /Main.py."""
-        wanted = {path.lower(): path for path in paths}
-        for found in sorted({*self.files, *self.folders} - paths):
-            if path := wanted.get(found.lower()):
+    def require_way(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            clashes = (self.files.keys() & parents(path)) | (self.folders & {path})
+            if clashes:
                 raise InstallError(
-                    f"{found} on the board is in the way: to FAT it is the same as {path}. "
-                    "Nothing was changed. Rename it and run this again."
+                    f"{min(clashes)} on the board is in the way: a file where a folder must go, or "
+                    "the reverse. No file was changed. Rename it and run this again."
                 )
 
     def read(self, path: str) -> bytes:
@@ -209,12 +230,14 @@ class Remote:
         self.files[INCOMING] = Entry.of(data)
         if self._transport.eval(f"digest({INCOMING!r})") != self.files[INCOMING].sha256:
             raise InstallError(f"{path} was damaged on its way to the board. Run this again.")
-        self.rename(INCOMING, path)
+        self.rename({INCOMING: path})
 
-    def rename(self, old: str, new: str) -> None:
-        self._transport.exec(f"os.rename({old!r}, {new!r})")
-        self.files = {moved(path, old, new): entry for path, entry in self.files.items()}
-        self.folders = {moved(folder, old, new) for folder in self.folders}
+    def rename(self, names: dict[str, str]) -> None:
+        """From old to new, in one go, which a lost cable does not stop."""
+        self.run("\n".join(f"os.rename({old!r}, {new!r})" for old, new in names.items()))
+        for old, new in names.items():
+            self.files = {_moved(path, old, new): entry for path, entry in self.files.items()}
+            self.folders = {_moved(folder, old, new) for folder in self.folders}
 
     def remove(self, path: str) -> None:
         self.run(f"os.remove({path!r})")
@@ -228,30 +251,35 @@ class Remote:
                 self.folders.remove(folder)
 
     def restart(self) -> None:
-        # The pause lets the acknowledgement out before USB goes down.
-        self._transport.exec_raw_no_follow("time.sleep(0.1)\nmachine.reset()")
+        self._leave("machine.reset()")
 
-    def start_game(self) -> tuple[float | None, str]:
-        """By a soft reset, which keeps USB up. The seconds until it answers, and what it said."""
+    def enter_boot_rom(self) -> None:
+        self._leave("machine.bootloader()")
+
+    def _leave(self, call: str) -> None:
+        self.needs_restart = False
+        # The pause lets the acknowledgement out before USB goes down.
+        self._transport.exec_raw_no_follow(f"time.sleep(0.1)\n{call}")
+
+    def start_game(self) -> tuple[str | None, str]:
+        """By a soft reset, which keeps USB up. The screen that it shows, and what it said."""
         self.needs_restart = False
         line = self._transport.serial
         line.timeout, said = 0.05, b""
         line.write(b"\r\x02\x04")
         start = time.monotonic()
-        request = json.dumps({"jsonrpc": "2.0", "id": "doctor", "method": "get_status"})
-        asked = 0
-        while (seconds := time.monotonic() - start) < _START_S:
-            # The game reads it once it runs. Any answer will do, also an older version's.
-            if seconds > asked * _ASK_S:
+        request = json.dumps({"jsonrpc": "2.0", "id": "install", "method": "get_screen"})
+        asked, answer = 0, None
+        while not answer and (seconds := time.monotonic() - start) < _START_S:
+            if seconds > asked * _ASK_S:  # the game reads it once it runs
                 line.write(b"\r" + request.encode() + b"\r")
                 asked += 1
             said += line.read(line.in_waiting or 1)
-            if re.search(rb'(?m)^{.*"doctor".*"(result|error)"', said):
-                return time.monotonic() - start, ""
+            answer = re.search(rb'(?m)^{.*"install".*"screen": ?"(\w+)".*\n', said)
             if b">>> " in said.partition(b"soft reboot")[2]:
                 break
         said = said.rpartition(b"soft reboot")[2].partition(b">>> ")[0]
-        return None, said.decode(errors="replace").strip()
+        return answer[1].decode() if answer else None, said.decode(errors="replace").strip()
 
 
 def parents(path: str) -> list[str]:
@@ -259,7 +287,7 @@ def parents(path: str) -> list[str]:
     return [path[:index] for index, char in enumerate(path) if char == "/" and index]
 
 
-def moved(path: str, old: str, new: str) -> str:
+def _moved(path: str, old: str, new: str) -> str:
     """Where `path` is once the file or folder `old` is called `new`."""
     return new + path[len(old) :] if (path + "/").startswith(old + "/") else path
 
@@ -288,8 +316,23 @@ def _interrupt(transport: Any, port: str) -> None:
             return
     raise InstallError(
         f"No MicroPython answers on {port}. Close any program that reads this port, unplug the "
-        f"board and try again. If it has no MicroPython: {ports.GET_MICROPYTHON}"
+        f"board and try again. If it has no MicroPython: {ports.HOLD_BOOTSEL}"
     )
+
+
+def _require_pico(transport: Any, port: str) -> None:
+    transport.exec("import sys")
+    name, platform = transport.eval("sys.implementation.name, sys.platform")
+    if name != "micropython":
+        raise InstallError(
+            f"{port} runs {name}, not MicroPython. Copy its files to this computer, since an "
+            f"install erases them. Then: {ports.HOLD_BOOTSEL}"
+        )
+    if platform != "rp2":
+        raise InstallError(
+            f"This is not a Pico: its MicroPython is for {platform}. "
+            "The game needs a Raspberry Pi Pico or Pico 2."
+        )
 
 
 @contextlib.contextmanager
@@ -299,20 +342,13 @@ def connect(port: str | None) -> Iterator[Remote]:
     transport = open_port(port)
     try:
         _interrupt(transport, port)
+        _require_pico(transport, port)
         board = Remote(transport)
-        if board.name != "micropython":
-            raise InstallError(
-                f"{port} runs {board.name}, not MicroPython. {ports.GET_MICROPYTHON}"
-            )
         try:
-            if board.platform != "rp2":
-                raise InstallError(
-                    f"This is not a Pico: its MicroPython is for {board.platform}. "
-                    "The game needs a Raspberry Pi Pico or Pico 2."
-                )
             yield board
         except InstallError:
-            board.restart()
+            if board.needs_restart:
+                board.restart()
             raise
         if board.needs_restart:
             board.restart()

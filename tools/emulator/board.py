@@ -36,9 +36,10 @@ def game_image(options: argparse.Namespace, saved: dict[str, bytes] | None = Non
 
 class EmulatedBoard(Pico):
     def __init__(
-        self, flash: Image, wiring: Wiring | None = None, flash_cache: bool = True
+        self, flash: Image | Path | str, wiring: Wiring | None = None, flash_cache: bool = True
     ) -> None:
         """Wired as given, or as the manual says. Its contacts bounce, the same way in every run."""
+        flash = flash if isinstance(flash, Image) else image.read(Path(flash))
         self.wiring = wiring = wiring or Wiring()
         self._panel = LedPanel(wiring)
         self._controls = controls = Controls(wiring)

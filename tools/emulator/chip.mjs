@@ -7,12 +7,14 @@ const PAGE = 256;
 const ERASE_NS = 45e6; // a sector and a page: typical for the Pico's W25Q16JV
 const PROGRAM_NS = 0.4e6;
 
-// The boot ROM's flash routines, by their codes in its table. Each becomes `bkpt N; bx lr`.
-const ROM_ROUTINES = ["RE", "RP", "IF", "EX", "FC", "CX"];
+// The boot ROM's routines for the flash, and each chip's way into BOOTSEL, by their codes in its
+// table. Each becomes `bkpt N; bx lr`.
+const ROM_ROUTINES = ["RE", "RP", "IF", "EX", "FC", "CX", "UB", "RB"];
+const REBOOT_TO_BOOTSEL = 2;
 const FIRST_BREAKPOINT = 0x80;
 export const ROM_TABLE = 0x14 / 2; // the halfword that points to the table
 
-// `rom` is in halfwords. Does nothing where `code` is not that of a flash routine.
+// `rom` is in halfwords. Does nothing where `code` is not one of those.
 export function hookRoutine(rom, code, address) {
   const index = ROM_ROUTINES.indexOf(String.fromCharCode(code & 255, code >> 8));
   if (index >= 0) rom.set([0xbe00 + FIRST_BREAKPOINT + index, 0x4770], address >> 1);
@@ -26,6 +28,7 @@ export class Chip {
     this.flashWork = null;
     this.survivors = null; // set when the watchdog has fired, which ends this power-up
     this.paused = false;
+    this.inBootRom = false;
 
     mcu.logger = {
       debug() {},
@@ -68,6 +71,12 @@ export class Chip {
     const routine = ROM_ROUTINES[code - FIRST_BREAKPOINT];
     if (!routine) throw new Error(`the processor halted at 0x${this.core.PC.toString(16)}`);
     const [at, second, third] = this.registers;
+    if (routine === "UB" || routine === "RB") {
+      if (routine === "RB" && (at & 15) !== REBOOT_TO_BOOTSEL) throw new Error("an unknown reboot");
+      this.report("reset", "boot ROM");
+      this.inBootRom = this.paused = true;
+      return;
+    }
     let work;
     if (routine === "RE") {
       const apply = (share) => flash.fill(0xff, at, at + Math.floor(second * share));
@@ -97,6 +106,7 @@ export class Chip {
   run(endNs) {
     const { clock } = this.mcu;
     this.paused = false;
+    if (this.inBootRom) return clock.tick(Math.max(0, endNs - clock.nanos));
     if (this.flashWork) {
       const doneNs = this.flashWork.began + this.flashWork.ns;
       clock.tick(Math.max(0, Math.min(endNs, doneNs) - clock.nanos));

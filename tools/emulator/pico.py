@@ -45,7 +45,7 @@ class Pico:
         self.led_write: LedWrite | None = None  # the latest
         self.tones: list[tuple[float, int]] = []  # (ms, Hz); 0 Hz is silence
         self.erases: list[tuple[float, float]] = []  # (from ms, to ms)
-        self.resets: list[tuple[float, str]] = []  # (ms, "watchdog" or "requested")
+        self.resets: list[tuple[float, str]] = []  # (ms, "watchdog", "requested" or "boot ROM")
         self._image = image
         self._node = engine.start("rp2040" if image.model.family == RP2040 else "rp2350")
         self._ask(

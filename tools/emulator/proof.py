@@ -5,12 +5,14 @@ import random
 import sys
 from pathlib import Path
 
+from connect4.install import manifest, program
 from connect4.install.errors import exit_code
+from connect4.install.image import Image
 from host_sim.board import Board
 from host_sim.parts import Frame
 from host_sim.runtime import load_pure
 from tools.emulator import board as emulated
-from tools.emulator import compare, mishaps, switches, upgrade
+from tools.emulator import compare, installs, mishaps
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 from tools.emulator.pico import EmulatorError
@@ -128,25 +130,55 @@ def check_other_lines(board: EmulatedBoard) -> None:
     print(f"UART0 told of the same {len(moves)} moves as USB; the buzzer sounded and is silent")
 
 
-def prove(options: argparse.Namespace) -> None:
+def play(stocks: list[Image], options: argparse.Namespace) -> None:
     with EmulatedBoard(emulated.game_image(options)) as board:
         hold_against_simulator(board, options)
         check_other_lines(board)
         mishaps.prove(board)
-        upgrade.prove(board, options.rotary)
+
+
+def import_all(stocks: list[Image], options: argparse.Namespace) -> None:
+    sources = [path for path in manifest.shipped() if path.startswith("/firmware/")]
+    modules = [path[1:-3].replace("/", ".") for path in sources if path.endswith(".py")]
+    modules = [module.removesuffix(".__init__") for module in modules]
+    for stock in stocks:
+        with EmulatedBoard(program.linked(stock, options.rotary)) as board:
+            owner = Owner(board, board.usb)
+            owner.await_menu()
+            board.type(b"\x03")
+            owner.hear(">>> ")
+            board.type(f"\x01print(len([__import__(m) for m in {modules}]), 'in')\x04".encode())
+            owner.hear(f"OK{len(modules)} in")
+            owner.check_log()
+        print(f"{stock.model.name}: the menu shows, and all {len(modules)} modules are imported")
+
+
+_PARTS = {"game": play, "imports": import_all, "installs": installs.prove}
+
+
+def prove(options: argparse.Namespace) -> None:
+    stocks = [emulated.stock_image(options.image)]
+    if options.image_w or not options.image:
+        stocks.append(emulated.stock_image(options.image_w, "pico-w"))
+    if options.image_2 or not options.image:
+        stocks.append(emulated.stock_image(options.image_2, "pico2"))
+    if not options.image:
+        stocks.append(emulated.stock_image(None, "pico2-w"))
+    for part in [options.part] if options.part else _PARTS:
+        _PARTS[part](stocks, options)
     print("All passed.")
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make emulate", description=__doc__)
-    parts = {"game": prove, "fat": switches.from_fat, "pico-w": switches.from_pico_w}
-    parser.add_argument("part", nargs="?", choices=parts, default="game")
+    parser.add_argument("part", nargs="?", choices=_PARTS, help="only this (else all)")
     emulated.add_options(parser)
-    parser.add_argument("--image-w", type=Path, help="the Pico W's UF2, for pico-w")
+    parser.add_argument("--image-w", type=Path, help="the Pico W's UF2")
+    parser.add_argument("--image-2", type=Path, help="the UF2 of a Pico 2 or 2 W")
     parser.add_argument("--seed", type=int, default=1, help="for both players' moves")
     parser.add_argument("--level", choices=load_pure("firmware.ai").LEVELS, default="perfect")
     options = parser.parse_args(argv)
-    return exit_code(lambda: parts[options.part](options))
+    return exit_code(lambda: prove(options))
 
 
 if __name__ == "__main__":

@@ -7,13 +7,29 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from connect4.install.errors import InstallError
 from tools.emulator.pico import Pico
 
 PORT = "{port}"
 Reply = tuple[str, Callable[[], str]]  # a question, and what gives the line that answers it
+
+
+@contextlib.contextmanager
+def pseudo_terminal() -> Iterator[tuple[int, str]]:
+    """The board's end, and the name of the computer's."""
+    if sys.platform == "win32":
+        raise InstallError("This needs a pseudo-terminal, which Windows lacks. Use WSL.")
+    import tty
+
+    near, far = os.openpty()
+    tty.setraw(far)
+    try:
+        yield near, os.ttyname(far)
+    finally:
+        os.close(near)
+        os.close(far)
 
 
 def run_with_port(
@@ -26,14 +42,9 @@ def run_with_port(
 
     Once `unplug_when()` holds, the board loses power and the program loses the port.
     """
-    if sys.platform == "win32":
-        raise InstallError("This needs a pseudo-terminal, which Windows lacks. Use WSL.")
-    import tty
-
-    near, far = os.openpty()
-    tty.setraw(far)
-    command = [os.ttyname(far) if word == PORT else word for word in command]
-    with tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryFile("w+") as output, contextlib.ExitStack() as cable:
+        near, port = cable.enter_context(pseudo_terminal())
+        command = [port if word == PORT else word for word in command]
         program = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=output, stderr=subprocess.STDOUT, bufsize=0
         )
@@ -46,13 +57,12 @@ def run_with_port(
             return program.poll() is not None or unplug_when()
 
         try:
-            _relay(pico, near, is_done)
+            relay(pico, near, is_done)
             if program.poll() is None:
                 pico.cut()
         finally:
             keyboard.close()
-            os.close(near)
-            os.close(far)
+            cable.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
                 program.wait(30)
             program.kill()
@@ -60,7 +70,7 @@ def run_with_port(
         return subprocess.CompletedProcess(command, program.wait(), output.read())
 
 
-def _relay(pico: Pico, terminal: int, done: Callable[[], object]) -> None:
+def relay(pico: Pico, terminal: int, done: Callable[[], object]) -> None:
     os.set_blocking(terminal, False)
     sent = len(pico.usb)
     while not done():

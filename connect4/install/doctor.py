@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 from mpremote.transport import TransportExecError
 
-from connect4.install import fat, flash, manifest, ports, program, remote, shadows
-from connect4.install.boards import MODELS, dotted, newer_than_tested
+from connect4.install import manifest, owners, ports, program, remote, safe
+from connect4.install.boards import dotted, newer_than_tested
 from connect4.install.errors import InstallError, exit_code
 from connect4.install.remote import BLOCK_BYTES, Remote
 from host_sim.runtime import Runtime
@@ -24,9 +24,8 @@ from host_sim.runtime import Runtime
 OK, NOTE, FAULT = "ok", "note", "FAULT"
 _MAX_LINES = 30
 _USUAL_MHZ = (125, 150)
-_PLAIN_IMAGE = """the game does not use the radio, and the plain Pico's MicroPython leaves it 40 KB
-more heap and 560 KiB more flash. To switch: `connect4 backup`, drag that one onto the board,
-`connect4 flash`, `connect4 restore`. Without the backup, saved games are lost."""
+_FAT = """the files are on FAT, where a power cut during a save can destroy any of them.
+`connect4 flash` moves them to littlefs."""
 _RESISTOR = """on this chip a plain switch to 3V3 can seem to stay down (erratum RP2350-E9).
 Put a resistor of 8.2 kOhm or less from {} to GND. A touch module needs none."""
 
@@ -48,56 +47,32 @@ class Finding(NamedTuple):
 
 def _micropython(board: Remote) -> Iterator[Finding]:
     yield Finding(OK, f"{dotted(board.version)} on {board.machine}")
-    is_compiled = "/firmware/modules.bin" in board.files
-    try:
-        flash.check_micropython(board, editable=not (is_compiled and program.has_compiler()))
-    except InstallError as error:
-        yield Finding(FAULT, str(error))
     if warning := newer_than_tested(board.version):
         yield Finding(NOTE, warning)
-    if board.machine.startswith(MODELS["pico-w"].banner):
-        yield Finding(NOTE, _PLAIN_IMAGE)
 
 
-def _differing(board: Remote, as_source: bool) -> list[str]:
-    """The files of the program that are not as this computer would install them."""
-    sources = program.sources()
-    if as_source:
-        return list(board.differing(sources))
-    modules = [path for path in sources if path.startswith("/firmware/") and path.endswith(".py")]
-    differing = [path for path in board.differing(sources) if path not in modules]
-    sums = [board.files[path].sha256 for path in program.COMPILED if path in board.files]
-    if board.differing({program.STAMP: program.stamp(sources, sums)}):
-        differing.append("/firmware/modules.bin")
-    return differing
+def _build_id(board: Remote) -> str | None:
+    try:
+        return board.run(f"print(__import__({program.BUILD_MODULE!r}).ID)").strip()
+    except TransportExecError:
+        return None
 
 
 def _program(board: Remote) -> Iterator[Finding]:
-    if not any(path.startswith("/firmware/") for path in board.files):
-        yield Finding(FAULT, "the game is not installed: run `connect4 flash`")
+    if not (build := _build_id(board)):
+        yield Finding(FAULT, "the game is missing, or older than 2.0: run `connect4 flash`")
         return
-    as_source = "/firmware/__init__.py" in board.files
-    differing = _differing(board, as_source)
-    findings = []
-    if board.files.get("/main.py") == remote.Entry.of(flash.UNFINISHED):
-        findings.append(Finding(FAULT, "an install was cut short: run `connect4 flash` again"))
-    for name in ("rotary", "rotary_irq_rp2"):
-        places = {f"{folder}/{name}.{end}" for folder in ("", "/lib") for end in ("py", "mpy")}
-        if places.isdisjoint(board.files):
-            findings.append(Finding(FAULT, f"the library {name} is missing: run `connect4 flash`"))
-    for path in shadows.among(board.files, board.folders):
-        if not (as_source and path.startswith("/rotary")):  # mip puts the library there
-            findings.append(Finding(FAULT, f"{path} hides a module: run `connect4 flash`"))
-    for book in [path for path in differing if manifest.is_book(path)]:
-        differing.remove(book)
-        state = "differs" if book in board.files else "is missing"
-        findings.append(Finding(NOTE, f"{book} {state}, which costs only time"))
-    if differing:
-        some = ", ".join(differing[:4]) + (", ..." if len(differing) > 4 else "")
-        text = f"another version than this computer's, or edited; {len(differing)} differ: {some}"
-        findings.append(Finding(NOTE, text))
-    kind = "source" if as_source else "compiled"
-    yield from findings or [Finding(OK, f"{kind}, and the same as this computer's")]
+    if build == program.build_id():
+        yield Finding(OK, "the same as this computer's")
+    else:
+        yield Finding(NOTE, "another version than this computer's")
+    if safe.unfinished(board.id):
+        yield Finding(FAULT, "an install was cut short: run `connect4 flash` again")
+    for path in board.differing(program.data_files()):
+        state = "differs" if path in board.files else "is missing"
+        yield Finding(NOTE, f"{path} {state}, which costs only time")
+    if edits := owners.edits(board):
+        yield Finding(NOTE, f"edited or added ({len(edits)}): {', '.join(edits[:6])}")
 
 
 def _room(board: Remote) -> Iterator[Finding]:
@@ -110,7 +85,7 @@ def _room(board: Remote) -> Iterator[Finding]:
     else:
         yield Finding(OK, text)
     if board.is_fat:
-        yield Finding(FAULT, f"{fat.RISK}\n`connect4 flash` offers to move it to littlefs.")
+        yield Finding(FAULT, _FAT)
     if damaged := sum(path.startswith("/damaged/") for path in board.files):
         yield Finding(NOTE, f"files set aside in /damaged: {damaged}")
 
@@ -164,11 +139,11 @@ def _timing(board: Remote) -> Iterator[Finding]:
 
 
 def _start(board: Remote) -> Iterator[Finding]:
-    seconds, said = board.start_game()
-    if seconds is None:
-        yield Finding(FAULT, f"the game does not answer. The board said:\n{said or 'nothing'}")
+    screen, said = board.start_game()
+    if screen:
+        yield Finding(OK, f"after a restart the game answers, and its screen is: {screen}")
     else:
-        yield Finding(OK, f"the game answers {seconds:.1f} s after a restart")
+        yield Finding(FAULT, f"the game does not answer. The board said:\n{said or 'nothing'}")
 
 
 _CHECKS: dict[str, Callable[[Remote], Iterator[Finding]]] = {
@@ -177,9 +152,8 @@ _CHECKS: dict[str, Callable[[Remote], Iterator[Finding]]] = {
     "room": _room,
     "settings": _settings,
     "last crash": _last_crash,
-    "timing": _timing,
-    "start": _start,  # last, since the board then runs the game
 }
+_CHECKS_OF_THE_GAME = {"timing": _timing, "start": _start}  # the board then runs the game
 
 
 def _show(topic: str, finding: Finding) -> None:
@@ -206,7 +180,8 @@ def examine(port: str | None) -> None:
     faults = 0
     with remote.connect(port) as board:
         board.scan()
-        for topic, check in _CHECKS.items():
+        checks = _CHECKS | _CHECKS_OF_THE_GAME if _build_id(board) else _CHECKS
+        for topic, check in checks.items():
             for finding in check(board):
                 _show(topic, finding)
                 faults += finding.verdict == FAULT
