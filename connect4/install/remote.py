@@ -322,7 +322,7 @@ def _interrupt(transport: Any, port: str) -> None:
 
 def _require_pico(transport: Any, port: str) -> None:
     transport.exec("import sys")
-    name, platform = transport.eval("sys.implementation.name, sys.platform")
+    name, platform = transport.eval("(sys.implementation.name, sys.platform)")
     if name != "micropython":
         raise InstallError(
             f"{port} runs {name}, not MicroPython. Copy its files to this computer, since an "

@@ -28,9 +28,6 @@ class Desk:
     def said(self) -> str:
         return self._output.read_text("utf-8")
 
-    def hold_bootsel(self) -> None:
-        self._in_boot_rom = True
-
     def run(self, *words: str | Path, cut_when: Moment | None = None) -> str:
         """A `connect4` command, and what it says. At `cut_when` it and the board lose power."""
         home = {"HOME": str(self.home), "XDG_DATA_HOME": str(self.home)}
@@ -53,11 +50,11 @@ class Desk:
         if status != (None if cut_when else 0):
             raise EmulatorError(f"{words[0]} ended with status {status}:\n{self.said()}")
         if cut_when:
-            self._power_up(self.board.image().flash if self._in_boot_rom else None)
+            self.power_up(self.board.image().flash if self._in_boot_rom else None)
         return self.said()
 
-    def _power_up(self, flash: bytes | None) -> None:
-        """With half an image the processor is left as it is: it runs only while it has a port."""
+    def power_up(self, flash: bytes | None) -> None:
+        """With that in its flash, or else with what it has."""
         self.board.cut(self.board.image()._replace(flash=flash) if flash else None)
         self._in_boot_rom = bool(flash) and not boot_rom.finds_image(flash)
 

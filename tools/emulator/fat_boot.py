@@ -3,10 +3,12 @@
 The FAT volume lies in flash that littlefs does not use, and hides littlefs from then on.
 """
 
+import os
+
 import rp2  # pyright: ignore[reportMissingImports]
 import vfs  # pyright: ignore[reportMissingImports]
 
-START, SIZE = 0, 0  # filled in
+START, SIZE, FILES = 0, 0, {}  # filled in
 
 
 class Sectors:
@@ -45,8 +47,7 @@ try:
 except OSError:
     vfs.VfsFat.mkfs(sectors)
     vfs.mount(vfs.VfsFat(sectors), "/")
-try:
-    with open("/boot.py") as file:
-        exec(file.read())
-except OSError:
-    pass
+    os.mkdir("/logs")
+    for path, data in FILES.items():
+        with open(path, "wb") as file:
+            file.write(data)
