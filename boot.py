@@ -13,6 +13,3 @@ for name in ("array", "binascii", "io", "json", "machine", "os", "random", "sele
 # Nor may a file that another project has left hide a frozen one, such as neopixel.
 sys.path = [".frozen"] + path
 del name, path
-# MicroPython's own start leaves this behind, with 1.3 KB of heap.
-globals().pop("rp2", None)
-sys.modules.pop("rp2", None)

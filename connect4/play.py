@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 from connect4 import home
-from connect4.captions import caption
 from host_sim.board import Board
 from host_sim.terminal.app import Terminal
 from host_sim.wiring import Wiring
@@ -28,7 +27,7 @@ def play(
         print(f"connect4: {error}", file=sys.stderr)
         return 2
     board = Board(flash, seed, wiring, bot=bot)
-    terminal = Terminal(board, caption)
+    terminal = Terminal(board)
     with board:
         terminal.run()
     if lock:

@@ -1,40 +1,55 @@
-"""Starts the game, runs it, and leaves a usable REPL however the game stops."""
+"""Builds the parts once, in order, runs them, and leaves a usable REPL however the game stops."""
 
+import os
 from time import sleep_ms
 
 from micropython import const
 
 from firmware import VERSION
-from firmware.hardware import serial
-from firmware.hardware.chip import Watchdog
-from firmware.system import loader
+from firmware.ai.engine import Engine
+from firmware.chores import Chores
+from firmware.coach.questions import Questions
+from firmware.coach.replies import Replies
+from firmware.console.calls import Calls
+from firmware.console.session import Session
+from firmware.display import signs
+from firmware.display.panel import Panel
+from firmware.game.words import change_logger
+from firmware.hardware import contacts, serial
+from firmware.hardware.buzzer import Buzzer
+from firmware.hardware.chip import IN_BOT, OUT_OF_HEAP, RUNNING, Watchdog
+from firmware.hardware.knob import Knob
+from firmware.screens.knob_games import KnobGames
+from firmware.screens.screen import Parts
+from firmware.screens.ui import Ui
+from firmware.settings.settings import Settings
+from firmware.storage.store import FlashStore
 from firmware.system.log import Log, Uptime
 from firmware.system.supervisor import Faults, Supervisor
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from firmware.display.panel import Panel
-    from firmware.service.calls import Calls
-    from firmware.states.knob_games import KnobGames
-    from firmware.states.state import Parts
-    from firmware.states.ui import Ui
-
+_BOOK_PATH = "/firmware/ai/book.bin"
 _FLUSH_MS = const(200)
+_SKIP_HOLD_MS = const(2700)  # with the start before it, just under three seconds
+_MAX_RESTARTS = const(3)
+_EINVAL = const(22)
+# The resets that could leave no record of their own.
+_CAUSES = {
+    RUNNING: "it hung, and the watchdog reset the board",
+    OUT_OF_HEAP: "the heap kept running out, so the board restarted",
+    IN_BOT: "the bot, /bot.py, hung, and the watchdog reset the board",
+}
 
 
 class App:
-    """`start.py` adds most of its parts."""
-
-    panel: "Panel | None" = None
-    ui: "Ui | None" = None
-    parts: "Parts"
-    calls: "Calls"
+    panel: Panel | None = None
+    ui: Ui | None = None
+    parts: Parts
 
     def __init__(self) -> None:
-        """Takes only what it needs to report that the rest cannot be built."""
-        self.resident = loader.begin_start()  # what is imported in this scope stays for good
+        """Takes the search's table, and what it needs to report that the rest cannot be built."""
+        self._engine = Engine(_BOOK_PATH)
         self.ports = [serial.usb(), serial.uart()]
-        self.uptime = uptime = Uptime()
+        uptime = Uptime()
         self.log = log = Log(self.ports, uptime)
         self.faults = Faults(log, uptime)
         self.watchdog = Watchdog()
@@ -43,15 +58,16 @@ class App:
         log.info("Connect Four: starting")
 
     @property
-    def games(self) -> "KnobGames":
+    def games(self) -> KnobGames:
         return self.parts.games
 
     def run(self) -> None:
         """Play until Ctrl-C. Calling it again continues the game."""
         try:
             self.log.notice("started", f'"version":"{VERSION}"')
-            why = self._prepare()
+            why = self.ui.resume() if self.ui else self._build()
             if not why:
+                self.watchdog.start()
                 self.supervisor.run()
                 why = "The loop ended."
         except KeyboardInterrupt:
@@ -59,48 +75,68 @@ class App:
         except Exception as error:
             self.faults.record(error, "the start")
             self.faults.report()
-            self.show_sign(True)
+            self._show_error()
             why = "The game cannot start."
         while True:
             try:
                 self.watchdog.stop()
-                loader.recover()
                 self.log.notice("stopped")
                 for port in self.ports:
-                    port.end_stream()
+                    port.interrupt()
                     port.post(why + " Inspect `app`; `app.run()` continues the game.")
                 self._quiesce()
                 return
             except KeyboardInterrupt:
                 pass  # editors send several
 
-    def _prepare(self) -> str | None:
-        """Returns why the game is not to run, if so."""
-        if self.ui:
-            self.ui.resume()
-            self.calls.resume()
-        else:
-            with loader.Scope():
-                if why := self._build():
-                    return why
-        self.watchdog.start()  # only now: an editable install takes seconds to compile
+    def _build(self) -> str | None:
+        """Returns why the game is skipped, if it is."""
+        log, is_power_up, self._is_first_run = self.log, self._is_first_run, False
+        if is_power_up and self.watchdog.cause in _CAUSES:
+            self.faults.record(_CAUSES[self.watchdog.cause], "the loop")
+        settings = Settings(log)
+        values = settings.values
+        self.panel = panel = Panel(values, log)
+        settings.listeners.append(panel.on_settings)
+        has_contacts = values["input"] == "buttons" or values["knob_quarter_step"]
+        knob = contacts.knob(values) if has_contacts else Knob(values)
+        if is_power_up and knob.stays_down(_SKIP_HOLD_MS):
+            signs.prompt(panel)
+            return _why_skipped(values["button_type"])
+        if is_power_up and self.watchdog.restarts >= _MAX_RESTARTS:
+            signs.error(panel)
+            return "The board keeps resetting, so the game is stopped; /crash.txt says why."
+        store = FlashStore(log)
+        settings.with_room = store.with_room
+        games = KnobGames(store)
+        games.on_fault = self.faults.record
+        games.listeners.append(change_logger(log))
+        questions = Questions(log, self.ports)
+        self.parts = Parts(games, store, settings, log, questions, knob, panel, Buzzer(values))
+        ui = Ui(self.parts)
+        ui.open()  # from here on, the knob's events queue up
+        _warn_of_fat(log)
+        self._add_tasks(ui)
+        self.ui = ui
         return None
 
-    def _build(self) -> str | None:
-        may_skip, self._is_first_run = self._is_first_run, False
-        from firmware import start
+    def _add_tasks(self, ui: Ui) -> None:
+        parts, faults, questions = self.parts, self.faults, self.parts.questions
+        questions.engine = self._engine
+        questions.for_bot = ui, parts, self.ports, self.watchdog
+        replies = Replies(parts.games, parts.store, questions, self.log, faults, ui.holds_game)
+        self.calls = calls = Calls(parts, ui, replies, self.supervisor)
+        bodies = self.supervisor.bodies
+        bodies.update(frames=ui.run_frames, knob=ui.run_knob, clock=Chores(calls, replies).run)
+        bodies.update(computer=questions.run, replies=replies.run)
+        bodies.update(jobs=calls.jobs.run, host=calls.host.run)
+        for port in self.ports:
+            bodies[port.name + "_out"] = port.run
+            bodies[port.name + "_in"] = Session(calls, port, faults).run
 
-        return start.build(self, may_skip)
-
-    def show_sign(self, is_error: bool) -> None:
-        """Leave a sign on the panel, if that can be driven."""
+    def _show_error(self) -> None:
         try:
-            from firmware.display import signs
-
-            if is_error or not self.panel:
-                signs.error(self.panel)
-            else:
-                signs.prompt(self.panel)
+            signs.error(self.panel)
         except Exception as error:
             self.log.warning(f"the panel cannot be driven: {error}")
 
@@ -114,3 +150,22 @@ class App:
             if not any(port.backlog for port in self.ports):
                 return
             sleep_ms(1)
+
+
+def _why_skipped(button_type: str) -> str:
+    is_usual = button_type == "normally_open"
+    cure = "normally_closed` (or active_high)" if is_usual else "normally_open`"
+    return (
+        "The button was held at power-up, so the game is skipped. If nobody held it, the switch is "
+        f"of another kind: type `app.run()`, then `set button_type {cure}, and power up again."
+    )
+
+
+def _warn_of_fat(log: Log) -> None:
+    try:
+        os.stat("/\x7f")  # FAT refuses this name, and littlefs looks for it
+    except OSError as error:
+        if error.errno == _EINVAL:
+            log.warning(
+                "the files are on FAT, where a power cut can destroy them: run `make flash`"
+            )

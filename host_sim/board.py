@@ -183,7 +183,7 @@ class Board:
             self.wait_until_ready()
             if self.state != "play":
                 return moves[at:]
-            view, column = self._ui.state.view, int(digit) - 1
+            view, column = self._ui.screen.view, int(digit) - 1
             if column >= view.grid.cols:
                 raise ValueError(f"this game has no column {digit}")
             backwards = (
@@ -222,15 +222,11 @@ class Board:
     @property
     def state(self) -> str:
         """The name of the screen; empty while none is running."""
-        return self._ui.name if self._ui else ""
+        return self._ui.screen.NAME if self._ui else ""
 
     def screen(self) -> dict[str, Any] | None:
         """What the firmware's `get_screen` would say, if it is running."""
         return self._ui and self._ui.describe()
-
-    @property
-    def palette(self) -> str:
-        return self.settings["palette"]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -265,7 +261,7 @@ class Board:
         return ui if ui and ui.frames else None
 
     def _is_ready(self) -> bool:
-        return bool(self.chip.at_repl or (self._ui and self._ui.state.ready()))
+        return bool(self.chip.at_repl or (self._ui and self._ui.screen.ready()))
 
     def _see_the_answer(self) -> None:
         """Loading a screen or erasing the flash takes time, for which a person waits."""
@@ -279,10 +275,10 @@ class Board:
         if not (ui := self._ui):
             return False
         knob = self.chip.app.parts.knob
-        return bool(ui._next) or knob._told != knob._line or knob._tail != knob._head
+        return bool(ui.screen.way_out) or knob._told != knob._line or knob._tail != knob._head
 
     def _owes_an_answer(self) -> bool:
-        return self.has_unsent_output() or bool(self.chip.app.calls.jobs)
+        return self.has_unsent_output() or bool(self.chip.app.calls.jobs.running)
 
     def _has_answered(self) -> bool:
         chip = self.chip

@@ -24,7 +24,7 @@ _LIB = Path(__file__).parent / "shim" / "lib"
 LIBRARIES = {name: _LIB / f"{name}.py" for name in ("neopixel", "rotary_irq_rp2")}
 
 _COLLECT_US = 15_000
-_IMPORT_US = 15_000
+_IMPORT_US = 1500
 _NODE_US = 12
 _SLICE_US = 200
 
@@ -172,6 +172,7 @@ class Chip:
                 clock,
                 self.gpio,
                 self.watchdog,
+                self.usb,
                 self.uart,
                 outside.receive_bits,
                 outside.receive_tone,

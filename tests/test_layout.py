@@ -9,8 +9,7 @@ from host_sim.paths import FIRMWARE, ROOT
 
 # A part may import those that come before it.
 PARTS = (
-    "__init__ system hardware ai game storage settings display coach states service console start"
-    " app"
+    "__init__ system hardware ai game storage settings display coach screens console chores app"
 ).split()
 TYPES = {"collections", "typing"}
 PURE = TYPES | {"array", "binascii", "micropython", "struct", "sys"}
@@ -36,7 +35,7 @@ def forbidden(path, source):
     outside |= (
         PINS if part == "hardware" or path in ("display/panel.py", "display/chain.py") else set()
     )
-    outside |= {"gc"} if path == "system/loader.py" else set()
+    outside |= {"gc"} if part == "system" else set()
     outside |= {"connect4"} if path == "game/games.py" else set()  # `Games()` on a desktop
     for name in imports(source):
         first, *rest = name.split(".")
@@ -60,22 +59,15 @@ def test_the_firmware_imports_only_downwards():
     assert [fault for path, source in SOURCES.items() for fault in forbidden(path, source)] == []
 
 
-def test_only_the_top_of_a_task_calls_the_loader():
-    callers = {path for path, text in SOURCES.items() if "firmware.system.loader" in imports(text)}
-    assert callers == {
-        "app.py",
-        "console/session.py",
-        "service/calls.py",
-        "service/host.py",
-        "service/service.py",
-        "start.py",
-        "states/ui.py",
-        "system/supervisor.py",
+def test_imports_stand_at_the_top_of_their_file():
+    inside = {
+        path
+        for path, text in SOURCES.items()
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        and any(isinstance(inner, ast.Import | ast.ImportFrom) for inner in ast.walk(node))
     }
-
-
-def test_only_the_table_of_screens_names_a_module_by_a_string():
-    assert [path for path, text in SOURCES.items() if "__import__" in text] == ["states/ui.py"]
+    assert inside == set()
 
 
 def test_no_modules_import_each_other_in_a_circle():
@@ -92,8 +84,8 @@ def test_no_modules_import_each_other_in_a_circle():
         ("game/x.py", "import time"),
         ("game/x.py", "def f():\n from firmware.storage import files"),
         ("game/x.py", "if TYPE_CHECKING:\n from firmware.storage.store import FlashStore"),
-        ("states/x.py", "from firmware.service import board"),
-        ("states/x.py", "from machine import Pin"),
+        ("screens/x.py", "from firmware.console import calls"),
+        ("screens/x.py", "from machine import Pin"),
         ("app.py", "import gc"),
         ("app.py", "import host_sim"),
     ],

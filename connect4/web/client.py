@@ -16,7 +16,7 @@ class Client:
         self.game = socket.query_params.get("game")
         self.topics = set(socket.query_params.getlist("watch"))
         self.seat = "none"
-        self.needs_game = self.needs_screen = False
+        self.needs_game = False
         self.waiting: dict[object, str] = {}
         self.wake = asyncio.Event()
 

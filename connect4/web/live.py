@@ -9,7 +9,6 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from connect4.captions import caption
 from connect4.web import consent, knob
 from connect4.web.client import Client, message
 from connect4.web.errors import Refusal
@@ -40,7 +39,7 @@ class Hub:
         self._games = games
         self._clients: set[Client] = set()
         self._consent = consent.Consent(self._clients, reports, games)
-        self._screen: dict | None = None
+        self._caption: str | None = None  # the message, as `_frame` is
         self._knob = knob.Knob(link)
         self._frame: str | None = None
         self._log: deque[tuple[int, str]] = deque(maxlen=_LOG_LINES)
@@ -81,6 +80,8 @@ class Hub:
         self._post_status(client)
         if "panel" in client.topics and self._frame:
             client.post("frame", self._frame)
+        if "screen" in client.topics and self._caption:
+            client.post("screen", self._caption)
         if "log" in client.topics:
             for number, text in self._log:
                 client.post(number, text)
@@ -100,21 +101,6 @@ class Hub:
                     client.needs_game = False
                     with contextlib.suppress(Refusal):
                         await self._post_game(client, client.game)
-                if client.needs_screen and "screen" in client.topics:
-                    client.needs_screen = False
-                    with contextlib.suppress(Refusal):
-                        await self._post_screen(client)
-
-    async def _post_screen(self, client: Client) -> None:
-        settings = (await self._reports.ask("get_settings"))["values"]
-        if self._screen:
-            client.tell("screen", caption=caption(self._screen, settings["palette"], settings))
-
-    def _renew_captions(self) -> None:
-        for client in self._clients:
-            if "screen" in client.topics:
-                client.needs_screen = True
-                client.wake.set()
 
     async def _post_game(self, client: Client, id: str) -> None:
         state = await self._reports.find_game(id)
@@ -132,7 +118,7 @@ class Hub:
 
     def _post_status(self, client: Client) -> None:
         link = self._link
-        client.needs_game = client.needs_screen = not link.away
+        client.needs_game = not link.away
         fields = {"away": link.away, "version": link.version, "unsaved": link.unsaved}
         client.tell("status", simulated=link.wire.simulated, **fields)
 
@@ -161,7 +147,7 @@ class Hub:
             case "status":
                 self._reports.forget()
                 if self._link.away:
-                    self._frame = self._screen = None
+                    self._frame = self._caption = None
                 for client in self._clients:
                     self._post_status(client)
             case "game":
@@ -173,10 +159,9 @@ class Hub:
                 self._frame = _frame_message(value, self._link.wire.leds())
                 self._tell("panel", "frame", self._frame)
             case "screen":
-                self._screen = value
-                self._renew_captions()
+                self._caption = message("screen", caption=value["caption"])
+                self._tell("screen", "screen", self._caption)
             case "settings":
-                self._renew_captions()
                 self._reports.forget("get_settings")
                 self._tell("settings", "settings", message("settings"))
             case "log":

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
         canvas: Canvas  # as last drawn
 
         @property
-        def state(self) -> Any: ...
+        def screen(self) -> Any: ...
 
     class Parts(Protocol):
         log: Log
@@ -79,7 +79,7 @@ class Meanwhile:
                 self.show()
 
     def show(self) -> None:
-        now_ms, state, canvas = ticks_ms(), self.ui.state, self.ui.canvas
+        now_ms, state, canvas = ticks_ms(), self.ui.screen, self.ui.canvas
         self._buzzer.tick(ticks_diff(now_ms, self._frame_ms), not state.silent)
         self._frame_ms = now_ms
         if state.needs_frames:

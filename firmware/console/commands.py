@@ -1,48 +1,309 @@
-"""Hands a typed command to its group."""
+"""The typed commands. Each takes the rest of its line, and yields the lines of its answer.
 
+A long one is a job, which returns its lines. Either refuses with a GameError or a ValueError.
+"""
+
+import sys
+
+from firmware import VERSION
+from firmware.ai.dice import Dice
+from firmware.coach.notes import describe
+from firmware.console import drills
+from firmware.game import errors, words
+from firmware.game.record import KNOB
+from firmware.settings import options
+from firmware.storage.files import start_of
+from firmware.system import heap
 from firmware.system.json_out import to_json
+from firmware.system.log import SEVERITIES
+from firmware.system.supervisor import CRASH_PATH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
+    from typing import Any
 
-    from firmware.service.service import Service
+    from firmware.console.calls import Calls
+    from firmware.console.jobs import Work
+    from firmware.game.record import Game
 
-_OF_GAMES = "board move moves undo hint analyse review games history stats replay"
-_OF_THE_BOARD = "help settings get set setup selftest log memory timing seed version crash drill"
-_TAKE_NOTHING = "help stats settings setup selftest memory timing version crash"
+    Lines = Iterator[str]
 
-
-def is_known(line: str) -> bool:
-    return line.partition(" ")[0].lower() in (_OF_GAMES + " " + _OF_THE_BOARD).split()
+_TABLE: "list[Command]" = []
 
 
-def answer(service: "Service", line: str) -> "Iterator[str | tuple[str, dict]]":
-    """Lines, or the name and params of a long call. An empty line is only a pause for the panel.
+class Command:
+    """As a decorator, it enters a function in the table."""
 
-    Raises GameError or ValueError to refuse.
-    """
-    yield ""
-    from firmware.console.arguments import split
+    def __init__(self, name: str, takes: str, help: str, is_long: bool = False) -> None:
+        self.name = name
+        self.takes = takes
+        self.help = help
+        self.is_long = is_long
 
-    word, rest = split(line)
-    name = word.lower()
-    if not is_known(line):
-        raise ValueError(f"{to_json(word[:20])} is no command; type help")
-    if rest and name in _TAKE_NOTHING.split():
-        raise ValueError(name + " takes nothing after it")
-    yield ""
-    if name == "help":
-        from firmware.console.help import TEXT
+    def __call__(self, run: "Callable[[Calls, str], Any]") -> None:
+        self.run = run
+        _TABLE.append(self)
 
-        yield from TEXT.split("\n")
-    elif name in _OF_GAMES.split():
-        from firmware.console.game_commands import GameCommands
 
-        yield ""
-        yield from getattr(GameCommands(service), name)(rest)
-    else:
-        from firmware.console.board_commands import BoardCommands
+def find(word: str) -> Command | None:
+    for command in _TABLE:
+        if command.name == word.lower():
+            return command
+    return None
 
-        yield ""
-        yield from getattr(BoardCommands(service), name)(rest)
+
+def split(text: str) -> tuple[str, str]:
+    word, _, rest = text.strip().partition(" ")
+    return word, rest.strip()
+
+
+@Command("help", "", "this list")
+def _help(calls: "Calls", rest: str) -> "Lines":
+    for command in _TABLE:
+        yield "%-24s%s" % (command.name + " " + command.takes, command.help)
+    yield "A line that starts with { is JSON-RPC 2.0. Ctrl-C gives the REPL."
+
+
+@Command("board", "[ID]", "the knob's game, or another, as text")
+def _board(calls: "Calls", id: str) -> "Lines":
+    game = _game(calls, id)
+    signs = ".YR" if game.colour == "yellow" else ".RY"
+    rows = game.state()["board"]
+    yield _describe(game)
+    for row in rows:
+        yield " ".join(signs[cell] for cell in row)
+    yield " ".join(str((n + 1) % 10) for n in range(game.cols))
+
+
+@Command("move", "COLUMN [ID]", "drop the next disc; columns count from 1")
+def _move(calls: "Calls", rest: str) -> "Lines":
+    digits, id = split(rest)
+    game = _game(calls, id)
+    column = _number(digits, "the column", 1, game.cols) - 1
+    calls.games.drop_token(game.id, game.turn or 1, column)
+    yield "ok: " + words.standing(game)
+
+
+@Command("moves", "[ID]", "a game as a move string")
+def _moves(calls: "Calls", id: str) -> "Lines":
+    game = _game(calls, id)
+    between = "," if game.cols > 9 else ""
+    yield "moves: " + between.join(str(col + 1) for col in game.moves)
+
+
+@Command("undo", "[ID]", "take back the last move, or the person's")
+def _undo(calls: "Calls", id: str) -> "Lines":
+    game = _game(calls, id)
+    calls.games.undo(game.id)
+    yield "ok: " + words.standing(game)
+
+
+@Command("hint", "[ID]", "the best column", is_long=True)
+def _hint(calls: "Calls", id: str) -> "Work":
+    found = yield from calls.hint(_game(calls, id).id, True)
+    verdict = "a proven " + found["result"] if found["proven"] else "a guess"
+    return [f"hint: column {found['column'] + 1}, {verdict}"]
+
+
+@Command("analyse", "[MOVES or ID]", "each column's result", is_long=True)
+def _analyse(calls: "Calls", rest: str) -> "Work":
+    found = yield from calls.analyse(*_position(calls, rest))
+    columns = (f"{col + 1} {each or 'full'}" for col, each in enumerate(found["columns"]))
+    return [f"analysis: {found['result']}; by column: {', '.join(columns)}"]
+
+
+@Command("review", "[MOVES or ID]", "the mistakes of a game", is_long=True)
+def _review(calls: "Calls", rest: str) -> "Work":
+    found = yield from calls.review(*_position(calls, rest))
+    return _notes(found["notes"])
+
+
+@Command("games", "[PAGE]", "the active games")
+def _games(calls: "Calls", rest: str) -> "Lines":
+    return _listing(calls, rest, "active")
+
+
+@Command("history", "[PAGE]", "past games, newest first")
+def _history(calls: "Calls", rest: str) -> "Lines":
+    return _listing(calls, rest, "past")
+
+
+@Command("stats", "", "totals by mode, level and result")
+def _stats(calls: "Calls", rest: str) -> "Lines":
+    totals = calls.games.get_totals()
+    for total in totals:
+        mode = "computer " + total["level"] if total["level"] else "two players"
+        yield f"{mode}, {total['result'].replace('_', ' ')}: {total['games']}"
+    yield f"{sum(total['games'] for total in totals)} games in all"
+
+
+@Command("replay", "[NUMBER]", "show a past game on the panel")
+def _replay(calls: "Calls", rest: str) -> "Lines":
+    newest = calls.games.page(0, "past")
+    if not newest["total"]:
+        raise ValueError("the history is empty")
+    game = next(newest["games"])
+    if rest:
+        game = calls.games.past(_number(rest, "the game", 1, game.number))
+    if not game.fits_panel:
+        raise ValueError(f"a {game.cols}x{game.rows} game does not fit the panel")
+    calls.ui.call_up("replay", game)
+    yield f"ok: replaying game {game.number}"
+
+
+@Command("settings", "", "every setting, and any fault in settings.json")
+def _settings(calls: "Calls", rest: str) -> "Lines":
+    settings = calls.get_settings()
+    for key in sorted(settings["values"]):
+        yield options.describe(key, settings["values"][key])
+    yield from settings["problems"]
+
+
+@Command("get", "KEY", "one setting")
+def _get(calls: "Calls", rest: str) -> "Lines":
+    key = _key(calls, rest)
+    yield options.describe(key, calls.parts.settings.values[key])
+
+
+@Command("set", "KEY VALUE", "change a setting and save it")
+def _set(calls: "Calls", rest: str) -> "Lines":
+    word, value = split(rest.replace("=", " "))
+    key = _key(calls, word)
+    is_saved = calls.set_settings({key: value.strip('"')})
+    notes = "" if is_saved else ", but is not saved yet"
+    if key in options.NEED_RESTART:
+        notes += ", from the next power-up"
+    yield "ok: " + options.describe(key, calls.parts.settings.values[key]) + notes
+
+
+@Command("setup", "", "find the panel's and knob's wiring")
+def _setup(calls: "Calls", rest: str) -> "Lines":
+    calls.ui.call_up("setup")
+    yield "ok: a long press leaves"
+
+
+@Command("selftest", "", "light each LED and log the knob")
+def _selftest(calls: "Calls", rest: str) -> "Lines":
+    calls.ui.call_up("selftest")
+    yield "ok: a long press leaves"
+
+
+@Command("log", "[LEVEL]", "debug, info, warning, error or off")
+def _log(calls: "Calls", rest: str) -> "Lines":
+    log = calls.parts.log
+    if rest:
+        errors.check_choice("the log level", rest.lower(), SEVERITIES)
+        log.severity = SEVERITIES.index(rest.lower())
+    yield "log level: " + SEVERITIES[log.severity]
+
+
+@Command("memory", "", "the free heap")
+def _memory(calls: "Calls", rest: str) -> "Lines":
+    yield "memory: %d bytes free, %d in use, largest gap %d" % heap.measure()
+
+
+@Command("timing", "", "frames and search slices")
+def _timing(calls: "Calls", rest: str) -> "Lines":
+    ui, questions = calls.ui, calls.parts.questions
+    counts = calls.supervisor.uptime.seconds, ui.frames, calls.parts.panel.writes
+    longest = ui.longest_gap_ms, questions.longest_slice_us
+    ui.longest_gap_ms = questions.longest_slice_us = 0
+    yield (
+        "timing: up %d s, %d frames, %d LED writes; " % counts
+        + "since last asked, longest frame %d ms, longest search slice %d us" % longest
+    )
+
+
+@Command("seed", "NUMBER", "make the computer's play repeatable")
+def _seed(calls: "Calls", rest: str) -> "Lines":
+    calls.parts.questions.dice = Dice(_number(rest, "the seed", 0, 999_999_999))
+    yield "ok: seed " + rest
+
+
+@Command("version", "", "of the game and of MicroPython")
+def _version(calls: "Calls", rest: str) -> "Lines":
+    micropython = sys.version.partition("; ")[2]
+    yield f"Connect Four {VERSION} on {micropython}; {sys.implementation._machine}"
+
+
+@Command("crash", "", "the last crash")
+def _crash(calls: "Calls", rest: str) -> "Lines":
+    try:
+        lines = start_of(CRASH_PATH, 1500).strip().split(b"\n")[1:]
+    except OSError:
+        lines = []
+    for line in lines:
+        yield "crash: " + line.decode()
+    if not lines:
+        yield "no crash is recorded"
+
+
+@Command("drill", "NAME", "cause a fault on purpose; alone, it lists them")
+def _drill(calls: "Calls", rest: str) -> "Lines":
+    name, task = split(rest.lower())
+    drills.start(calls.supervisor, name, task)
+    yield "ok: drill " + name
+
+
+def _number(text: str, what: str, low: int, high: int) -> int:
+    if not (text.encode().isdigit() and len(text) < 10 and low <= int(text, 10) <= high):
+        raise ValueError(f"{what} must be a number from {low} to {high}")
+    return int(text, 10)
+
+
+def _key(calls: "Calls", word: str) -> str:
+    key = options.plain(word)
+    if key not in calls.parts.settings.values:
+        raise ValueError(f"{to_json(key[:40])} is not a setting; type settings")
+    return key
+
+
+def _game(calls: "Calls", id: str) -> "Game":
+    try:
+        return calls.games.find(KNOB if id.lower() in ("", KNOB) else id)
+    except errors.UnknownGame:
+        if id:
+            raise
+        raise ValueError("there is no game at the knob yet: press it to start one")
+
+
+def _position(calls: "Calls", text: str) -> tuple[list[int], int, int]:
+    """The moves, rows and columns of a game, or else of a move string."""
+    try:
+        game = _game(calls, text)
+        return list(game.moves), game.rows, game.cols
+    except errors.UnknownGame:
+        groups = text.strip("[]()").replace(",", " ").replace("-", " ").split()
+        if not "".join(groups).encode().isdigit():
+            raise
+    if " -" in text or len(groups) > 1 and max(map(len, groups)) > 1:
+        raise ValueError("that may end in a score: give the moves alone, as in 4453")
+    return [digit - ord("1") for digit in "".join(groups).encode()], 6, 7
+
+
+def _listing(calls: "Calls", rest: str, which: str) -> "Lines":
+    page = _number(rest or "1", "the page", 1, 999)
+    found = calls.games.page(page - 1, which)
+    for game in found["games"]:
+        yield (f"{game.number}. " if game.number else "") + _describe(game)
+    total = found["total"]
+    yield f"{total} {which} games" + (f"; page {page} of {found['pages']}" if total else "")
+
+
+def _notes(notes: "Iterator[dict]") -> "Lines":
+    count = 0
+    for note in notes:
+        count += 1
+        yield f"review: move {note['move']}, {describe(note)}"
+    yield f"review: {count} notes"
+
+
+def _describe(game: "Game") -> str:
+    names = " v ".join(to_json(name) for name in game.names)
+    helped = (", with hints" if game.hints else "") + (", with undo" if game.undos else "")
+    helped += f", played on from move {game.given}" if game.given else ""
+    return (
+        f"id {to_json(game.id)}: {names}, {game.cols}x{game.rows}, {words.mode(game)}, "
+        + f"{len(game.moves)} moves, {words.standing(game)}{helped}"
+    )

@@ -1,20 +1,18 @@
 """JSON-RPC 2.0 over the console: one request a line, one answer a line."""
 
-import asyncio
-
 from micropython import const
 
-from firmware.game.errors import NO_ROOM, Busy, GameError
+from firmware.game.errors import GameError
 from firmware.system import json_in
-from firmware.system.json_out import pieces, to_json
+from firmware.system.json_out import has_generator, is_generator, pieces, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator
     from typing import Any
 
+    from firmware.console.calls import Calls
     from firmware.hardware.serial import Port
-    from firmware.service.service import Service
     from firmware.system.supervisor import Faults
 
 PARSE_ERROR = const(-32700)
@@ -22,41 +20,43 @@ _INVALID_REQUEST = const(-32600)
 _NO_SUCH_METHOD = const(-32601)
 _INVALID_PARAMS = const(-32602)
 INTERNAL_ERROR = const(-32603)
-_LONG_BYTES = const(200)
 
-# Each method: its group in the service (- for none; job for a long call), how many params it
-# requires, and their names.
-_METHODS = """
-create_game games 3 id name colour rows cols
-join_game games 3 id name colour level
-start_game games 2 id names rows cols level computer moves colour
-drop_token games 3 id player column move_number
-rename_and_drop games 4 id names player column move_number
-get_state games 1 id
-get_game games 1 id
-get_past_game games 1 number
-rename_player games 3 id player name
-stop_game games 1 id moves
-undo games 1 id moves
-list_games - 0 page which
-get_totals games 0
-hint job 1 id prove
-analyse job 1 moves rows cols
-review job 1 moves rows cols
-note_hint coach 1 id
-get_puzzle coach 1 index
-answer_puzzle job 2 index played
-get_progress coach 0 name
-cancel - 1 id
-get_settings - 0
-set_settings - 1 changes
-watch host 0 frames stored
-get_status host 0
-get_frame host 0
-get_screen host 0
-knob host 1 action
-set_time host 1 ms
-"""
+# Each method: whose it is, the params that it requires, and those that it may be given.
+METHODS = {
+    "create_game": ("games", ("id", "name", "colour"), ("rows", "cols")),
+    "join_game": ("games", ("id", "name", "colour"), ("level",)),
+    "start_game": (
+        "games",
+        ("id", "names"),
+        ("rows", "cols", "level", "computer", "moves", "colour"),
+    ),
+    "drop_token": ("games", ("id", "player", "column"), ("move_number",)),
+    "rename_and_drop": ("games", ("id", "names", "player", "column"), ("move_number",)),
+    "get_state": ("games", ("id",), ()),
+    "get_game": ("games", ("id",), ()),
+    "get_past_game": ("games", ("number",), ()),
+    "rename_player": ("games", ("id", "player", "name"), ()),
+    "stop_game": ("games", ("id",), ("moves",)),
+    "undo": ("games", ("id",), ("moves",)),
+    "get_totals": ("games", (), ()),
+    "list_games": ("calls", (), ("page", "which")),
+    "hint": ("calls", ("id",), ("prove",)),
+    "analyse": ("calls", ("moves",), ("rows", "cols")),
+    "review": ("calls", ("moves",), ("rows", "cols")),
+    "note_hint": ("calls", ("id",), ()),
+    "get_puzzle": ("calls", ("index",), ()),
+    "answer_puzzle": ("calls", ("index", "played"), ()),
+    "get_progress": ("calls", (), ("name",)),
+    "cancel": ("calls", ("id",), ()),
+    "get_settings": ("calls", (), ()),
+    "set_settings": ("calls", ("changes",), ()),
+    "watch": ("host", (), ("frames", "stored")),
+    "get_status": ("host", (), ()),
+    "get_frame": ("host", (), ()),
+    "get_screen": ("host", (), ()),
+    "knob": ("host", ("action",), ()),
+    "set_time": ("host", ("ms",), ()),
+}
 
 
 class _BadRequest(Exception):
@@ -64,17 +64,16 @@ class _BadRequest(Exception):
 
 
 class Rpc:
-    """Answers the requests of one port, and is that port as the service's subscriber."""
+    """Answers the requests of one port, and is that port as the host's subscriber."""
 
-    def __init__(self, service: "Service", port: "Port", faults: "Faults") -> None:
-        self._service = service
+    def __init__(self, calls: "Calls", port: "Port", faults: "Faults") -> None:
+        self._calls = calls
+        self._owners = {"calls": calls, "games": calls.games, "host": calls.host}
         self._port = port
         self._faults = faults
-        self.is_noisy = False  # the port; noise gets no parse error
 
     def notify(self, method: str, params: dict) -> None:
-        head = '{"jsonrpc":"2.0","method":"%s","params":' % method
-        self._port.post(head, *pieces(params), "}")
+        self._port.post('{"jsonrpc":"2.0","method":"%s","params":%s}' % (method, to_json(params)))
 
     def is_idle(self) -> bool:
         return not (self._port.backlog or self._port.is_busy())
@@ -83,24 +82,31 @@ class Rpc:
         """Answer a line that cannot be carried out, with its id if that much of it is sound."""
         self._post_error(json_in.find_id(line), code, why)
 
-    def put_off(self, line: bytes) -> None:
-        """Answer a request that there is no heap to read. Nothing has been carried out."""
-        self._post_error(json_in.find_id(line[:_LONG_BYTES]), Busy.code, NO_ROOM, "Busy")
+    async def answer(self, line: bytes, is_noise: bool) -> None:
+        """Noise gets no parse error."""
+        request = self._read(line, is_noise)
+        if not request:
+            return
+        try:
+            result = self._call(request)
+            if is_generator(result):
+                key = self, str(request.get("id"))
+                return self._calls.jobs.start(key, result, lambda end: self._reply(request, end))
+        except Exception as error:
+            result = error
+        await self._reply(request, result)
 
-    def _read(self, line: bytes) -> dict | None:
+    def _read(self, line: bytes, is_noise: bool) -> dict | None:
         """The request, or None if the line has had its answer or needs none."""
         try:
-            if len(line) > _LONG_BYTES:
-                self._service.calls.claim()
             request = json_in.parse(line)
-        except (MemoryError, Busy):
-            return self.put_off(line)
         except json_in.TooLarge as error:
             return self.refuse(line, _INVALID_REQUEST, str(error))
         except ValueError as error:
-            return None if self.is_noisy else self._post_error(None, PARSE_ERROR, str(error))
+            return None if is_noise else self._post_error(None, PARSE_ERROR, str(error))
         if isinstance(request, list):
-            return self.refuse(line, _INVALID_REQUEST, "there are no batches: send one a line")
+            id = request[0].get("id") if request and isinstance(request[0], dict) else None
+            return self._post_error(id, _INVALID_REQUEST, "there are no batches: send one a line")
         id, method = request.get("id"), request.get("method")
         if method is None and ("result" in request or "error" in request):
             return None  # an answer, such as our own from a host that echoes
@@ -111,72 +117,55 @@ class Rpc:
         else:
             return request
 
-    async def answer(self, line: bytes) -> None:
-        request = self._read(line)
-        if not request:
-            return
-        if len(line) > _LONG_BYTES:  # the panel has waited long enough
-            await asyncio.sleep_ms(1)
+    def _call(self, request: dict) -> "Any":
         method = request["method"].strip().lower()
-        id, wants_answer, service = request.get("id"), "id" in request, self._service
+        if method not in METHODS:
+            raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")
+        owner, required, optional = METHODS[method]
+        self._calls.host.heard(self)
+        params = _by_name(request.get("params", []), required, required + optional)
+        return getattr(self._owners[owner], method)(**params)
 
-        async def answer(result: object) -> None:
-            if isinstance(result, Exception):
-                code, why, name = self._explain(result, method)
-                if wants_answer:
-                    self._post_error(id, code, why, name)
-            elif wants_answer:
-                await self._port.stream(_reply(id, result))
-
+    async def _reply(self, request: dict, result: "Any") -> None:
+        if isinstance(result, Exception):
+            return self._fail(request, result)
+        if "id" not in request:
+            return
         try:
-            group, required, *names = _row(method)
-            service.host.heard(self)
-            params = _by_name(request.get("params", []), names, int(required))
-            if group == "job":
-                service.calls.start((self, str(id)), method, params, answer)
+            head = '{"jsonrpc":"2.0","id":%s,"result":' % to_json(request["id"])
+            if has_generator(result):
+                await self._port.stream(_enclosed(head, result))
             else:
-                owner = service if group == "-" else getattr(service, group)
-                await answer(getattr(owner, method)(**params))
-        except MemoryError:
-            raise
+                self._port.post(head + to_json(result) + "}")
         except Exception as error:
-            await answer(error)
+            self._fail(request, error)
 
-    def _explain(self, error: Exception, method: str) -> tuple[int, str, str | None]:
-        """Its code, message and name."""
+    def _fail(self, request: dict, error: Exception) -> None:
+        name = None
         if isinstance(error, GameError):
-            return error.code, str(error), type(error).__name__
-        if isinstance(error, _BadRequest):
-            return error.args[0], error.args[1], None
-        self._faults.record(error, "the call ", method)
-        return INTERNAL_ERROR, "internal error; the log has the traceback", None
+            code, why, name = error.code, str(error), type(error).__name__
+        elif isinstance(error, _BadRequest):
+            code, why = error.args
+        else:
+            self._faults.record(error, "the call ", request["method"])
+            code, why = INTERNAL_ERROR, "internal error; the log has the traceback"
+        if "id" in request:
+            self._post_error(request["id"], code, why, name)
 
     def _post_error(self, id: object, code: int, message: str, name: str | None = None) -> None:
+        data = f',"data":"{name}"' if name else ""
         self._port.post(
             '{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%s%s}}'
-            % (
-                to_json(id if _is_id(id) else None),
-                code,
-                to_json(message),
-                f',"data":"{name}"' if name else "",
-            )
+            % (to_json(id if _is_id(id) else None), code, to_json(message), data)
         )
 
 
-def _row(method: str) -> "Sequence[str]":
-    """The words after its name in `_METHODS`."""
-    at = _METHODS.find("\n" + method + " ")
-    if at < 0 or len(method.split()) != 1:
-        raise _BadRequest(_NO_SUCH_METHOD, "there is no such method")
-    return _METHODS[at : _METHODS.find("\n", at + 1)].split()[1:]
-
-
-def _by_name(params: object, names: list[str], required: int) -> dict:
+def _by_name(params: object, required: tuple[str, ...], names: tuple[str, ...]) -> dict:
     if isinstance(params, list) and len(params) <= len(names):
         params = dict(zip(names, params))
     if not isinstance(params, dict) or any(name not in names for name in params):
         raise _BadRequest(_INVALID_PARAMS, "the params are: " + (", ".join(names) or "none"))
-    for name in names[:required]:
+    for name in required:
         if name not in params:
             raise _BadRequest(_INVALID_PARAMS, name + " is missing")
     return params
@@ -188,16 +177,7 @@ def _is_id(id: "Any") -> bool:
     return id is None or type(id) in (int, str)
 
 
-def _reply(id: object, result: object) -> "Iterator[str]":
-    """Each piece is held back until the next is known, so that a short reply is one piece."""
-    line = '{"jsonrpc":"2.0","id":%s,"result":' % to_json(id)
-    for piece in pieces(result):
-        if len(line) + len(piece) > _LONG_BYTES:
-            yield line
-            line = piece  # not copied, since a long one needs a large gap
-        else:
-            line += piece
-    if len(line) > _LONG_BYTES:
-        yield line
-        line = ""
-    yield line + "}"
+def _enclosed(head: str, result: dict) -> "Iterator[str]":
+    yield head
+    yield from pieces(result)
+    yield "}"

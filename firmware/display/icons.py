@@ -1,24 +1,34 @@
-"""Draws icons, which fill the panel, and has those of the screens around a game.
-
-The settings and the set-up keep their own, so that no other screen loads them.
-"""
-
-from micropython import const
+"""The icons, each of which fills the panel. A letter stands for its ink."""
 
 from firmware.display.canvas import FULL, SIZE, Canvas
 
-# Their places in the sheet, which has ten to a line. A screen's own lines go on from 11.
-BACK = const(1)
-BULB = const(2)
-HOME = const(3)
-SKIP = const(4)
-AGAIN = const(5)
-REWIND = const(6)
-ROBOT = const(7)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Icon = tuple[bytes, int]  # a sheet, and where the icon begins in it
 
-# Each line of icons is an object of its own, since a small heap has no gap for them all.
-_SHEET = (
-    b"""\
+_INKS = b".YRBWG"  # in the order of their numbers
+
+_drawn, _inks = None, b""  # the last icon, decoded
+
+
+def sheet(letters: bytes) -> "list[Icon]":
+    """The icons that stand side by side in eight lines, with a space between two."""
+    return [(letters, at) for at in range(0, letters.index(b"\n"), SIZE + 1)]
+
+
+def draw(canvas: Canvas, icon: "Icon", level: int = FULL) -> None:
+    global _drawn, _inks
+    if icon is not _drawn:
+        letters, first = icon
+        starts = range(first, len(letters), len(letters) // SIZE)
+        inks = b"".join([letters[at : at + SIZE] for at in starts])
+        for ink, letter in enumerate(_INKS):
+            inks = inks.replace(bytes((letter,)), bytes((ink,)))
+        _drawn, _inks = icon, inks
+    canvas.blit(_inks, 0, 0, SIZE, level)
+
+
+BACK, BULB, HOME, SKIP, AGAIN, REWIND, ROBOT = sheet(b"""\
 ........ ...YY... ........ ........ ........ ........ ...WW...
 ...G.... ..YYYY.. ...RR... .Y....Y. ........ ........ .YYYYYY.
 ..GG.... .YYYYYY. ..RRRR.. .YY...Y. ..GGG.G. ...W..W. .Y....Y.
@@ -27,21 +37,26 @@ _SHEET = (
 ..GG.... ...YY... .WWWWWW. .YYY..Y. G....... .WWWWWW. .YWWWWY.
 ...G.... ...WW... .WW..WW. .YY...Y. .G...G.. ..WW.WW. .YYYYYY.
 ........ ...WW... .WW..WW. .Y....Y. ..GGG... ...W..W. ..Y..Y..
-""",
-)
-_INKS = b".YRBWG"  # in the order of their numbers
+""")
 
-_decoded, _sheet, _pixels = 0, (), b""
+PERSON, SUN, COLOURS, SOUND_ON, SOUND_OFF, MUSIC_ON, MUSIC_OFF, HOURGLASS = sheet(b"""\
+..YYYY.. ........ ........ ........ ........ ........ ........ .WWWWWW.
+.Y....Y. .Y.YY.Y. BBBBBBBB ...W..G. ...W.... ..GGGGG. ..WWWWW. ..YYYY..
+Y.W..W.Y ..YYYY.. ........ ..WW...G ..WW.... ..G...G. ..W...W. ...YY...
+Y......Y YYYYYYYY .YY..RR. WWWW.G.G WWWW.R.R ..G...G. ..W..... ...WW...
+Y.W..W.Y ..YYYY.. YYYYRRRR WWWW.G.G WWWW..R. ..G...G. ..W..R.R ..W..W..
+Y..WW..Y .Y.YY.Y. YYYYRRRR ..WW...G ..WW.R.R GGG.GGG. WWW...R. .WWWWWW.
+.Y....Y. ........ .YY..RR. ...W..G. ...W.... GGG.GGG. WWW..R.R ........
+..YYYY.. ........ ........ ........ ........ ........ ........ ........
+""")
 
-
-def draw(canvas: Canvas, icon: int, level: int = FULL, sheet: tuple[bytes, ...] = ()) -> None:
-    """`sheet` has the screen's own lines."""
-    global _decoded, _sheet, _pixels
-    if icon != _decoded or sheet is not _sheet:
-        line, pixels = (_SHEET + sheet)[(icon - 1) // 10], b""
-        for at in range((icon - 1) % 10 * (SIZE + 1), len(line), len(line) // SIZE):
-            pixels += line[at : at + SIZE]
-        for ink, letter in enumerate(_INKS):
-            pixels = pixels.replace(bytes((letter,)), bytes((ink,)))
-        _decoded, _sheet, _pixels = icon, sheet, pixels
-    canvas.blit(_pixels, 0, 0, SIZE, level)
+SCALES, TAKE_TURNS, NEW_MATCH, OWN_BOT, LETTER_F, TRAFFIC_LIGHT, FORWARD, PUSH = sheet(b"""\
+........ ........ ........ ........ ........ ...RR... ........ ........
+........ ........ ........ .G....G. .WWWWW.. ...RR... .....G.. ...WW...
+GGGGGGG. ....Y... YYY..RRR ..G..G.. .W...... ........ .....GG. ...WW...
+.W.G.W.. YYYYYY.. Y.Y..R.R .GGGGGG. .WWW.... ...YY... .GGGGGGG .WWWWWW.
+.W.G.W.. ....Y... Y.YWWR.R GGWGGWGG .W...... ...YY... .GGGGGGG ..WWWW..
+YYYGRRR. ..R..... Y.Y..R.R GGGGGGGG .W...... ........ .....GG. ...WW...
+...G.... .RRRRRR. YYY..RRR G.G..G.G .W...... ...GG... .....G.. .GGGGGG.
+..GGG... ..R..... ........ ..G..G.. ........ ...GG... ........ ........
+""")

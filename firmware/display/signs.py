@@ -2,6 +2,7 @@
 
 from firmware.display.canvas import GREEN, RED, SIZE, Canvas
 from firmware.display.panel import Panel
+from firmware.settings.options import OPTIONS
 
 
 def prompt(panel: Panel) -> None:
@@ -21,7 +22,5 @@ def error(panel: Panel | None) -> None:
         canvas.dot(step, step, RED)
         canvas.dot(step, SIZE - 1 - step, RED)
     if not panel:
-        from firmware.settings.options import OPTIONS
-
         panel = Panel({key: option[0] for key, option in OPTIONS.items()})
     panel.show(canvas)

@@ -5,8 +5,6 @@ The checks of a caller's arguments each raise the error that names the argument.
 
 from firmware.game.rules import Grid
 
-NO_ROOM = "the board has no memory to spare for that now"
-
 
 class GameError(Exception):
     """`code` is the error's number in JSON-RPC."""

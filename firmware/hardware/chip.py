@@ -1,4 +1,4 @@
-"""The chip's own parts: its watchdog, and all that differs between the RP2040 and the RP2350."""
+"""The chip's own parts: its watchdog, its USB endpoint, and what differs on the RP2350."""
 
 import sys
 
@@ -14,6 +14,9 @@ _WATCHDOG_CONTROL = 0x400D8000 if _IS_RP2350 else 0x40058000
 _NOTE = _WATCHDOG_CONTROL + 0x0C  # a scratch register, which only a power cut clears
 _TIMEOUT_MS = const(8000)
 _WAKE_MS = const(5)
+# On both chips: the buffer control of the USB serial port's IN endpoint, and its AVAILABLE bit.
+_USB_IN_CONTROL = 0x50100090
+_USB_PACKET_WAITS = const(0x400)
 
 # The note holds the mark, one of the flags or none, and the count of restarts.
 _MARK = const(0x0C4C0000)
@@ -22,6 +25,11 @@ _RESETTING = const(0x200)
 OUT_OF_HEAP = const(0x400)
 IN_BOT = const(0x800)  # a hang there is no fault of the firmware's, and does not count
 _FLAGS = const(0xF00)
+
+
+def usb_packet_waits() -> bool:
+    """Whether the host has yet to take the last packet that was sent to it."""
+    return bool(machine.mem16[_USB_IN_CONTROL] & _USB_PACKET_WAITS)
 
 
 class Watchdog:

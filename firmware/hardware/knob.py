@@ -5,7 +5,7 @@ call must not allocate, and must nest few calls: it shares the C stack with what
 """
 
 import asyncio
-from time import ticks_add, ticks_diff, ticks_ms
+from time import sleep_ms, ticks_add, ticks_diff, ticks_ms
 
 from machine import Pin
 from micropython import const
@@ -105,6 +105,15 @@ class Knob:
         """Also revives a handler that has raised, as when a Ctrl-C landed in it."""
         self._rotary.arm()
         self._button.irq(self._on_edge, Pin.IRQ_RISING | Pin.IRQ_FALLING, hard=True)
+
+    def stays_down(self, ms: int) -> bool:
+        """Whether the button stays down for so long. Returns at once when it is up."""
+        sleep_ms(5)  # a module's filter capacitor needs a moment to charge through the pull-up
+        for _ in range(ms // _POLL_MS):
+            if self._button.value() == self._at_rest:
+                return False
+            sleep_ms(_POLL_MS)
+        return True
 
     def levels(self) -> int:
         """The lines A, B and button, as three bits."""

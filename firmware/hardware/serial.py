@@ -7,6 +7,7 @@ import sys
 from machine import UART, Pin
 from micropython import const
 
+from firmware.hardware.chip import usb_packet_waits
 from firmware.system.json_out import visible
 
 TYPE_CHECKING = False
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MAX_BACKLOG = const(4096)
-_USB_BURST = const(64)  # bytes between two turns of the loop
+_USB_PACKET = const(64)
+_USB_WRITES = const(16)  # between two turns of the loop
 _UART_BURST = const(128)
 _RETRY_MS = const(4)
 _STALLED_MS = const(1000)
@@ -41,23 +43,11 @@ class Port:
         self._reading = False
         self._blocked_ms = 0
         self._posted = asyncio.Event()
+        self._turn = asyncio.Lock()  # for an answer in several parts, so that no two mix
 
-    def post(self, *pieces: str) -> None:
-        """Queue one line, or count it as lost when the host has fallen too far behind.
-
-        The pieces are never joined, since a copy of a long line might not fit the heap.
-        """
-        if self.backlog > _MAX_BACKLOG:
-            self._lost += 1
-            return
-        line = [visible(piece) for piece in pieces]
-        if self.mid_line:
-            self._queue(b"\r\n")
-        self.mid_line = True
-        for data in line:
-            self._queue(data)
-        self._queue(b"\r\n")
-        self.mid_line = False
+    def post(self, line: str) -> None:
+        """Queue one line, or count it as lost when the host has fallen too far behind."""
+        self.post_encoded(visible(line + "\r\n"))
 
     def post_encoded(self, line: bytes) -> None:
         """As `post`, for a line that has been through `visible`, and has its line end."""
@@ -67,38 +57,47 @@ class Port:
             self._queue(b"\r\n" + line if self.mid_line else line)
             self.mid_line = False
 
-    async def stream(self, pieces: "Iterable[str]") -> None:
-        """Send one line of any length. A piece is taken only when the one before is on its way.
-
-        Lines that are posted meanwhile wait behind it.
-        """
-        outbox = self._outbox
-        while None in outbox:
-            await asyncio.sleep_ms(_RETRY_MS)
-        if self.backlog > _MAX_BACKLOG:
-            self._lost += 1
-            return
-        if self.mid_line:
-            self.echo(b"\r\n")
-        outbox.append(None)
+    async def post_all(self, lines: "Iterable[str]") -> None:
+        """Send any number of lines. One is taken only when the one before is on its way."""
+        turn = self._turn
+        await turn.acquire()
         try:
+            for line in lines:
+                self.post(line)
+                await self.drain()
+        finally:
+            turn.release()  # `async with` would need heap to let go
+
+    async def stream(self, pieces: "Iterable[str]") -> None:
+        """Send one line of any length, likewise. What is posted meanwhile waits behind it."""
+        outbox, turn = self._outbox, self._turn
+        await turn.acquire()
+        try:
+            if self.backlog > _MAX_BACKLOG:
+                self._lost += 1
+                return
+            if self.mid_line:
+                self.echo(b"\r\n")
+            outbox.append(None)
             for piece in pieces:
                 data = visible(piece)
                 outbox.insert(outbox.index(None), data)
                 self.backlog += len(data)
                 self._posted.set()
-                await asyncio.sleep_ms(0)
-                if len(data) > _UART_BURST:
-                    while outbox[0] is not None and not self._is_stalled():
-                        await asyncio.sleep_ms(1)
+                await self.drain()
                 if self._is_stalled() and self.backlog > _MAX_BACKLOG:
                     self._lost += 1
                     break
         finally:
-            self.end_stream()
+            self._end_stream()
+            turn.release()
 
-    def end_stream(self) -> None:
-        """Allocates nothing. Ctrl-C runs no `finally`, so that too calls for this."""
+    def interrupt(self) -> None:
+        """End the answer that is under way. Ctrl-C runs no `finally`, so it calls for this."""
+        self._end_stream()
+        self._turn = asyncio.Lock()
+
+    def _end_stream(self) -> None:
         if None in self._outbox:
             self._outbox[self._outbox.index(None)] = b"\r\n"
             self.backlog += 2
@@ -113,15 +112,16 @@ class Port:
         """Whether bytes are on their way in or out, with nothing holding them up."""
         return not self._blocked_ms and (self._reading or self.backlog > 0)
 
-    async def room(self, backlog: int = _MAX_BACKLOG // 8) -> None:
-        """Wait until no more than so many bytes wait, unless the host has stopped reading."""
-        while self.backlog > backlog and not self._is_stalled():
-            await asyncio.sleep_ms(_RETRY_MS)
+    async def drain(self) -> None:
+        """Wait until all has gone out that can, unless the host has stopped reading."""
+        await asyncio.sleep_ms(0)
+        while self._has_output() and not self._is_stalled():
+            await asyncio.sleep_ms(1)
 
     async def run(self) -> None:
         self._posted = asyncio.Event()
         while True:
-            if not self._outbox or self._outbox[0] is None:
+            if not self._has_output():
                 self._posted.clear()
                 await self._posted.wait()
             elif self.send_some():
@@ -169,6 +169,9 @@ class Port:
                 return self._byte[0]
         return -1
 
+    def _has_output(self) -> bool:
+        return bool(self._outbox) and self._outbox[0] is not None
+
     def _is_stalled(self) -> bool:
         return self._blocked_ms >= _STALLED_MS
 
@@ -183,21 +186,19 @@ class Port:
 
 
 def usb() -> Port:
-    out, byte = sys.stdout.buffer, bytearray(1)
+    out = sys.stdout.buffer
     writable = select.poll()
     writable.register(out, select.POLLOUT)
 
     def write(data: bytes, at: int) -> int:
-        # POLLOUT promises room for one byte only, and a write without room blocks for 500 ms.
-        end = min(len(data), at + _USB_BURST)
-        while at < end:
-            for _ in writable.ipoll(0):
+        # A write without room blocks for 500 ms, and POLLOUT promises room for one byte only.
+        # But a host that has taken the last packet has made room for another.
+        for _ in range(_USB_WRITES):
+            if at == len(data) or not any(writable.ipoll(0)):
                 break
-            else:
-                break
-            byte[0] = data[at]
-            out.write(byte)
-            at += 1
+            piece = data[at : at + (1 if usb_packet_waits() else _USB_PACKET)]
+            out.write(piece)
+            at += len(piece)
         return at
 
     return Port("usb", sys.stdin.buffer, write)

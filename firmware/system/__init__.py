@@ -1,1 +1,1 @@
-"""What every other part stands on: the log, uptime, the supervisor, the loader and JSON."""
+"""What every other part stands on: the log, uptime, the supervisor, the heap and JSON."""

@@ -20,34 +20,28 @@ def to_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
-def pieces(value: "Any") -> "Iterator[str]":
-    """A value as JSON. A generator, alone or in a dict, goes out as a list, item by item."""
-    if hasattr(value, "send"):
-        before = "["
-        for item in value:
-            yield before
-            yield from pieces(item)
-            before = ","
-        yield "[]" if before == "[" else "]"
-    elif whole := _whole(value):
-        yield whole
-    else:
-        before = "{"
-        for key, item in value.items():
-            yield f'{before}"{key}":'
-            yield from pieces(item)
-            before = ","
-        yield "}"
+def is_generator(value: object) -> bool:
+    return hasattr(value, "send")
 
 
-def _whole(value: "Any") -> str | None:
-    """None for a dict that must go out key by key, since it has a generator or fits no gap."""
-    if not isinstance(value, dict):
-        return to_json(value)
-    try:
-        return None if any(hasattr(item, "send") for item in value.values()) else to_json(value)
-    except MemoryError:
-        return None
+def has_generator(value: "Any") -> bool:
+    return type(value) is dict and any(map(is_generator, value.values()))
+
+
+def pieces(fields: "dict[str, Any]") -> "Iterator[str]":
+    """A dict as JSON. A generator among its values goes out as a list, item by item."""
+    text = "{"
+    for key, value in fields.items():
+        text += f'"{key}":'
+        if is_generator(value):
+            text += "["
+            for item in value:
+                yield text + to_json(item)
+                text = ","
+            text = text.rstrip(",") + "],"
+        else:
+            text += to_json(value) + ","
+    yield text.rstrip(",") + "}"
 
 
 def visible(text: str) -> bytes:

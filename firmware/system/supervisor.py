@@ -1,13 +1,12 @@
 """What is done when something fails: it is recorded, its task starts again, or the board does."""
 
 import asyncio
+import gc
 import io
 import sys
 from time import sleep_ms, ticks_diff, ticks_ms
 
 from micropython import const
-
-from firmware.system import loader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +41,6 @@ class Faults:
     """Logs what went wrong, and keeps the last crash on the flash."""
 
     def __init__(self, log: "Log", uptime: "Uptime") -> None:
-        self.on_shortage: Callable[[], None] | None = None  # lets go of what can be spared
         self._log = log
         self._uptime = uptime
         self._error: BaseException | str | None = None  # waits to be logged
@@ -53,11 +51,10 @@ class Faults:
     def record(self, error: BaseException | str, where: str, which: str = "") -> None:
         """Needs no free heap: if there is none, the fault waits for a later `report`."""
         self._error, self._where, self._which = error, where, which
-        if not isinstance(error, MemoryError):
-            return self.report()
-        if self.on_shortage:
-            self.on_shortage()
-        loader.recover()  # what this frees is for the answer to the caller
+        if isinstance(error, MemoryError):
+            gc.collect()  # what this frees is for the answer to the caller
+        else:
+            self.report()
 
     def report(self) -> None:
         try:
@@ -69,7 +66,7 @@ class Faults:
                 self._save(self._unsaved)
                 self._unsaved = ""
         except MemoryError:
-            loader.recover()
+            gc.collect()
 
     def _save(self, text: str) -> None:
         if hash(text) == self._saved:  # a fault that repeats must not wear the flash
@@ -102,7 +99,7 @@ class Supervisor:
     ) -> None:
         """`quiesce` makes the board safe to leave: no tone sounding, no log line unsent."""
         self._log = log
-        self._uptime = uptime
+        self.uptime = uptime
         self._faults = faults
         self._watchdog = watchdog
         self._quiesce = quiesce
@@ -131,7 +128,7 @@ class Supervisor:
             await asyncio.sleep_ms(3_600_000)
 
     async def _watch(self) -> None:
-        uptime, failures = self._uptime, {}
+        uptime, failures = self.uptime, {}
         calm_since = uptime.seconds
         while True:
             for name in self.bodies:

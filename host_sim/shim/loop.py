@@ -118,6 +118,23 @@ class Loop:
                     self._waiting.append((loop.current, loop.current.ticket))
                     await _suspend()
 
+        class Lock:
+            def __init__(self) -> None:
+                self._owners: list[Task] = []  # the first has it, and the others wait
+
+            async def acquire(self) -> None:
+                task = loop.current
+                self._owners.append(task)
+                try:
+                    if len(self._owners) > 1:
+                        await until(lambda: self._owners[0] is task)
+                except CancelledError:
+                    self._owners.remove(task)
+                    raise
+
+            def release(self) -> None:
+                self._owners.pop(0)
+
         class ThreadSafeFlag:
             def __init__(self) -> None:
                 self._is_set = False
@@ -143,6 +160,7 @@ class Loop:
         return SimpleNamespace(
             CancelledError=CancelledError,
             Event=Event,
+            Lock=Lock,
             StreamReader=StreamReader,
             ThreadSafeFlag=ThreadSafeFlag,
             create_task=self.create_task,

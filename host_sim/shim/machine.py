@@ -6,12 +6,14 @@ from typing import Any
 
 from host_sim.shim import pins
 from host_sim.shim.clock import NEVER, Clock
-from host_sim.shim.serial import UartLine
+from host_sim.shim.serial import UartLine, UsbLine
 
 _WATCHDOG_CTRL = 0x40058000
 _WATCHDOG_SCRATCH0 = 0x4005800C
 _WATCHDOG_ENABLE = 1 << 30
 _MAX_WATCHDOG_MS = 8388
+_USB_IN_CONTROL = 0x50100090
+_USB_AVAILABLE = 1 << 10
 
 
 class Reset(BaseException):
@@ -19,7 +21,7 @@ class Reset(BaseException):
 
 
 class Watchdog:
-    """Serves as `machine.mem32` too: these are the only registers that the firmware touches."""
+    """Serves as `machine.mem32` too, for its two registers."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -56,10 +58,21 @@ class Watchdog:
             self.stop()
 
 
+class _UsbEndpoint:
+    """Serves as `machine.mem16`, for the one register that says whether a packet waits."""
+
+    def __init__(self, usb: UsbLine) -> None:
+        self._usb = usb
+
+    def __getitem__(self, address: int) -> int:
+        return {_USB_IN_CONTROL: _USB_AVAILABLE if self._usb.has_unread() else 0}[address]
+
+
 def module(
     clock: Clock,
     gpio: pins.Gpio,
     watchdog: Watchdog,
+    usb: UsbLine,
     uart: UartLine,
     send_bits: Callable[[int, tuple[int, ...], bytes], None],
     sound: Callable[[int, int], None],
@@ -103,6 +116,7 @@ def module(
         PWM=PWM,
         UART=open_uart,
         WDT=watchdog.start,
+        mem16=_UsbEndpoint(usb),
         mem32=watchdog,
         bitstream=bitstream,
         reset=reset,

@@ -10,6 +10,7 @@ POLLIN, POLLOUT = 1, 4
 _USB_FIFO = 256
 _USB_TIMEOUT_US = 500_000
 _BYTE_US = 40  # what moving one byte costs the firmware
+_COPY_US = 2  # and each further byte of the same write
 
 
 class UsbLine:
@@ -35,12 +36,15 @@ class UsbLine:
             self._deliver(bytes(self._unread))
         self._unread = None if reading else self._unread or bytearray()
 
+    def has_unread(self) -> bool:
+        return bool(self._unread)
+
     def ready(self) -> int:
         room = self._unread is None or len(self._unread) < _USB_FIFO
         return (POLLIN if self.inbox else 0) | (POLLOUT if room else 0)
 
     def write(self, data: bytes) -> int:
-        self._clock.spend(_BYTE_US)
+        self._clock.spend(_BYTE_US + len(data) * _COPY_US)
         if self._unread is None:
             self._deliver(bytes(data))
             return len(data)

@@ -4,7 +4,6 @@ import codecs
 import textwrap
 import time
 from collections import deque
-from collections.abc import Callable
 
 from rich.text import Text
 from textual.app import App, ComposeResult
@@ -89,10 +88,9 @@ class Terminal(App[None]):
         Binding("ctrl+c", "quit", show=False, priority=True),
     ]
 
-    def __init__(self, board: Board, caption: Callable[[dict, str, dict], str]) -> None:
-        """`caption` has the words for a screen, the palette and the settings."""
+    def __init__(self, board: Board) -> None:
         super().__init__()
-        self._caption, self._said = caption, ""
+        self._said = ""
         self._board = board
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._serial = ""
@@ -177,9 +175,7 @@ class Terminal(App[None]):
         """The picture shrinks with the window, and at last gives way to the caption."""
         board, panel = self._board, self.query_one("#panel", Static)
         screen, width = board.screen(), board.wiring.panel_width
-        said = "The game is not running."
-        if screen:
-            said = self._caption(screen, board.palette, board.settings)
+        said = screen["caption"] if screen else "The game is not running."
         said += _LEGEND * self.no_color
         rows, room = len(board.frame) // width, self.size.height - 3  # the border and the footer
         compact = _is_large(board.frame, width) or 2 * rows + _CAPTION_ROWS > room

@@ -72,7 +72,7 @@ def test_at_every_brightness_both_players_and_their_dimmed_forms_differ(boards, 
 
 def test_a_picture_that_is_hungrier_than_any_game_is_dimmed_to_the_limit(boards):
     board = boards(settings={"brightness": 100})
-    board.chip.app.ui.state.draw = lambda canvas: canvas.rect(0, 0, 8, 8, 1)
+    board.chip.app.ui.screen.draw = lambda canvas: canvas.rect(0, 0, 8, 8, 1)
     board.wait(50)
     assert board.picture() == "YYYYYYYY " * 8
     assert 380 < milliamps(board.frame) <= 400

@@ -5,7 +5,7 @@ import pytest
 from host_sim import frames
 from host_sim.wiring import Wiring
 from tests.board.test_light import fill_the_board
-from tests.board.test_wiring import LETTER_F, TRAFFIC_LIGHT
+from tests.firmware.screens.test_setup import LETTER_F, TRAFFIC_LIGHT
 from tests.player import Refused
 
 BENDS = "0-6,15-9,18-24,33-27,36-42,51-45"
@@ -140,7 +140,7 @@ def test_the_current_limit_holds(built, parts, max_ma):
     board = built(parts, max_ma=max_ma, brightness=100)
     fill_the_board(board)
     board.send("selftest")
-    board.chip.app.ui.state.age_ms = len(board.frame) * 120 - 200
+    board.chip.app.ui.screen.age_ms = len(board.frame) * 120 - 200
     board.wait(2800)
     assert max(frames.milliamps(frame) for _, frame in board.frames) <= max_ma
 

@@ -286,7 +286,8 @@ def json_rpc(calls=GAME_CALLS + HOST_CALLS, odd=ODD_REQUESTS, known=("game", "se
         json.dumps({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
         for id, (method, params) in enumerate(calls)
     ]
-    for request, said in converse(requests + odd):
+    # Once the menu's cues have ended, its frame does not depend on how quick the calls are.
+    for request, said in converse(requests + odd, ["wait:24000"]):
         said = without_version(said)
         messages = [json.loads(line) for line in said.split("\n") if line.startswith("{")]
         for message in messages:

@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from connect4.captions import caption
 from tests.player import CELEBRATION_MS, DATA, YELLOW_WINS, table
 
 DRAW = next(game["moves"] for game in table("games.tsv") if game["case"] == "draw")
@@ -67,7 +66,7 @@ def test_in_a_rematch_the_other_side_starts_and_the_score_runs_on(board):
         assert starts in board.top_row()
         board.play(YELLOW_WINS)
         board.turn(-1)
-        score = board.picture(), caption(board.screen(), "classic")
+        score = board.picture(), board.screen()["caption"]
         board.choose("game over: again")
     assert score[1].startswith("Score: yellow 2, red 1.")
     assert (

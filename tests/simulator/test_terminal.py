@@ -4,13 +4,12 @@ import pytest
 from textual.widgets import RichLog, Static
 
 from connect4 import cli, home, play
-from connect4.captions import caption
 from host_sim.terminal.app import Terminal, draw
 
 
 def test_keys_play_and_the_panel_and_log_follow(board):
     async def session():
-        terminal = Terminal(board, caption)
+        terminal = Terminal(board)
         async with terminal.run_test(size=(100, 24)) as pilot:
 
             async def until(condition):
@@ -35,7 +34,7 @@ def test_keys_play_and_the_panel_and_log_follow(board):
 
 def in_a_terminal(board, act, size=(100, 24)):
     async def session():
-        terminal = Terminal(board, caption)
+        terminal = Terminal(board)
         async with terminal.run_test(size=size) as pilot:
             await pilot.pause(0.1)
             await act(terminal, pilot)
@@ -56,7 +55,7 @@ def test_letters_work_under_caps_lock(board):
 
 @pytest.mark.parametrize(("action", "most"), [("action_hold", 1), ("action_press", 3)])
 def test_a_key_that_is_held_down_piles_nothing_up(board, action, most):
-    terminal = Terminal(board, caption)
+    terminal = Terminal(board)
     for _ in range(60):
         getattr(terminal, action)()
     assert len(terminal._gestures) == most

@@ -129,6 +129,6 @@ class Firmware:
         self.warnings = []
         log = SimpleNamespace(info=str, warning=self.warnings.append)
         self.store = self._runtime.load("firmware.storage.store").FlashStore(log)
-        games = self._runtime.load("firmware.states.knob_games").KnobGames(self.store)
+        games = self._runtime.load("firmware.screens.knob_games").KnobGames(self.store)
         settle(games)
         return games

@@ -74,11 +74,12 @@ class Line:
 
     def write(self, data: bytes) -> int:
         if self is board.usb:
-            if len(self.output) < self.longest_line:
-                self.output.extend(data)
-            if data[-1] == 10:
-                line, self.output = bytes(self.output), bytearray()
-                self.on_line(line)
+            for byte in data:
+                if len(self.output) < self.longest_line:
+                    self.output.append(byte)
+                if byte == 10:
+                    line, self.output = bytes(self.output), bytearray()
+                    self.on_line(line)
         return len(data)
 
     def txdone(self) -> bool:
@@ -227,6 +228,7 @@ def _install_modules() -> None:
         PWM=lambda *arguments, **options: Bag(freq=_nothing, duty_u16=_nothing),
         UART=lambda *arguments, **options: Line(),
         WDT=lambda timeout: Bag(feed=lambda: None),  # like the real one, it allocates nothing
+        mem16={0x50100090: 0},
         mem32={0x40058000: 0, 0x4005800C: 0},
         bitstream=board.latch,
         reset=_reset,

@@ -99,7 +99,7 @@ def _come_to_rest(board: "Any") -> "Iterator[int]":
     board.set_pin(4, 1)
     yield 2000
     app.ui.call_up("back")
-    for job in app.calls.jobs:
+    for job in app.calls.jobs.running:
         job.is_cancelled = True
     while active := app.games.list_games(0, "active")["games"][:1]:
         app.games.stop_game(active[0]["id"])

@@ -75,7 +75,7 @@ def scenario(board: "Any", arguments: list[str]) -> "Iterator[int]":
         gc.enable()
         gc.collect()
         fresh = type(games)(store.FlashStore(app.log))
-        print("\ntrial", size, _show(games, id), _show(fresh, id), app.ui.name)
+        print("\ntrial", size, _show(games, id), _show(fresh, id), app.ui.screen.NAME)
         if not games.find(id).over:
             games.stop_game(id)
         yield 100

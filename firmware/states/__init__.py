@@ -1,1 +1,0 @@
-"""The screens. `ui` has the table of transitions between them."""
