@@ -102,11 +102,20 @@ def edited(sha256s: Mapping[str, str], sums: bytes | None) -> list[str]:
     return sorted(path for path in paths if f"{sha256s[path]} {path}" not in installed)
 
 
-def linked(stock: Image, rotary_folder: Path | None) -> Image:
-    """That MicroPython with the program frozen into it, and no files."""
+def frozen_sources(rotary_folder: Path | None) -> dict[str, bytes]:
+    """Every module that goes into the image, by its path there."""
     modules = {path[1:]: data for path, data in _modules().items()}
     modules |= rotary.sources(rotary_folder)
     modules[f"{BUILD_MODULE}.py"] = f"ID = {build_id()!r}".encode()
+    return modules
+
+
+def linked(stock: Image, rotary_folder: Path | None) -> Image:
+    """That MicroPython with the program frozen into it, and no files."""
+    return with_frozen(stock, frozen_sources(rotary_folder))
+
+
+def with_frozen(stock: Image, modules: dict[str, bytes]) -> Image:
     with ThreadPoolExecutor() as pool:
         codes = pool.map(compile_module, modules, modules.values())
         parsed = dict(zip(modules, map(mpy.parse, codes), strict=True))
