@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from firmware.game.index import Index, tag_of
+from firmware.game.index import ActiveIndex, Index, tag_of
 from firmware.game.progress import Progress
-from firmware.game.record import ACTIVE_ROWS, HISTORY_LENGTH, KNOB, Game, count_result
+from firmware.game.record import HISTORY_LENGTH, KNOB, Game, count_result
 
 
 def reply(game: Game, play: Callable[[Game, int], str]) -> None:
@@ -16,7 +16,7 @@ def reply(game: Game, play: Callable[[Game, int], str]) -> None:
 
 class MemoryStore:
     def __init__(self) -> None:
-        self.active = Index(ACTIVE_ROWS, True)
+        self.active = ActiveIndex()
         self.past = Index(HISTORY_LENGTH)
         self.totals: dict[str, dict[str, int]] = {}
         self._active: dict[int, Game] = {}
@@ -47,7 +47,7 @@ class MemoryStore:
         if not game.slot:
             game.slot = self._last_slot = self._last_slot + 1
         self._active[game.slot] = game
-        self.active.put(game.slot, tag_of(game.id))
+        self.active.keep(game, tag_of(game.id))
         if game.over:
             game.number = self.past.last + 1
             self._past[game.number] = self._active.pop(game.slot)

@@ -109,8 +109,7 @@ def grid_after(moves: object, cols: int, rows: int) -> Grid:
 
 def is_text(data: bytes) -> bool:
     """Whether it is UTF-8. MicroPython alone lets surrogates, over-long forms and codes past
-    U+10FFFF pass. This goes by the byte, since each character that a loop yields is a new name.
-    """
+    U+10FFFF pass."""
     if not data or max(data) < 0x80:  # every console line comes here, and most are ASCII
         return True
     try:
@@ -121,9 +120,9 @@ def is_text(data: bytes) -> bool:
     for byte in data:
         if byte == 0xC0 or byte == 0xC1 or byte > 0xF4:
             return False
-        if byte < 0xA0 and lead == 0xE0 or byte >= 0xA0 and lead == 0xED:
+        if (lead == 0xE0 and byte < 0xA0) or (lead == 0xED and byte >= 0xA0):
             return False
-        if byte < 0x90 and lead == 0xF0 or byte >= 0x90 and lead == 0xF4:
+        if (lead == 0xF0 and byte < 0x90) or (lead == 0xF4 and byte >= 0x90):
             return False
         lead = byte
     return True

@@ -10,14 +10,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any, Protocol
 
-    from firmware.game.index import Index
+    from firmware.game.index import ActiveIndex, Index
     from firmware.game.progress import Progress
 
     class Store(Protocol):
-        """`active` and `past` are whole after `open`. An active game's note is 0 at first, or 1
-        if it waits for the computer; `Games` adds twice the second of its last move."""
+        """`active` and `past` are whole after `open`."""
 
-        active: Index
+        active: ActiveIndex
         past: Index
 
         @property
@@ -241,12 +240,13 @@ class Games:
         self._seconds += seconds
         index = self._store.active
         for row in range(index.count):
-            if self._seconds - (index.notes[row] >> 1) >= _TIME_OUT_S:
+            if self._seconds - index.moved_s[row] >= _TIME_OUT_S:
                 game = self._store.read(index.keys[row])
                 if not game:
                     return
                 if game.id != KNOB:
-                    return self._change(game, "ended", status=record.TIMED_OUT)
+                    self._change(game, "ended", status=record.TIMED_OUT)
+                    return
 
     def _read(self, slots: list[int], numbers: list[int]) -> "Iterator[Game]":
         for keys, read in ((slots, self._store.read), (numbers, self._store.read_past)):
@@ -331,10 +331,9 @@ class Games:
 
     def _save(self, game: Game, change: str) -> None:
         self._store.save(game)
-        notes, row = self._store.active.notes, self._store.active.row(game.slot)
-        if row >= 0:
-            moved_s = self._seconds if change in ("created", "joined", "moved") else notes[row] >> 1
-            notes[row] = moved_s << 1 | game.computers_turn
+        index = self._store.active
+        if change in ("created", "joined", "moved") and not game.over:
+            index.moved_s[index.row(game.slot)] = self._seconds
 
     def _tell(self, game: Game, change: str) -> None:
         """The change stands, whatever befalls those who are told of it."""

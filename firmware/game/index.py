@@ -3,6 +3,8 @@
 from array import array
 from binascii import crc32
 
+from firmware.game.record import ACTIVE_ROWS, Game
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -19,12 +21,11 @@ class Index:
     No change allocates, so none can fail once a game is on the flash.
     """
 
-    def __init__(self, size: int, with_notes: bool = False) -> None:
+    def __init__(self, size: int) -> None:
         self.count = 0
         self.keys = array("I", bytearray(4 * size))
         self.tags = array("H", bytearray(2 * size))
-        self.notes = array("I", bytearray(4 * size if with_notes else 0))
-        self._columns = (self.keys, self.tags, self.notes) if with_notes else (self.keys, self.tags)
+        self._columns = [self.keys, self.tags]
 
     @property
     def last(self) -> int:
@@ -47,8 +48,8 @@ class Index:
             while row and self.keys[row - 1] > key:
                 self._copy(row - 1, row)
                 row -= 1
-            self.keys[row], self.tags[row] = key, tag
             self.count += 1
+        self.keys[row], self.tags[row] = key, tag
         return row
 
     def remove(self, key: int) -> None:
@@ -69,3 +70,17 @@ class Index:
     def _copy(self, source: int, target: int) -> None:
         for column in self._columns:
             column[target] = column[source]
+
+
+class ActiveIndex(Index):
+    """The keys are slots. It also has what is asked of every game, so that none need be read."""
+
+    def __init__(self) -> None:
+        super().__init__(ACTIVE_ROWS)
+        self.moved_s = array("I", bytearray(4 * ACTIVE_ROWS))  # in running time; `Games` sets it
+        self.computers_turn = array("B", bytearray(ACTIVE_ROWS))
+        self._columns += [self.moved_s, self.computers_turn]
+
+    def keep(self, game: Game, tag: int) -> None:
+        row = self.put(game.slot, tag)
+        self.computers_turn[row] = game.computers_turn

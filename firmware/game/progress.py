@@ -7,7 +7,7 @@ step. docs/auto.md says why.
 
 from binascii import crc32, hexlify, unhexlify
 
-from firmware.game.record import AUTO, BOT, DRAW, KNOB, LEVELS, Game
+from firmware.game.record import AUTO, BOT, DRAW, KNOB, LEVELS, WON, Game
 
 NEWCOMER = (25, 0)
 # Besides the knob's. With these the file stays small enough to need no erase.
@@ -55,13 +55,17 @@ class Progress:
 
     def record(self, name: str | None) -> tuple[int, int]:
         """The strength and run of a named player, or of the knob's."""
+        key = _key(name)
         for record in self._split():
-            if record[:4] == _key(name):
+            if record[:4] == key:
                 return min(record[4], 100), min(record[5] - _MAX_RUN, _MAX_RUN)
         return NEWCOMER
 
     def has_solved(self, puzzle: int) -> bool:
         return bool(self.solved[puzzle >> 3] >> puzzle % 8 & 1)
+
+    def mark_solved(self, puzzle: int) -> None:
+        self.solved[puzzle >> 3] |= 1 << puzzle % 8
 
     def solved_count(self) -> int:
         return sum(bin(byte).count("1") for byte in self.solved)
@@ -79,34 +83,34 @@ class Progress:
         return (after + 1) % PUZZLES
 
     def count(self, game: Game) -> None:
-        """Take account of an ended game, once."""
+        """Take account of an ended game, once. If the heap runs out, nothing has changed."""
         if game.number <= self.counted:
             return
-        self.counted, at_knob = game.number, game.id == KNOB
-        if at_knob:
+        match, records = self._match_after(game), self._records_after(game)
+        if game.id == KNOB:
+            if _is_rated(game):
+                self._count_in_streak(game)
             first_was_usual = game.computer == 2 if game.computer else game.colour == "yellow"
             self.other_starts = 1 if first_was_usual else 0
             self.two_players = 0 if game.computer else 1
-            if game.winner or game.status == DRAW:
-                self._count_in_match(game)
-        if not (game.computer and game.winner) or game.given or game.level == BOT:
-            return
-        won, helped = game.winner != game.computer, bool(game.hints or game.undos)
-        if game.level == AUTO:
-            name = None if at_knob else game.rated_name or game.names[2 - game.computer]
-            self._keep(name, after_game(self.record(name), 1 if won else -1, helped))
-        if at_knob and not won:
+        self.match, self._records, self.counted = match, records, game.number
+
+    def _count_in_streak(self, game: Game) -> None:
+        if game.winner == game.computer:
             self.streak = 0
-        elif at_knob and not helped:
+        elif not (game.hints or game.undos):
             level = game.playing_level
             name = level if isinstance(level, str) else nearest_level(level)
             bit = 1 << LEVELS.index(name)
             self.streak += 1
             if not self._beaten & bit:
-                self._beaten, self.first_win = self._beaten | bit, game.number
+                self._beaten |= bit
+                self.first_win = game.number
 
-    def _count_in_match(self, game: Game) -> None:
+    def _match_after(self, game: Game) -> list | None:
         """A game of another level or size begins a new match."""
+        if game.id != KNOB or game.status not in (WON, DRAW):
+            return self.match
         kind, wins = [game.level, game.cols, game.rows], [0, 0]
         computer = game.colour_of(game.computer) if game.computer else None
         if self.match and self.match[:3] == kind:
@@ -115,16 +119,21 @@ class Progress:
                 wins.reverse()
         if game.winner:
             wins[0 if game.colour_of(game.winner) == "yellow" else 1] += 1
-        self.match = kind + [computer] + wins
+        return kind + [computer] + wins
 
-    def _keep(self, name: str | None, record: tuple[int, int]) -> None:
+    def _records_after(self, game: Game) -> bytes:
+        if game.level != AUTO or not _is_rated(game):
+            return self._records
+        name = None if game.id == KNOB else game.rated_name or game.names[2 - game.computer]
+        result = -1 if game.winner == game.computer else 1
+        strength, run = after_game(self.record(name), result, bool(game.hints or game.undos))
         key = _key(name)
-        records = [key + bytes((record[0], record[1] + _MAX_RUN))]
+        records = [key + bytes((strength, run + _MAX_RUN))]
         records += [other for other in self._split() if other[:4] != key]
         named = [other for other in records if other[:4] != _KNOB_KEY]
         if len(named) > MAX_PLAYERS:
             records.remove(named[-1])
-        self._records = b"".join(records)
+        return b"".join(records)
 
     def _split(self) -> list[bytes]:
         records = self._records
@@ -143,6 +152,11 @@ def after_game(record: tuple[int, int], result: int, helped: bool) -> tuple[int,
 def nearest_level(strength: int) -> str:
     gaps = [abs(strength - other) for other in _LEVEL_STRENGTHS]
     return LEVELS[1 + gaps.index(min(gaps))]  # the first is `auto`
+
+
+def _is_rated(game: Game) -> bool:
+    """Whether one side won it against a built-in level, from the empty board."""
+    return bool(game.computer and game.winner) and not game.given and game.level != BOT
 
 
 def _key(name: str | None) -> bytes:

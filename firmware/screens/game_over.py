@@ -72,7 +72,7 @@ class GameOver(Screen):
             return self.leave("replay", self.game)
         progress = self.parts.store.progress()
         progress.match = None
-        self.parts.store.save_progress(progress)
+        self.parts.store.save_progress()
         self._set_score(None)
         self.say("game over: a new match")
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 class KnobGames(Games):
     _store: "FlashStore"  # pyright: ignore[reportIncompatibleVariableOverride]
     _offered: Game | None = None
-    _standing: tuple[int, int] | None = None  # at hand, so that a press need not wait for the flash
 
     def offer(
         self,
@@ -56,20 +55,12 @@ class KnobGames(Games):
 
     def standing(self) -> tuple[int, int]:
         """The knob's strength, and 1 if it is red's or the computer's turn to start."""
-        if self._standing:
-            return self._standing
         progress = self._store.progress()
         return progress.record(None)[0], progress.other_starts
 
     def work(self) -> bool:
         """Do one short piece of what a start or a game's end has put off. False if none is left."""
-        if self._store.work() or self._retire_replaced():
-            return True
-        self._standing = self.standing()
-        return False
-
-    def _strength(self, name: str | None) -> int:
-        return self.standing()[0] if name is None else super()._strength(name)
+        return self._store.work() or self._retire_replaced()
 
     def _lookup(self, id: str) -> Game | None:
         return self._offered if id == KNOB and self._offered else super()._lookup(id)
@@ -84,8 +75,6 @@ class KnobGames(Games):
             self._offered = None
 
     def _tell(self, game: Game, change: str) -> None:
-        if game.over and game.id == KNOB:
-            self._standing, self._store.two_players = None, not game.computer
         super()._tell(game, change)
         try:
             self._retire_replaced()

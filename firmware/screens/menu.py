@@ -29,7 +29,7 @@ class Menu(Screen):
         self._unfinished = game = parts.games.resumable()
         self._grid = game.grid() if game else None
         self._sticks, self._pushed = bool(game) and reason == "wake", 0
-        last = _TWO_PLAYERS if parts.store.two_players else _COMPUTER
+        last = _TWO_PLAYERS if parts.store.progress().two_players else _COMPUTER
         self._select(_RESUME if game else last)
 
     def turn(self, step: int) -> None:

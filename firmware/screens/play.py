@@ -71,7 +71,7 @@ class Play(Screen):
 
     def hold(self) -> None:
         if not self.game.over:
-            self.parts.store.has_paused = True
+            self.parts.store.progress().has_paused = 1
             self.leave("hold", self.game)
 
     def tick(self, ms: int) -> None:
@@ -109,7 +109,9 @@ class Play(Screen):
                 scenes.cell(canvas, grid, 1 + dot // cols, first + dot % cols, GREEN)
         if col >= 0 and not view.moving and scenes.blink(view.age_ms, _BLINK_MS):
             scenes.cell(canvas, grid, grid.top_row(col) - 1, col, self._hint_ink)
-        if not (parts.store.has_paused or game.hints or game.undos or game.computers_turn):
+        if not (
+            parts.store.progress().has_paused or game.hints or game.undos or game.computers_turn
+        ):
             height = self.values["panel_height"]
             scenes.hold_cue(canvas, min(parts.hand.idle_ms, view.age_ms), height)
 

@@ -71,7 +71,7 @@ class Puzzle(Screen):
     def hold(self) -> None:
         if self._help >= 0:
             return self.leave("back")
-        self.parts.store.has_paused = True
+        self.parts.store.progress().has_paused = 1
         self._select(0)
 
     def tick(self, ms: int) -> None:
@@ -117,7 +117,7 @@ class Puzzle(Screen):
         canvas.rect(SIZE - 1, SIZE - self._discs, 1, self._discs, WHITE)  # those still to play
         if self._hinted >= 0 and scenes.blink(view.age_ms, _BLINK_MS):
             scenes.cell(canvas, grid, grid.top_row(self._hinted) - 1, self._hinted, GREEN)
-        if self.ready() and not parts.store.has_paused:
+        if self.ready() and not parts.store.progress().has_paused:
             idle_ms = min(parts.hand.idle_ms, view.age_ms)
             scenes.hold_cue(canvas, idle_ms, self.values["panel_height"])
         if self.entry == "wrong" and scenes.blink(view.age_ms, _BLINK_MS):
@@ -166,7 +166,7 @@ class Puzzle(Screen):
     def _skip(self) -> "Iterator[int]":
         progress = self.parts.store.progress()
         progress.skipped = self._index + 1
-        self.parts.store.save_progress(progress)
+        self.parts.store.save_progress()
         self._begin(self._index)
         yield _INTRO_MS
 

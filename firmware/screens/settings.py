@@ -108,7 +108,7 @@ class Settings(Screen):
         if self._ends_match:
             progress = self.parts.store.progress()
             progress.match = None
-            self.parts.store.save_progress(progress)
+            self.parts.store.save_progress()
             self.leave("back")
         elif self.parts.hand.held_ms >= _SETUP_HOLD_MS:
             self.leave("setup")

@@ -86,16 +86,22 @@ class Files:
                 self.leave(path, f"cannot be read ({error})")
             return None
         if not head and not body:  # the power failed in its very first save
-            return self._remove_if_possible(path)
+            self._remove_if_possible(path)
+            return None
         version, body = version_of(head), body.rstrip()
         if version > VERSION:
-            return self.leave(path, "is from a newer firmware")
+            self.leave(path, "is from a newer firmware")
+            return None
         try:
             if not version or head.split()[2:] != [f"{crc32(body):08x}".encode()]:
                 raise ValueError("wrong checksum")
-            return decode(json.loads(body))
+            fields = json.loads(body)
+            if not isinstance(fields, list):
+                raise ValueError("not a list")
+            return decode(fields)
         except (ValueError, TypeError) as error:
-            return self._set_aside(path, str(error))
+            self._set_aside(path, str(error))
+            return None
 
     def write(self, path: str, value: object) -> None:
         """Replace a file, whole or not at all. Raises OSError."""

@@ -1,14 +1,45 @@
-"""An active game's file: its name, and the list that it holds."""
+"""An active game's file: where it lies, and the list that it holds."""
 
 from binascii import hexlify, unhexlify
 
 from firmware.game import record
 from firmware.game.record import KNOB, Game
+from firmware.storage.files import Files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+# Every few writes, littlefs rewrites a folder's list, in a time that grows with the square of its
+# length. So the games of the API are dealt into four folders, apart from the knob's.
+_KNOBS_FOLDER = "/saved"
+_DEALT = ("/saved/slots-0", "/saved/slots-1", "/saved/slots-2", "/saved/slots-3")
+FOLDERS = (_KNOBS_FOLDER,) + _DEALT
 
 
-def path_of(slot: int, tag: int, is_knob: bool) -> str:
-    """The names put the knob's game ahead of the others in the folder, where it is found soon."""
-    return "/saved/%s-%08d-%04x" % ("knob" if is_knob else "open", slot, tag)
+def path_of(slot: int, tag: int, is_knob: bool, folder: str | None = None) -> str:
+    folder = folder or (_KNOBS_FOLDER if is_knob else _DEALT[slot % len(_DEALT)])
+    return "%s/%s-%08d-%04x" % (folder, "knob" if is_knob else "open", slot, tag)
+
+
+def in_folder(files: Files, folder: str) -> "Iterator[tuple[int, str]]":
+    """The slot and the path of each game's file."""
+    for name in files.names(folder):
+        if _is_a_games(name):
+            yield int(name[5:13], 10), f"{folder}/{name}"
+
+
+def of_the_knob(files: Files) -> "Iterator[tuple[int, str]]":
+    """As `in_folder`, but it reads no further than the knob's names."""
+    for name in files.names(_KNOBS_FOLDER):
+        if name > "knob.":
+            return
+        if _is_a_games(name):
+            yield int(name[5:13], 10), f"{_KNOBS_FOLDER}/{name}"
+
+
+def _is_a_games(name: str) -> bool:
+    return len(name) == 18 and name[:5] in ("knob-", "open-") and name[5:13].isdigit()
 
 
 def encode(game: Game) -> list:
@@ -33,9 +64,8 @@ def encode(game: Game) -> list:
 
 def decode(fields: list) -> Game:
     """Raises ValueError or TypeError for anything but a game."""
-    id, names, colour, cols, rows, moves, status, computer, level, hints, undos, time, number = (
-        fields[:13]
-    )
+    id, names, colour, cols, rows, moves, status = fields[:7]
+    computer, level, hints, undos, time, number = fields[7:13]
     game = Game(id, names, colour, cols, rows)
     game.moves, game.status, game.computer, game.level = unhexlify(moves), status, computer, level
     game.hints, game.undos, game.time, game.number = hints, undos, time, number
@@ -66,7 +96,7 @@ def _has_right_values(game: Game) -> bool:
         and game.status in record.STATUSES
         and record.MIN_SIZE <= min(game.cols, game.rows)
         and max(game.cols, game.rows) <= record.MAX_SIZE
-        and len(game.names) in _SEATS[record.STATUSES.index(game.status)]
+        and _has_its_players(game)
         and game.over == (game.number > 0)
         and game.computer <= 2
         and (game.strength or 0) <= 100
@@ -77,8 +107,10 @@ def _has_right_values(game: Game) -> bool:
     )
 
 
-# How many players a game may have, by status.
-_SEATS = ((1,), (2,), (2,), (2,), (1, 2), (1, 2))
+def _has_its_players(game: Game) -> bool:
+    if game.status in (record.STOPPED, record.TIMED_OUT):
+        return len(game.names) in (1, 2)
+    return len(game.names) == (1 if game.status == record.WAITING else 2)
 
 
 def _can_go_on(game: Game) -> bool:

@@ -7,10 +7,10 @@ only then copied to the history, so after a power cut the next start can finish 
 from micropython import const
 
 from firmware.game import errors
-from firmware.game.index import Index, tag_of
+from firmware.game.index import ActiveIndex, tag_of
 from firmware.game.progress import Progress
 from firmware.game.record import ACTIVE_ROWS, AUTO, BOT_PATH, KNOB, Game
-from firmware.storage import game_file, opening, upgrade
+from firmware.storage import game_file, upgrade
 from firmware.storage.files import Files, exists
 from firmware.storage.history import History
 
@@ -21,75 +21,74 @@ if TYPE_CHECKING:
 
     from firmware.system.log import Log
 
-_PROGRESS = "/saved/progress"
+    Write = tuple[int, Any]  # its kind, and its game if it has one
+
+_PROGRESS_PATH = "/saved/progress"
 _ENOSPC = const(28)
 _MAX_WAITING = const(6)  # games that the flash has yet to take
 
-
-def _habits(fields: list) -> list:
-    return (fields + [0] * 9)[7:9]
+# The kinds of write, in their order at a game's end. Each is safe to repeat after a power cut.
+_FILE = const(0)
+_HISTORY = const(1)
+_TOTALS = const(2)
+_PROGRESS = const(3)
+_REMOVE_FILE = const(4)
+_REMOVE_OLDEST = const(5)
 
 
 class FlashStore:
     def __init__(self, log: "Log") -> None:
-        """Reads only the knob's game, so that the menu does not wait for the others."""
-        self.files = files = Files(log)
-        self.history = History(files)
-        self.active = Index(ACTIVE_ROWS, True)
-        self.past = self.history.index
+        """Reads only the progress and the knob's game, so that the menu waits for no others."""
+        self._log = log
+        self._files = files = Files(log)
+        self._history = History(files)
+        self.active = ActiveIndex()
+        self.past = self._history.index
         self.knob_games: list[Game] = []
-        self.ended: list[Game] = []  # not yet in the history's files, in the order of their numbers
-        self.last_slot = self.last_number = 0
         self.trouble: str | None = None  # why changes are not reaching the flash
+        self._backlog: list[Write] = []  # all that the flash still lacks
         self._cache: list[Game | None] = [None, None]  # the last two used
-        self._unsaved: list[Game] = []
+        self._folders: dict[int, str] = {}  # by slot, of the files that lie in an unusual one
+        self._last_slot = 0
         self._opening: Iterator[None] | None = None
-        self._is_open = self._just_failed = False
-        self._totals_written = self._progress_written = 0
-        if exists("/games") or exists("/history"):
-            upgrade.from_version_1(self)
-        # Two fields of the progress, which a screen needs without waiting for the flash.
-        self.two_players, self.has_paused = files.read(_PROGRESS, _habits) or (0, 0)
-        for name in self.files.names("/saved"):
-            if name > "knob.":  # the others follow the knob's
-                break
-            if name.startswith("knob-") and name[5:13].isdigit():
-                game = self.read_file("/saved/" + name, int(name[5:13], 10))
-                if game and game.id == KNOB:
-                    self.two_players = not game.computer
-                    if not game.over:
-                        self.knob_games.append(game)
+        self._is_open = False
+        self._just_failed = False
+        upgrade.from_version_1(files, self._history)
+        self._progress = files.read(_PROGRESS_PATH, Progress) or Progress()
+        for slot, path in game_file.of_the_knob(files):
+            game = self._read_file(slot, path)
+            if not game or game.id != KNOB:
+                continue
+            if not game.over:
+                self.knob_games.append(game)
+            elif game.number > self._progress.counted:  # the menu needs this before `open`
+                self._progress.two_players = 0 if game.computer else 1
 
     @property
     def totals(self) -> dict[str, dict[str, int]]:
         self.open()
-        for game in self.ended:
-            self.history.count(game)
-        return self.history.totals
+        for game in self._waiting_for(_TOTALS):
+            self._history.count(game)
+        return self._history.totals
+
+    def progress(self) -> Progress:
+        """Before `open`, it may lack a game whose end a power cut interrupted."""
+        for game in self._waiting_for(_PROGRESS):
+            self._progress.count(game)
+        return self._progress
+
+    def save_progress(self) -> None:
+        write = (_PROGRESS, None)
+        if not self._attempt(write) and write not in self._backlog:
+            self._backlog.append(write)
+
+    def note_solved(self, puzzle: int) -> None:
+        if not self._progress.has_solved(puzzle):
+            self._progress.mark_solved(puzzle)
+            self.save_progress()
 
     def has_bot(self) -> bool:
         return exists(BOT_PATH)
-
-    def progress(self) -> "Progress":
-        """Read anew each time, so that it takes no heap in between. Before `open`, it may lack
-        a game whose end a power cut interrupted."""
-        progress = self.files.read(_PROGRESS, Progress) or Progress()
-        if self._is_open and progress.counted > self.last_number:  # the history was removed
-            progress.counted = progress.first_win = 0
-        for game in self.ended:
-            progress.count(game)
-        if self.has_paused:
-            progress.has_paused = 1
-        return progress
-
-    def save_progress(self, progress: "Progress") -> None:
-        self._attempt(self.files.write, _PROGRESS, progress.fields())
-
-    def note_solved(self, puzzle: int) -> None:
-        progress = self.progress()
-        if not progress.has_solved(puzzle):
-            progress.solved[puzzle >> 3] |= 1 << puzzle % 8
-            self._attempt(self.files.write, _PROGRESS, progress.fields())
 
     def open(self) -> None:
         while not self._is_open:
@@ -99,162 +98,207 @@ class FlashStore:
         row = self.active.row(slot)
         if row < 0:
             return None
-        for games in (self._cache, self.knob_games, self._unsaved):
-            for game in games:
-                if game and game.slot == slot and not game.over:
-                    return game
-        game = self.read_file(game_file.path_of(slot, self.active.tags[row], False), slot)
+        for game in self._cache + self.knob_games + self._waiting_for(_FILE):
+            if game and game.slot == slot and not game.over:
+                return game
+        path = game_file.path_of(slot, self.active.tags[row], False, self._folders.get(slot))
+        game = self._read_file(slot, path)
         if game and not game.over:
             self._remember(game)
             return game
         self.active.remove(slot)
         return None
 
-    def read_file(self, path: str, slot: int) -> Game | None:
-        game = self.files.read(path, game_file.decode)
-        if game:
-            game.slot = slot
-        return game
+    def read_past(self, number: int) -> Game | None:
+        for game in self._waiting_for(_HISTORY):
+            if game.number == number:
+                return game
+        return self._history.read(number)
 
     def awaiting_computer(self) -> list[int]:
         """The slots of the games in which it is the computer's turn."""
         index = self.active
-        return [index.keys[row] for row in range(index.count) if index.notes[row] & 1]
-
-    def read_past(self, number: int) -> Game | None:
-        for game in self.ended:
-            if game.number == number:
-                return game
-        return self.history.read(number)
+        return [index.keys[row] for row in range(index.count) if index.computers_turn[row]]
 
     def save(self, game: Game) -> None:
         """If the flash fails, the game waits in memory. Only a few can."""
         self.open()
-        self.retry()
-        while (self.trouble or len(self.ended) >= _MAX_WAITING) and self.work():
-            pass
-        others = [other for other in self._unsaved if other is not game]
-        ended = self.ended + [game] if game.over else self.ended
-        if len(others) + len(self.ended) >= _MAX_WAITING and game not in self._unsaved:
-            if game.id != KNOB:
-                raise errors.NotSaved(self.trouble)
-            ended = self.ended  # the knob plays on, but its game may miss the history
-        knob_games = [other for other in self.knob_games if other is not game]
-        if game.id == KNOB and not game.over:
-            knob_games.append(game)
-        slot, tag, unsaved = game.slot, tag_of(game.id), others + [game]
-        game.slot = slot or self.last_slot + 1
-        game.number = self.last_number + 1 if game.over else 0
+        has_place = self._find_place(game)
+        if not has_place and game.id != KNOB:
+            raise errors.NotSaved(self.trouble)
+        slot, tag = game.slot, tag_of(game.id)
+        game.slot = slot or self._last_slot + 1
+        game.number = self._history.last_number + 1 if game.over else 0
         try:
-            is_saved = self._attempt(self.files.write, self._path(game), game_file.encode(game))
-            if is_saved or game.over and game not in ended:
-                unsaved = others
+            knob_games = [other for other in self.knob_games if other is not game]
+            if game.id == KNOB and not game.over:
+                knob_games.append(game)
+            # On a failing flash the knob plays on, but its game may miss the history.
+            self._write_or_put_off(game, has_place or not game.over)
         except BaseException:
             game.slot, game.number = slot, 0
             raise
         # Nothing from here on allocates, so memory cannot fall behind the flash.
-        self._unsaved, self.ended, self.knob_games = unsaved, ended, knob_games
-        self.last_slot = max(self.last_slot, game.slot)
-        if not game.over:
-            self.active.put(game.slot, tag)
-            return self._remember(game)
-        self.active.remove(game.slot)
-        if game in ended:
-            self.last_number = game.number
-            self.past.put(game.number, tag)
+        self.knob_games = knob_games
+        self._last_slot = max(self._last_slot, game.slot)
+        if game.over:
+            self.active.remove(game.slot)
+            if has_place:
+                self._history.enter(game.number, tag)
+        else:
+            self.active.keep(game, tag)
+            self._remember(game)
 
     def work(self) -> bool:
         """Do one short piece of what a start or a game's end has put off. False if none is left."""
         if not self._is_open:
             self._open_further()
             return True
-        worked = None if self._just_failed else self._attempt(self._write_next)
-        if worked is False:
+        if not self._backlog and self._history.has_stale_file():
+            self._backlog.append((_REMOVE_OLDEST, None))
+        if not self._backlog:
             self._set_trouble(None)
-        return bool(worked)
+            return False
+        if self._just_failed or not self._attempt(self._backlog[0]):
+            return False
+        self._backlog.pop(0)
+        return True
 
     def retry(self) -> None:
         """Have `work` try again a flash that has failed."""
         self._just_failed = False
 
-    def with_room(self, write: "Callable[[], Any]") -> "Any":
+    def with_room(self, write: "Callable[..., Any]", *arguments: object) -> "Any":
         """Call `write`. While the flash is too full for it, the oldest past games make room."""
         while True:
             try:
-                return write()
+                return write(*arguments)
             except OSError as error:
-                self._make_room(error)
-
-    def _make_room(self, error: OSError) -> None:
-        """Raises the error again unless that has helped."""
-        if error.errno != _ENOSPC:
-            raise error
-        self.open()
-        if not self.history.remove_oldest(early=True):
-            raise error
-        self.files.log.warning(f"the flash is full: the history keeps {self.past.count} games")
+                if error.errno != _ENOSPC:
+                    raise
+                self.open()
+                if not self._history.has_older_file():
+                    raise
+            self._history.remove_oldest()
+            self._log.warning(f"the flash is full: the history keeps {self.past.count} games")
 
     def _open_further(self) -> None:
         # An error ends a generator, so the next call then starts afresh.
-        steps, self._opening = self._opening, None
-        if not steps:
-            steps = opening.steps(self)
+        steps = self._opening or self._opening_steps()
+        self._opening = None
         for _ in steps:
             self._opening = steps
             return
         self._is_open = True
 
-    def _attempt(self, write: "Callable[..., bool | None]", *arguments: object) -> bool | None:
-        """None if the flash fails, False if `write` says so, and else True.
+    def _opening_steps(self) -> "Iterator[None]":
+        """Each reads about one file, so that the panel and the knob go on meanwhile."""
+        history, ended, writes = self._history, [], []
+        yield from history.open()
+        for folder in game_file.FOLDERS:
+            yield
+            for slot, path in list(game_file.in_folder(self._files, folder)):
+                yield
+                game = self._open_file(slot, path, folder)
+                if game and game.over:
+                    ended.append(game)
+        for game in sorted(ended, key=lambda game: game.number):
+            history.admit(game)
+            writes += _ending(game)
+        for game in history.displaced:
+            history.admit(game)
+            writes += [(_HISTORY, game), (_TOTALS, game)]
+        if self._progress.counted > history.last_number:  # the history was removed
+            self._progress.counted = self._progress.first_win = 0
+        self._backlog += writes
 
-        It makes room as `with_room` does, with one call less on the C stack.
-        """
+    def _open_file(self, slot: int, path: str, folder: str) -> Game | None:
+        self._last_slot = max(self._last_slot, slot)
+        held = [game for game in self.knob_games if game.slot == slot]
+        game = held[0] if held else self._read_file(slot, path)
+        if not game:
+            return None
+        if path != self._path(game):
+            self._folders[slot] = folder
+        if not game.over and (held or game.id != KNOB) and self.active.count < ACTIVE_ROWS:
+            self.active.keep(game, tag_of(game.id))
+        return game
+
+    def _waiting_for(self, wanted: int) -> list[Game]:
+        return [game for kind, game in self._backlog if game and kind == wanted]
+
+    def _find_place(self, game: Game) -> bool:
+        """Catch up with a flash that has fallen behind. Says whether the game could wait too."""
+        self.retry()
+        while True:
+            others = {other.slot for _, other in self._backlog if other and other is not game}
+            has_place = len(others) < _MAX_WAITING
+            if (has_place and not self.trouble) or not self.work():
+                return has_place
+
+    def _write_or_put_off(self, game: Game, may_wait: bool) -> None:
+        """Both backlogs are made first, since nothing may fail once the file is written."""
+        earlier = [write for write in self._backlog if write[1] is not game]
+        if_written = if_failed = earlier
+        if may_wait:
+            ending = _ending(game) if game.over else []
+            if_written = earlier + ending
+            if_failed = earlier + [(_FILE, game)] + ending
+        self._backlog = if_written if self._attempt((_FILE, game)) else if_failed
+
+    def _attempt(self, write: "Write") -> bool:
+        """Says whether the flash took it."""
         try:
-            while True:
-                try:
-                    return write(*arguments) is not False
-                except OSError as error:
-                    self._make_room(error)
+            self.with_room(self._write, *write)
         except OSError as error:
             self._just_failed = True
-            return self._set_trouble("full" if error.errno == _ENOSPC else f"failing ({error})")
-
-    def _write_next(self) -> bool:
-        """Each of these is safe to repeat after a power cut."""
-        history = self.history
-        if self._unsaved:
-            game = self._unsaved[0]
-            self.files.write(self._path(game), game_file.encode(game))
-            self._unsaved.pop(0)
-        elif not self.ended:
-            return history.remove_oldest()
-        elif (game := self.ended[0]).number > history.written:
-            history.write(game)
-        elif game.number != self._totals_written:
-            history.count(game)
-            history.write_totals()
-            self._totals_written = game.number
-        elif game.number != self._progress_written and (game.id == KNOB or game.level == AUTO):
-            self.files.write(_PROGRESS, self.progress().fields())
-            self._progress_written = game.number
-        else:
-            self.files.remove(self._path(game))
-            self.ended.pop(0)
+            cause = "full" if error.errno == _ENOSPC else f"failing ({error})"
+            self._set_trouble("the flash is " + cause)
+            return False
         return True
 
+    def _write(self, kind: int, game: Game) -> None:
+        if kind == _FILE:
+            self._files.write(self._path(game), game_file.encode(game))
+        elif kind == _HISTORY:
+            self._history.write(game)
+        elif kind == _TOTALS:
+            self._history.count(game)
+            self._history.write_totals()
+        elif kind == _PROGRESS:
+            self._files.write(_PROGRESS_PATH, self.progress().fields())
+        elif kind == _REMOVE_FILE:
+            self._files.remove(self._path(game))
+        elif self._history.has_stale_file():
+            self._history.remove_oldest()
+
+    def _read_file(self, slot: int, path: str) -> Game | None:
+        game = self._files.read(path, game_file.decode)
+        if game:
+            game.slot = slot
+        return game
+
     def _path(self, game: Game) -> str:
-        return game_file.path_of(game.slot, tag_of(game.id), game.id == KNOB)
+        folder = self._folders.get(game.slot)
+        return game_file.path_of(game.slot, tag_of(game.id), game.id == KNOB, folder)
 
     def _remember(self, game: Game) -> None:
         cache = self._cache
         if game is not cache[0] and game.id != KNOB:
             cache[1], cache[0] = cache[0], game
 
-    def _set_trouble(self, cause: str | None) -> None:
-        trouble = cause and "the flash is " + cause
+    def _set_trouble(self, trouble: str | None) -> None:
         if trouble != self.trouble:
             self.trouble = trouble
             if trouble:
-                self.files.log.warning(trouble + ": play goes on, but is not being saved")
+                self._log.warning(trouble + ": play goes on, but is not being saved")
             else:
-                self.files.log.info("flash works again: everything is saved")
+                self._log.info("flash works again: everything is saved")
+
+
+def _ending(game: Game) -> "list[Write]":
+    """What follows once a game's file says that it is over."""
+    writes = [(_HISTORY, game), (_TOTALS, game)]
+    if game.id == KNOB or game.level == AUTO:
+        writes.append((_PROGRESS, game))
+    return writes + [(_REMOVE_FILE, game)]

@@ -24,7 +24,7 @@ CREATE_AND_STOP = (
 
 
 def active_file(slot, id):
-    return f"saved/open-{slot:08d}-{zlib.crc32(id.encode()) & 0xFFFF:04x}"
+    return f"saved/slots-{slot % 4}/open-{slot:08d}-{zlib.crc32(id.encode()) & 0xFFFF:04x}"
 
 
 def start_games(board, *ids):
@@ -128,7 +128,7 @@ def test_a_knob_game_that_the_panel_cannot_continue_counts_as_damaged(board, gam
 @pytest.mark.parametrize("strength", ["[]", '""', "101", "1.5"])
 def test_a_game_with_an_impossible_strength_counts_as_damaged(board, strength):
     body = f'["g",["A","B"],"yellow",7,6,"00","playing",2,"auto",0,0,null,0,0,{strength}]'.encode()
-    board.path("saved").mkdir(exist_ok=True)
+    board.path(active_file(1, "g")).parent.mkdir(parents=True)
     board.path(active_file(1, "g")).write_bytes(b"connect4 2 %08x\n%s" % (zlib.crc32(body), body))
     board.cut()
     assert board.call("list_games")["total"] == 0

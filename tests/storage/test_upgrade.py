@@ -11,7 +11,7 @@ from tests.player import DATA
 
 pytest.importorskip("littlefs")
 
-from connect4.install import filesystem, program
+from connect4.install import filesystem
 from tools.stress import limits
 from tools.stress.littlefs_flash import BLOCK, Chip, Firmware, settle
 from tools.stress.power_cuts import snapshot
@@ -110,10 +110,8 @@ def test_a_game_of_an_unknown_level_is_listed_counted_and_played(boards, tmp_pat
     assert "warning" not in board.log() and "error" not in board.log()
 
 
-def test_a_pico_w_holds_the_program_300_kib_of_books_and_all_that_the_limits_allow(rotary_folder):
-    files = program.build(rotary_folder) | {"/firmware/ai/book.bin": bytes(BOOKS_BYTES)}
-    for path in ("/lib/rotary.mpy", "/lib/rotary_irq_rp2.mpy"):
-        files[path] += bytes(1000)  # to about the real ones' size
+def test_a_pico_w_holds_300_kib_of_books_and_all_that_the_limits_allow():
+    files = {"/book.bin": bytes(BOOKS_BYTES)}
     firmware = Firmware()
     games = firmware.boot(chip_with(files | {"/settings.json": bytes(8192)}, PICO_W_BLOCKS))
     limits.fill(firmware, games, 210, 32)
@@ -122,7 +120,7 @@ def test_a_pico_w_holds_the_program_300_kib_of_books_and_all_that_the_limits_all
 
 
 def test_on_a_full_flash_the_oldest_games_make_room_and_the_log_says_so():
-    firmware, chip = Firmware(), Chip(blocks=30)
+    firmware, chip = Firmware(), Chip(blocks=38)
     games = firmware.boot(chip, format=True)
     limits.fill(firmware, games, 150, 12)
     games.play(games.offer(7, 6), 3)

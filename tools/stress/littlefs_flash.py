@@ -103,9 +103,7 @@ class Firmware:
             remove=_translated(lambda path: lfs.remove(self._volume.fs, path)),
             rename=_translated(lambda old, new: lfs.rename(self._volume.fs, old, new)),
         )
-        modules = {"os": os, "json": JSON, "gc": SimpleNamespace(collect=int, mem_alloc=int)}
-        self._runtime = Runtime(modules, {"open": self.open})
-        self._runtime.modules["sys"].modules = self._runtime.modules
+        self._runtime = Runtime({"os": os, "json": JSON}, {"open": self.open})
         self.GameError = self._runtime.load("firmware.game").GameError
 
     def open(self, path: str, mode: str) -> _File:

@@ -97,7 +97,7 @@ def test_the_puzzles_entry_shows_how_many_are_solved(board):
 def test_a_count_of_two_digits_comes_after_its_tick(board):
     progress = board.chip.app.parts.store.progress()
     progress.solved = bytearray(b"\xff" * 14).ljust(len(progress.solved), b"\0")
-    board.chip.app.parts.store.save_progress(progress)
+    board.chip.app.parts.store.save_progress()
     against_the_computer(board, RED_WINS)
     board.wait_until_ready()
     board.turn(+3)

@@ -59,7 +59,7 @@ def ask_for(board, help):
 def test_hints_alone_solve_a_puzzle(board, index):
     board.type(b"\x03")
     board.send(f"store = app.parts.store; p = store.progress(); p.skipped = {index}")
-    board.send("store.save_progress(p); app.run()")
+    board.send("store.save_progress(); app.run()")
     board.wait_until_ready()
     open_puzzles(board)
     for _ in range(board.screen()["facts"]["discs"]):
