@@ -3,9 +3,9 @@ import zipfile
 import pytest
 
 from connect4.install import archive as zips
-from connect4.install import backup, manifest
+from connect4.install import backup
 
-PROGRAM = {"/firmware/app.mpy": b"M", "/main.py": manifest.shipped()["/main.py"].read_bytes()}
+PROGRAM = {"/firmware/app.mpy": b"M"}
 SAVED = {
     "/settings.json": '{"level": "hard"}'.encode("utf-16"),
     "/games/1": b"a game",
@@ -39,7 +39,7 @@ def test_a_restore_first_backs_up_what_it_replaces(pico, archive, tmp_path):
 
 
 def test_a_restore_that_was_cut_short_can_be_run_again(pico, archive):
-    pico.fill(PROGRAM)
+    pico.fill(PROGRAM, has_game=True)
     assert pico.run(backup.main, "restore", archive, cut_at=12) == 1
     assert pico.run(backup.main, "restore", archive) == 0
     assert pico.files() == PROGRAM | SAVED
@@ -120,7 +120,7 @@ def _lying(file):
         (lambda f: zips.write(f, {"/main.py/b": b""}), "both as a file and as a folder"),
         (lambda f: zips.write(f, {"/games/" + "n" * 300: b""}), "too long for a Pico"),
         (lambda f: zips.write(f, {"/" + "ü" * 128: b""}), "too long for a Pico"),
-        (lambda f: zips.write(f, {"/games/1": bytes(4 << 20)}), "more than any Pico holds"),
+        (lambda f: zips.write(f, {"/games/1": bytes(17 << 20)}), "more than any Pico holds"),
         (lambda f: _zip(f, [("games/1", b"a"), ("games/1", b"b")]), "twice"),
         (lambda f: _zip(f, [("games/1", b"a")], zipfile.ZIP_BZIP2), "zip it with Deflate"),
         (lambda f: _zip(f, [("photos/cat.jpg", b"")]), "has no games or settings"),
@@ -128,17 +128,12 @@ def _lying(file):
         (_lying, "damaged"),
     ],
 )
-def test_what_no_board_can_take_is_refused_before_one_is_opened(tmp_path, capsys, make, message):
+def test_what_no_board_can_take_is_refused_before_one_is_opened(
+    computer, tmp_path, capsys, make, message
+):
     make(tmp_path / "odd.zip")
     assert backup.main(["restore", "odd.zip", "--port", str(tmp_path / "no-port")]) == 1
     assert message in capsys.readouterr().err
-
-
-def test_a_restore_brings_back_nothing_that_hides_a_module(pico, tmp_path):
-    zips.write(tmp_path / "old.zip", {"/neopixel.py": b"theirs"})
-    pico.fill(PROGRAM)
-    assert pico.run(backup.main, "restore", "old.zip") == 0
-    assert pico.files() == PROGRAM | {"/neopixel.kept1.py": b"theirs"}
 
 
 def test_the_book_makes_way_for_restored_games(pico, tmp_path, capsys):

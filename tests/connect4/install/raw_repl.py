@@ -1,10 +1,11 @@
 """Runs on MicroPython's unix port: a Pico's raw REPL and littlefs, for mpremote to talk to.
 
-Arguments: the flash as a file, the flash operation at which the power fails (0 for never), and
-a JSON object of what `sys` should say. It also has what main.py prints under `says`, the board's
-`id`, and `usb_drive` for a build that shows as one.
+Arguments: the whole flash as a file, a file for what the board does, and a JSON object with the
+board's `id`, what main.py `says`, what it `spoils`, and the flash operation that is `cut_at`.
+The image in the flash holds what `sys` should say, and where the files are.
 """
 
+import binascii
 import json
 import os
 import sys
@@ -12,7 +13,7 @@ import time
 
 import vfs
 
-BLOCK = 4096
+BLOCK, FLASH_AT = 4096, 0x10000000
 BANNER = b"raw REPL; CTRL-B to exit\r\n>"
 read, write = sys.stdin.buffer.read, sys.stdout.buffer.write
 
@@ -24,17 +25,21 @@ class Fields:
 
 
 class Flash:
-    def __init__(self, path, operations_left):
-        self.file = open(path, "r+b")
+    def __init__(self, file, start, size, operations_left):
+        self.file, self.start, self.size = file, start, size
         self.operations_left = operations_left
 
+    def bytearray_at(self, address, size):
+        self.file.seek(address - FLASH_AT)
+        return self.file.read(size)
+
     def readblocks(self, block, buffer, offset=0):
-        self.file.seek(block * BLOCK + offset)
+        self.file.seek(self.start + block * BLOCK + offset)
         self.file.readinto(buffer)
 
     def writeblocks(self, block, data, offset=0):
         self.operations_left -= 1
-        self.file.seek(block * BLOCK + offset)
+        self.file.seek(self.start + block * BLOCK + offset)
         self.file.write(data if self.operations_left else data[: len(data) // 2])
         if not self.operations_left:
             sys.exit()
@@ -42,7 +47,7 @@ class Flash:
     def ioctl(self, request, block):
         if request == 6:
             self.writeblocks(block, b"\xff" * BLOCK, 0)
-        return {4: self.file.seek(0, 2) // BLOCK, 5: BLOCK}.get(request, 0)
+        return {4: self.size // BLOCK, 5: BLOCK}.get(request, 0)
 
 
 class Registers:
@@ -81,24 +86,43 @@ def mount(flash, usb_drive):
         vfs.mount(kind(flash, **options), "/")
 
 
-def main(flash_path, cut_at, identity):
-    flash = Flash(flash_path, int(cut_at) or -1)
-    restarts = open(flash_path + ".restarts", "a")
-    registers = Registers(open(flash_path + ".stopped", "w"))
-    identity = json.loads(identity)
-    main_says, board_id = identity.pop("says"), identity.pop("id")
-    mount(flash, identity.pop("usb_drive"))
+def provide(name, **fields):
+    sys.modules[name] = Fields(fields)
+
+
+def main(flash_path, events_path, board):
+    file, events, board = open(flash_path, "r+b"), open(events_path, "a"), json.loads(board)
+    file.seek(BLOCK)
+    identity, main_says = json.loads(file.readline()), board["says"]
+    flash = Flash(file, *identity["files"], board["cut_at"] or -1)
+    mount(flash, identity["usb_drive"])
     os.chdir("/")
-    sys.modules["sys"] = Fields(
-        {"platform": identity.pop("platform"), "implementation": Fields(identity), "path": []}
+    provide("sys", platform=identity["platform"], implementation=Fields(identity), path=[])
+    provide(
+        "machine",
+        reset=lambda: events.write("reset "),
+        bootloader=lambda: events.write("bootloader "),
+        mem32=Registers(events),
+        freq=lambda: 125_000_000,
+        unique_id=lambda: binascii.unhexlify(board["id"]),
     )
-    sys.modules["machine"] = Fields(
-        {"reset": lambda: restarts.write("x"), "mem32": registers, "freq": lambda: 125_000_000}
-    )
-    sys.modules["machine"].unique_id = board_id.encode
-    sys.modules["time"] = Fields(
-        {"sleep": lambda seconds: None, "ticks_ms": time.ticks_ms, "ticks_diff": time.ticks_diff}
-    )
+    provide("time", sleep=lambda _: None, ticks_ms=time.ticks_ms, ticks_diff=time.ticks_diff)
+    provide("uctypes", bytearray_at=flash.bytearray_at)
+    provide("rp2", Flash=lambda: flash)
+    if "uname" in identity:  # as before 1.19
+        calls = {name: getattr(os, name) for name in dir(os)}
+        provide("os", uname=lambda: Fields({"machine": identity["uname"]}), **calls)
+    if "build" in identity:
+        provide("connect4_build", ID=identity["build"])
+        provide("firmware")
+        provide("firmware.app")
+    if board["spoils"] == "file":
+        provide(
+            "binascii",
+            a2b_base64=lambda text: b"?" + binascii.a2b_base64(text)[1:],
+            b2a_base64=binascii.b2a_base64,
+            hexlify=binascii.hexlify,
+        )
     sys.path[:] = [""]
     names, last = {}, b""
     while byte := read(1):

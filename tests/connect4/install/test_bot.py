@@ -24,7 +24,7 @@ def test_a_bot_goes_on_as_plain_text_and_comes_off_again(pico, tmp_path):
     ],
 )
 def test_a_file_that_cannot_play_is_refused_before_the_port_is_opened(
-    tmp_path, capsys, data, cause
+    computer, tmp_path, capsys, data, cause
 ):
     if data:
         (tmp_path / "mine.py").write_bytes(data)

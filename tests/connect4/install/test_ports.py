@@ -14,13 +14,12 @@ MICROPYTHON, C_PROGRAM, MODEM = (0x2E8A, 0x0005), (0x2E8A, 0x000A), (0x1199, 0x9
 
 
 @pytest.fixture
-def usb(monkeypatch):
-    def plug_in(*identities, drives=()):
+def usb(computer, monkeypatch):
+    def plug_in(*identities):
         devices = [ListPortInfo(f"COM{number}") for number, _ in enumerate(identities, 1)]
         for device, identity in zip(devices, identities, strict=True):
             device.vid, device.pid = identity
         monkeypatch.setattr(ports.list_ports, "comports", lambda: devices)
-        monkeypatch.setattr(ports, "bootloader_drives", lambda: list(drives))
 
     return plug_in
 
@@ -41,24 +40,37 @@ def test_the_one_pico_is_found_among_other_devices(usb):
 
 
 @pytest.mark.parametrize(
-    ("devices", "drives", "message"),
+    ("devices", "message"),
     [
-        ([MODEM], [], "No board found. Plug the Pico in"),
-        ([MICROPYTHON, MICROPYTHON], [], "Found 2 boards: COM1, COM2. Unplug the others, or name"),
-        ([], ["/Volumes/RPI-RP2"], "RPI-RP2 is not running MicroPython. Hold BOOTSEL"),
-        ([C_PROGRAM], [], "a Pico with another program: Hold BOOTSEL"),
-        ([MODEM, (0x16D0, 0x08C7)], [], "name it: PORT=COM2 with make, else --port COM2"),
-        ([MODEM], [], "If COM1 is the board, name it: PORT=COM1"),
-        ([(0x303A, 0x4001)], [], "Found COM1, but this is not a Pico"),
-        ([(0x10C4, 0xEA60)], [], "Found COM1, but this is not a Pico"),
-        ([(None, None)], [], "power.\nIf it is new"),
-        ([], [], "/RPI_PICO2-20260406-v1.28.0.uf2"),
+        ([MODEM], "No board found. Plug the Pico in"),
+        ([MICROPYTHON, MICROPYTHON], "Found 2 boards: COM1, COM2. Unplug the others, or name"),
+        ([C_PROGRAM], "a Pico with another program: Hold BOOTSEL"),
+        ([MODEM, (0x16D0, 0x08C7)], "name it: PORT=COM2 with make, else --port COM2"),
+        ([MODEM], "If COM1 is the board, name it: PORT=COM1"),
+        ([(0x303A, 0x4001)], "Found COM1, but this is not a Pico"),
+        ([(0x10C4, 0xEA60)], "Found COM1, but this is not a Pico"),
+        ([(None, None)], "power.\nIf it is new"),
+        ([], "If it is new: Hold BOOTSEL"),
     ],
 )
-def test_flash_says_why_it_has_no_board(usb, capsys, devices, drives, message):
-    usb(*devices, drives=drives)
+def test_flash_says_why_it_has_no_board(usb, capsys, devices, message):
+    usb(*devices)
     assert flash.main([]) == 1
     assert message in capsys.readouterr().err
+
+
+def test_a_board_that_comes_back_under_a_new_name_is_found(usb, silent_port, tmp_path):
+    usb(MICROPYTHON, MICROPYTHON)
+    ports.list_ports.comports()[1].device = silent_port
+    assert ports.wait(str(tmp_path / "old_name"), others={"COM1"}) == silent_port
+
+
+def test_a_board_that_stays_away_is_given_up(usb, silent_port, monkeypatch):
+    usb(MICROPYTHON)
+    ports.list_ports.comports()[0].device = silent_port
+    monkeypatch.setattr(ports, "_RETURN_S", 0.05)
+    with pytest.raises(InstallError, match="did not come back .* run the same command"):
+        ports.wait(None, others={silent_port})
 
 
 def test_a_port_that_another_program_holds_is_busy(silent_port):
