@@ -25,7 +25,7 @@ LIBRARIES = {name: _LIB / f"{name}.py" for name in ("neopixel", "rotary_irq_rp2"
 
 _COLLECT_US = 15_000
 _IMPORT_US = 1500
-_NODE_US = 12
+_NODE_US = 7
 _SLICE_US = 200
 
 
@@ -218,9 +218,9 @@ class Chip:
             return
         step = module.Engine.step
 
-        def charged_step(engine: Any) -> bool:
+        def charged_step(engine: Any, *nodes: int) -> bool:
             before = engine.nodes
-            finished = step(engine)
+            finished = step(engine, *nodes)
             self.clock.spend(_SLICE_US + (engine.nodes - before) * _NODE_US)
             return finished
 

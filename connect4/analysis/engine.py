@@ -26,10 +26,7 @@ def slice_nodes() -> int:
 
 @cache
 def _runtime() -> Runtime:
-    runtime = kernels.runtime_with(kernels.compiled())
-    search = runtime.load("firmware.ai.search")
-    search.SLICE_NODES = search._LOOK_AHEAD_SLICE_NODES = slice_nodes()
-    return runtime
+    return kernels.runtime_with(kernels.compiled())
 
 
 def load(name: str) -> Any:
@@ -58,7 +55,7 @@ def shared_engine(large_table: bool = False) -> Any:
 
 def finish(engine: Any, on_nodes: Callable[[int], object] | None = None) -> Any:
     """Step an engine to the end of its job."""
-    while not engine.step():
+    while not engine.step(slice_nodes()):
         if on_nodes:
             on_nodes(engine.nodes)
     return engine

@@ -1,12 +1,18 @@
 """The computer opponent: start a job, then call `step` until it is done."""
 
+from micropython import const
+
 from firmware.ai import advice, levels
 from firmware.ai.phases import Work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firmware.ai.phases import Plan
+    from collections.abc import Iterable
+
+    from firmware.ai.phases import Phase, Plan
     from firmware.ai.search import Search
+
+STEP_NODES = const(400)
 
 
 class Engine:
@@ -17,16 +23,13 @@ class Engine:
       source      "book", "search", "forced", "chance", or "unproven" if a proof was wanted
       outcome     1, 0 or -1 for the side to move where that is proven, otherwise None
       book_fault  None, or what was wrong with the book
-    `nodes` is up to date after every step. None of it depends on earlier jobs.
+    `nodes` is up to date after every step. None of it depends on earlier jobs, or on the steps' size.
     """
 
     def __init__(self, book_path: str, table_bytes: int = 32768) -> None:
         """`table_bytes` is a power of two from 4096 up. A smaller table costs only nodes."""
         self.work = Work(book_path, table_bytes)
-        self._plan: Plan = ()
-        self._phase = 0
-        self._question: Search | None = None
-        self._publish()
+        self.stop()
 
     def start_move(
         self, moves: bytes | bytearray, cols: int, rows: int, level: str | int, seed: int
@@ -60,27 +63,53 @@ class Engine:
         self.start(moves, cols, rows, 0, advice.analysis(self.work, max_nodes))
 
     @property
+    def column(self) -> int:
+        work = self.work
+        return work.search.cols - 1 - work.column if work.mirrored else work.column
+
+    @property
     def columns(self) -> "list[int | None]":
         columns = self.work.columns[: self.work.search.cols]
         if self.work.mirrored:
             columns.reverse()
         return columns
 
-    def step(self) -> bool:
-        """Think for one slice. True when the job is done."""
-        if self._question is None:
-            self._question = self._next_question()
-            self._publish()
-        if self._question is not None and self._question.step():
-            self._question = None
-        self.nodes = self.work.search.nodes
-        return not self._plan
+    @property
+    def source(self) -> str:
+        return self.work.source
+
+    @property
+    def outcome(self) -> int | None:
+        return self.work.outcome
+
+    @property
+    def has_guess(self) -> bool:
+        return self.work.has_guess or self.work.outcome is not None
+
+    @property
+    def nodes(self) -> int:
+        return self.work.search.nodes
+
+    @property
+    def book_fault(self) -> str | None:
+        return self.work.book.fault
+
+    def step(self, nodes: int = STEP_NODES) -> bool:
+        """Read one page of the book, or search up to so many nodes. True when the job is done."""
+        search = self.work.search
+        search.allowance = nodes
+        if search.is_asked and not search.step():
+            return False
+        for question in self._questions:
+            if question is None or not search.step():
+                return False
+        self.stop()
+        return True
 
     def stop(self) -> None:
         """Abandon the job, and let go of its plan. A job that runs to its end needs no `stop`."""
-        self._plan = ()
-        self._phase = 0
-        self._question = None
+        self._questions: Iterable[Search | None] = ()
+        self.work.search.is_asked = False
 
     def start(
         self, moves: bytes | bytearray, cols: int, rows: int, seed: int, plan: "Plan"
@@ -103,25 +132,11 @@ class Engine:
         work.count = len(moves)
         work.dice.seed(seed)
         work.search.begin(cols, rows)
-        self._plan = plan
-        self._publish()
+        self._questions = _carry_out(plan, work)
 
-    def _next_question(self) -> "Search | None":
-        """Run the plan up to its next `yield`, or to its end."""
-        while self._phase < len(self._plan):
-            for question in self._plan[self._phase]:
-                return question
-            if self.work.done:
-                break
-            self._phase += 1
-        self.stop()
-        return None
 
-    def _publish(self) -> None:
-        work = self.work
-        self.column = work.search.cols - 1 - work.column if work.mirrored else work.column
-        self.source = work.source
-        self.outcome = work.outcome
-        self.has_guess = work.has_guess or work.outcome is not None
-        self.nodes = work.search.nodes
-        self.book_fault = work.book.fault
+def _carry_out(plan: "Plan", work: Work) -> "Phase":
+    for phase in plan:
+        yield from phase
+        if work.done:
+            return

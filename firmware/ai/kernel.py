@@ -534,6 +534,6 @@ def _has_four(odd: int, even: int) -> bool:
     return bool(even & even >> 8 & odd >> 8 & (odd | odd >> 16))
 
 
-# On a Pico, the same in assembler takes the place of `examine` and the three functions after it.
+# On a Pico, assembler takes the place of these two and of the private functions.
 if sys.platform == "rp2":
-    from firmware.ai.kernel_thumb import examine  # pyright: ignore[reportAssignmentType]
+    from firmware.ai.kernel_thumb import advance, examine  # pyright: ignore[reportAssignmentType]

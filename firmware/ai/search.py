@@ -8,14 +8,11 @@ from array import array
 from micropython import const
 
 from firmware.ai import kernel
-from firmware.ai.kernel import BEST, WORST
+from firmware.ai.kernel import BEST, ROOT_ALPHA, ROOT_BEST_MOVE, WORST, advance, set_question
 
 TO_THE_END = const(42)  # a depth
 
-# Both take about as long, since a node at the horizon has a guess to make.
-SLICE_NODES = const(200)
-_LOOK_AHEAD_SLICE_NODES = const(120)
-
+_ASK_NODES = const(60)  # the bytecode around a question takes as long as these
 _ENTRY_BYTES = const(8)
 _ALL_COLUMNS = const(0x7F)
 _COLUMN_OF_MOVE = const(7)  # a mask
@@ -33,10 +30,12 @@ class Search:
         self._stack[kernel.SLOT_BITS] = 0
         while _ENTRY_BYTES << self._stack[kernel.SLOT_BITS] < table_bytes:
             self._stack[kernel.SLOT_BITS] += 1
-        self._stamp = self._limit = self._slice = 0
+        self._stamp = self._limit = 0
         self._left = self.cols = self.rows = 0
         self._is_ranked = False
         self.nodes = 0
+        self.allowance = 0  # what is left of the engine's step, in nodes
+        self.is_asked = False  # a question is under way
         self.room = self.wins = self.blocks = self.safe = 0
         self.answered = False
         self.score = self.column = 0
@@ -69,7 +68,7 @@ class Search:
         self.room = columns & _ALL_COLUMNS
         self.wins = columns >> 8 & _ALL_COLUMNS
         self.blocks = columns >> 16
-        self.safe = kernel.set_question(self._stack, WORST, BEST, 0, self.room)
+        self.safe = set_question(self._stack, WORST, BEST, 0, self.room)
 
     def ask(self, alpha: int, beta: int, depth: int, columns: int, limit: int) -> "Search":
         """Start to look `depth` moves ahead for the best of `columns`, until `nodes` is `limit`.
@@ -79,37 +78,43 @@ class Search:
         """
         if not self._left:
             raise RuntimeError("load must come before ask")
-        horizon = max(0, self._left - depth)
-        if not kernel.set_question(self._stack, alpha, beta, horizon, columns):
+        horizon = self._left - depth if depth < self._left else 0
+        if not set_question(self._stack, alpha, beta, horizon, columns):
             raise ValueError("none of the columns is safe")
         self._stamp = horizon + 1  # a score holds only for the horizon that it was found with
         self._limit = limit
-        self._slice = _LOOK_AHEAD_SLICE_NODES if horizon else SLICE_NODES
+        self.is_asked = True
         self.answered = False
         if self.nodes < limit:
             self.nodes += 1
         return self
 
     def step(self) -> bool:
-        """Search one slice. True when the question is answered or the limit is reached."""
-        quota = min(self._slice, self._limit - self.nodes)
-        if quota <= 0:
-            return True
-        stack = self._stack
-        unused = kernel.advance(stack, self._table, quota, self._stamp)
-        if unused < 0:
-            self.nodes += quota
-            return False
-        self.nodes += quota - unused
-        self.answered = True
-        self.score = stack[kernel.ROOT_ALPHA]
-        self.column = stack[kernel.ROOT_BEST_MOVE] & _COLUMN_OF_MOVE
-        return True
+        """Search on. True when the question is over, and there is allowance left for another."""
+        nodes, allowance = self.nodes, self.allowance
+        quota = self._limit - nodes
+        if quota > 0:
+            if quota > allowance:
+                quota = allowance
+            stack = self._stack
+            unused = advance(stack, self._table, quota, self._stamp)
+            if unused >= 0:
+                quota -= unused
+                self.answered = True
+                self.score = stack[ROOT_ALPHA]
+                self.column = stack[ROOT_BEST_MOVE] & _COLUMN_OF_MOVE
+            self.nodes = nodes + quota
+            if unused < 0 and quota == allowance:
+                return False
+            allowance -= quota
+        self.is_asked = False
+        self.allowance = allowance = allowance - _ASK_NODES
+        return allowance > 0
 
     def favourite(self, columns: int) -> int:
         """The one of these safe columns that a search would try first."""
-        kernel.set_question(self._stack, WORST, BEST, 0, columns)
-        return self._stack[kernel.ROOT_BEST_MOVE] & _COLUMN_OF_MOVE
+        set_question(self._stack, WORST, BEST, 0, columns)
+        return self._stack[ROOT_BEST_MOVE] & _COLUMN_OF_MOVE
 
     def unfinished(self) -> int:
         """The columns that a question which reached its limit had not dealt with."""

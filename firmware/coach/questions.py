@@ -26,10 +26,12 @@ ADVICE = const(2)
 _LONG_ADVICE = const(3)
 DEMO = const(4)
 
-_LONG_NODES = const(32_000)  # just under a second; from here on, other advice goes first
+_LONG_NODES = const(32_000)  # about half a second; from here on, other advice goes first
 
-# A turn of the loop costs 0.6 ms, so a slice holds as many of the engine's steps as fit in 5 ms.
-_ANOTHER_STEP_US = const(1900)
+# A slice lasts at most 5 ms. A turn of the loop costs 0.6 ms, so it holds all the steps that fit.
+_SEARCH_US = const(4400)  # the rest is for the bytecode of the last step
+_NODE_US = const(9)  # in the costliest positions
+_ANOTHER_STEP_US = const(3000)  # until then, there is time to read a page of the book
 # The console goes first, so that no answer waits on the search; but for this many turns at most.
 _MAX_DEFERRED = const(12)
 POLL_MS = const(10)
@@ -144,26 +146,36 @@ class Questions:
         """Answer the question, unless another comes to be more pressing."""
         began, deferred = ticks_ms(), 0
         question.start(engine)
-        while not question.done:
+        while True:
             await asyncio.sleep_ms(0)
             if not self._open or self._open[0] is not question:
                 return
             if deferred < _MAX_DEFERRED and self._is_console_busy():
                 deferred += 1
                 continue
-            deferred, slice_began = 0, ticks_us()
-            finished = engine.step()
-            while not finished and ticks_diff(ticks_us(), slice_began) < _ANOTHER_STEP_US:
-                finished = engine.step()
-            self.longest_slice_us = max(self.longest_slice_us, ticks_diff(ticks_us(), slice_began))
-            if finished or engine.has_guess:
-                question.column, question.outcome = engine.column, engine.outcome
-                question.has_guess = True
-            if finished:
-                self._note_answer(engine, question, ticks_diff(ticks_ms(), began))
-            elif question.priority == ADVICE and engine.nodes > _LONG_NODES:
-                question.priority = _LONG_ADVICE
-                self._queue(question)
+            deferred = 0
+            if self._think(engine):
+                return self._note_answer(engine, question, ticks_diff(ticks_ms(), began))
+            if ADVICE <= question.priority <= _LONG_ADVICE:
+                self._note_progress(engine, question)
+
+    def _think(self, engine: "Engine") -> bool:
+        """For one slice. True when the job is done."""
+        began, spent_us, finished = ticks_us(), 0, False
+        while not finished and spent_us < _ANOTHER_STEP_US:
+            finished = engine.step((_SEARCH_US - spent_us) // _NODE_US)
+            spent_us = ticks_diff(ticks_us(), began)
+        if spent_us > self.longest_slice_us:
+            self.longest_slice_us = spent_us
+        return finished
+
+    def _note_progress(self, engine: "Engine", question: Question) -> None:
+        if engine.has_guess:
+            question.column, question.outcome = engine.column, engine.outcome
+            question.has_guess = True
+        if question.priority == ADVICE and engine.nodes > _LONG_NODES:
+            question.priority = _LONG_ADVICE
+            self._queue(question)
 
     def _is_console_busy(self) -> bool:
         for port in self._ports:
@@ -175,6 +187,7 @@ class Questions:
         if engine.book_fault and not self._told_book_fault:
             self._log.warning(f"the opening book cannot be used: {engine.book_fault}")
             self._told_book_fault = True
+        question.column, question.outcome = engine.column, engine.outcome
         question.columns, question.source = engine.columns, engine.source
         question.summary = f"{engine.source}, {engine.nodes} nodes, {ms} ms"
-        question.done = True
+        question.has_guess = question.done = True

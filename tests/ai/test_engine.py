@@ -10,7 +10,7 @@ from tools.native.engines import native_engine
 from tools.native.games import Grid
 
 Engine = load_pure("firmware.ai.engine").Engine
-SLICE_NODES = load_pure("firmware.ai.search").SLICE_NODES
+STEP_NODES = load_pure("firmware.ai.engine").STEP_NODES
 
 
 def test_a_step_is_a_slice_and_nodes_keep_count(engine):
@@ -18,10 +18,22 @@ def test_a_step_is_a_slice_and_nodes_keep_count(engine):
     counts = [engine.nodes]
     while not engine.step():
         counts.append(engine.nodes)
-    assert counts[0] == 0 and engine.nodes > 10 * SLICE_NODES
-    assert all(0 <= b - a <= SLICE_NODES + 1 for a, b in zip(counts, counts[1:], strict=False))
+    assert counts[0] == 0 and engine.nodes > 10 * STEP_NODES
+    assert all(0 <= b - a <= STEP_NODES + 1 for a, b in zip(counts, counts[1:], strict=False))
     done = result(engine)
     assert engine.step() and result(engine) == done
+
+
+@pytest.mark.parametrize("nodes", [1, 61, 10**6])
+def test_the_size_of_the_steps_changes_no_answer(fast, nodes):
+    for seed in range(12):
+        grid = quiet_position(seed, 10 + seed)
+        move(fast, grid, "hard", seed)
+        usual = result(fast)
+        fast.start_move(grid.moves, 7, 6, "hard", seed)
+        while not fast.step(nodes):
+            pass
+        assert result(fast) == usual
 
 
 def test_earlier_and_abandoned_jobs_change_nothing():
@@ -46,7 +58,7 @@ def start_watched_plan(engine):
     def phase():
         search.rank_cells(0, 0)
         search.load(bytearray(), 0)
-        yield search.ask(128, 129, 42, search.safe, 3 * SLICE_NODES)
+        yield search.ask(128, 129, 42, search.safe, 3 * STEP_NODES)
 
     plan = (phase(),)
     engine.start(b"", 7, 6, 0, plan)

@@ -10,11 +10,11 @@ from tools.native.compiler import library
 KERNEL = vars(load_pure("firmware.ai.kernel"))
 THUMB = (paths.FIRMWARE / "ai" / "kernel_thumb.py").read_text("utf-8")
 # An offset is written as 4 * its word.
-COPIES = re.findall(r"(?m)^(\w+) = const\((?:4 \* )?(\d+)\)", THUMB)
+COPIES = re.findall(r"(?m)^(?!_SP_)(\w+) = const\((?:4 \* )?(\d+)\)", THUMB)
 
 
 def test_the_assemblers_constants_are_the_kernels():
-    assert len(COPIES) == THUMB.count("const(")
+    assert len(COPIES) == THUMB.count("const(") - THUMB.count("\n_SP_")
     for name, value in COPIES:
         assert int(value) == KERNEL[name if name in KERNEL else name.lstrip("_")], name
 

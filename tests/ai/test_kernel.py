@@ -81,8 +81,8 @@ def test_the_score_to_the_end_is_that_of_plain_minimax(size, seed, left):
     grid = quiet_position(seed, size[0] * size[1] - left, *size)
     search = loaded(grid)
     search.ask(kernel.WORST, kernel.BEST, searching.TO_THE_END, search.safe, UNLIMITED)
-    while not search.step():
-        pass
+    search.allowance = 10**6
+    assert search.step()
     truth = true_score(grid)
     assert search.score == kernel.DRAW + sign(truth) * 64 + truth
     assert -true_score(after(grid, search.column)) == truth

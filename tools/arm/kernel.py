@@ -34,6 +34,10 @@ def call():
     cmp(r3, 0)
     beq(viper)
     ldr(r0, [r2, 0])
+    ldr(r1, [r2, 4])
+    ldr(r3, [r2, 12])
+    ldr(r2, [r2, 8])
+    bx(r12)
     label(viper)
     mov(r3, r2)
     mov(r2, 0)
@@ -85,7 +89,7 @@ class Kernel(ABC):
 
 
 class ArmKernel(Kernel):
-    """Without `assembler`, it runs the plain `examine`."""
+    """Without `assembler`, it runs the plain `advance` and `examine`."""
 
     def __init__(self, assembler: bool = True) -> None:
         super().__init__()
@@ -93,14 +97,17 @@ class ArmKernel(Kernel):
         self._arguments = self._place(bytes(32))
         modules = [_compiled("kernel")]
         if assembler:
-            modules.append(_compiled("kernel_thumb"))  # linked last, so its `examine` is called
+            modules.append(_compiled("kernel_thumb"))  # linked last, so its functions are called
         self._objects = {name: self._place(bytes(12)) for m in modules for name in m.functions}
         self._code: dict[str, int] = {}
+        self._assembled = {name for name, f in modules[-1].functions.items() if f.assembler}
         helpers = self._helpers()
         for module in modules:
             self._link(module, helpers)
 
     def _call(self, name: str, words: list[int]) -> int:
+        if name in self._assembled:
+            return self.core.call(self._code[name], *words)
         self.core.write(self._arguments, _words(*words))
         return self.core.call(self._code[name], self._objects[name], len(words), 0, self._arguments)
 

@@ -1,6 +1,7 @@
 """The firmware's own engine, with its kernel compiled for this computer."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,14 @@ def native_engine(book: Path = paths.BOOK, table_bytes: int = TABLE_BYTES) -> An
 def capped_engine(cap_nodes: int, table_bytes: int, tie_breaks: bool, book: Path = NO_BOOK) -> Any:
     """An `Engine` whose `perfect` has another cap, and which searches without pausing."""
     runtime = runtime_with(compiled())
-    search = runtime.load("firmware.ai.search")
-    search.SLICE_NODES = search._LOOK_AHEAD_SLICE_NODES = 1 << 24
     runtime.load("firmware.ai.phases")._GUESS_DEPTHS = ()
     levels = runtime.load("firmware.ai.levels")
     levels.CAP_NODES = cap_nodes
     if not tie_breaks:
         levels._prefer_best_looking = levels.delay_loss = levels._set_trap = lambda *_: ()
-    return runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
+    engine = runtime.load("firmware.ai.engine").Engine(str(book), table_bytes)
+    engine.step = partial(engine.step, 1 << 24)
+    return engine
 
 
 def twin_functions() -> Functions:
