@@ -4,13 +4,11 @@ It changes no file, and shows no game and no player's name.
 """
 
 import argparse
-import io
 import json
 import platform
 import sys
 from collections.abc import Callable, Iterator
 from importlib import metadata
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from mpremote.transport import TransportExecError
@@ -19,7 +17,9 @@ from connect4.install import manifest, owners, ports, program, remote, safe
 from connect4.install.boards import dotted, newer_than_tested
 from connect4.install.errors import InstallError, exit_code
 from connect4.install.remote import BLOCK_BYTES, Remote
-from host_sim.runtime import Runtime
+from firmware.settings import options
+from firmware.settings.document import MAX_BYTES, Document
+from firmware.settings.tokens import as_8_bit
 
 OK, NOTE, FAULT = "ok", "note", "FAULT"
 _MAX_LINES = 30
@@ -95,14 +95,10 @@ def _settings(board: Remote) -> Iterator[Finding]:
     if "/settings.json" not in board.files:
         yield Finding(OK, "the defaults")
         return
-    data, complaints = board.read("/settings.json"), []
-    firmware = Runtime(
-        {"json": json, "os": SimpleNamespace()}, {"open": lambda *_: io.BytesIO(data)}
-    )
-    options = firmware.load("firmware.settings.options")
-    defaults = {key: row[0] for key, row in options.OPTIONS.items()}
-    values = defaults.copy()
-    firmware.load("firmware.settings.file").load("", values, complaints.append)
+    text = as_8_bit(board.read("/settings.json")[:MAX_BYTES])
+    document, defaults = Document(text), options.defaults()
+    values, conflicts = options.resolved(document.values)
+    complaints = document.faults + conflicts
     changed = [options.describe(key, values[key]) for key in values if values[key] != defaults[key]]
     yield Finding(OK, ", ".join(changed) or "the defaults")
     yield from (Finding(FAULT, complaint) for complaint in complaints[:_MAX_LINES])

@@ -217,14 +217,14 @@ class Settings(Answer):
     def of(cls, report: dict) -> "Settings":
         """From the firmware's `get_settings`."""
         options, settings = load_pure("firmware.settings.options"), {}
-        for key, (_, kind, *off) in options.OPTIONS.items():
+        for key, (_, kind) in options.OPTIONS.items():
             if key in report["values"]:
                 settings[key] = Option(
                     value=report["values"][key],
                     choices=list(kind) if isinstance(kind, tuple) else None,
                     minimum=kind[0] if isinstance(kind, range) else None,
                     maximum=kind[-1] if isinstance(kind, range) else None,
-                    off=off[0] if off else None,
+                    off=options.OFF[key][0] if key in options.OFF else None,
                     needs_restart=key in options.NEED_RESTART,
                 )
         level = settings["level"]

@@ -6,15 +6,17 @@ MAX_LEDS = 256
 _MAP_TAKES = (
     "must be up to 256 LED numbers from 0 to 255, runs such as 6-0, or -1 for no LED; or none"
 )
-_ZERO, _DASH = b"0-"
-_SEPARATORS = tuple(b" \t,;[](){}")  # MicroPython finds a number in a tuple, but not in bytes
+_SEPARATORS = ",;[](){}"
+
+_last = ("", array("h"))  # a map's text and its LEDs, since several parts ask for the same
 
 
 def parse(raw: object) -> str | None:
     """A `led_map` from what was typed, or from a list of numbers or of rows.
 
-    It is kept as text, in which 3-6 stands for 3,4,5,6, so no list of 256 objects is ever made.
+    It is kept as text, in which 3-6 stands for 3,4,5,6.
     """
+    global _last
     word = raw.strip("[]() ").lower() if isinstance(raw, str) and len(raw) < 10 else raw
     if word is None or word is False or word in ("none", "off", "null", "false", "", []):
         return None
@@ -32,48 +34,57 @@ def parse(raw: object) -> str | None:
             seen[led] = 1
     if not any(seen):
         raise ValueError(_MAP_TAKES)
-    return _as_runs(found)
+    _last = _as_runs(found), found
+    return _last[0]
 
 
 def _as_runs(found: "array[int]") -> str:
-    text, at = bytearray(), 0
-    while at < len(found):
-        first, end = found[at], at + 1
-        step = 1 if end < len(found) and found[end] > first else -1
-        while end < len(found) and first >= 0 and 0 <= found[end] == found[end - 1] + step:
-            end += 1
-        text.extend((f",{first}-{found[end - 1]}" if end > at + 1 else f",{first}").encode())
-        at = end
-    return str(memoryview(text)[1:], "utf-8")
+    entries, start = [], 0
+    while start < len(found):
+        end = _end_of_run(found, start)
+        entries.append(f"{found[start]}-{found[end]}" if end > start else str(found[start]))
+        start = end + 1
+    return ",".join(entries)
+
+
+def _end_of_run(found: "array[int]", at: int) -> int:
+    """The place of the last LED in the run that starts there."""
+    step = found[at + 1] - found[at] if at + 1 < len(found) else 0
+    if step in (1, -1) and found[at] >= 0:
+        while at + 1 < len(found) and found[at + 1] == found[at] + step and found[at + 1] >= 0:
+            at += 1
+    return at
 
 
 def leds(text: str) -> "array[int]":
     """For each spot of the panel, the number of its LED in a `led_map`, or -1 for none."""
-    found = array("h")
-    _read_map(text, found)
-    return found
+    global _last
+    if text != _last[0]:
+        found = array("h")
+        _read_map(text, found)
+        _last = text, found
+    return _last[1]
 
 
 def _read_map(text: str, found: "array[int]") -> None:
-    first, number, dash = -1, -1, False  # of the entry so far; -1 is no digit yet
-    for byte in text.encode() + b",":
-        if _ZERO <= byte <= _ZERO + 9:
-            number = max(0, number) * 10 + byte - _ZERO
-        elif byte == _DASH and not dash:
-            first, number, dash = number, -1, True
-        elif byte not in _SEPARATORS:
+    for separator in _SEPARATORS:
+        text = text.replace(separator, " ")
+    for entry in text.split(None, MAX_LEDS):
+        if entry == "-1":
+            found.append(-1)
+        elif "-" not in entry:
+            found.append(_number(entry))
+        else:
+            first, last = [_number(end) for end in entry.split("-", 1)]
+            step = 1 if first < last else -1
+            found.extend(array("h", range(first, last + step, step)))
+        if len(found) > MAX_LEDS:
             raise ValueError(_MAP_TAKES)
-        elif dash and (number < 0 or first < 0 and number != 1):  # neither a run nor -1
-            raise ValueError(_MAP_TAKES)
-        elif number >= 0:
-            if not dash:
-                found.append(number)
-            elif first < 0:
-                found.append(-1)
-            else:
-                step = 1 if first < number else -1
-                for led in range(first, number + step, step):
-                    found.append(led)
-            first, number, dash = -1, -1, False
-        if number >= MAX_LEDS or len(found) > MAX_LEDS:
-            raise ValueError(_MAP_TAKES)
+
+
+def _number(text: str) -> int:
+    is_number = len(text) < 9 and text.encode().isdigit()
+    number = int(text, 10) if is_number else MAX_LEDS
+    if number >= MAX_LEDS:
+        raise ValueError(_MAP_TAKES)
+    return number

@@ -27,9 +27,8 @@ PIN = "pin"
 TIMING = "timing"
 MAP = "map"
 
-# key: (default, kind[, a word that switches it off, and what that stands for])
-# The kind is a range, a tuple of names, or one of the four above.
-OPTIONS: "dict[str, tuple[Any, ...]]" = {
+# Each key's default and kind. The kind is a range, a tuple of names, or one of the four above.
+OPTIONS: "dict[str, tuple[Any, Any]]" = {
     "level": (AUTO, LEVELS + (BOT,)),
     "starter": ("person", ("person", "computer", "alternate")),
     "cols": (7, range(4, 8)),
@@ -39,12 +38,12 @@ OPTIONS: "dict[str, tuple[Any, ...]]" = {
     "palette": ("classic", ("classic", "colour_blind")),
     "sound": (True, SWITCH),
     "music": (False, SWITCH),
-    "demo_after_s": (60, range(15, 3601), "never", 0),
-    "dark_after_min": (30, range(1, 1441), "never", 0),
+    "demo_after_s": (60, range(15, 3601)),
+    "dark_after_min": (30, range(1, 1441)),
     "panel_width": (8, range(7, 33)),
     "panel_height": (8, range(6, 33)),
     "panel_chain": ("none", ("none", "rows", "columns", "snake_rows", "snake_columns")),
-    "led_map": (None, MAP, "none", None),
+    "led_map": (None, MAP),
     "first_led": ("top_left", CORNERS),
     "led_lines": ("rows", LINES),
     "snake": (False, SWITCH),
@@ -60,8 +59,23 @@ OPTIONS: "dict[str, tuple[Any, ...]]" = {
     "pin_b": (3, PIN),
     "pin_button": (4, PIN),
     "pin_leds": (6, PIN),
-    "pin_buzzer": (15, PIN, "none", None),
+    "pin_buzzer": (15, PIN),
 }
+# The settings that can be switched off: the word for that, and the value.
+OFF = {
+    "demo_after_s": ("never", 0),
+    "dark_after_min": ("never", 0),
+    "led_map": ("none", None),
+    "pin_buzzer": ("none", None),
+}
+_OFF_WORDS = ("off", "none", "null", "false")
+_YES = ("true", "on", "yes", "1")
+_NO = ("false", "off", "no", "0")
+_MAX_TYPED = 80  # characters of a value, but for a map
+
+
+def defaults() -> "dict[str, Any]":
+    return {key: option[0] for key, option in OPTIONS.items()}
 
 
 def plain(word: str) -> str:
@@ -73,17 +87,22 @@ def plain(word: str) -> str:
 
 def describe(key: str, value: object) -> str:
     """A setting in words that can be typed back."""
-    option = OPTIONS[key]
-    return f"{key} is {option[2] if len(option) > 2 and value == option[3] else str(value).lower()}"
+    is_off = key in OFF and value == OFF[key][1]
+    return f"{key} is {OFF[key][0] if is_off else str(value).lower()}"
 
 
-def shared_pin(values: "dict[str, Any]") -> tuple[str, str] | None:
-    """Two keys that name one pin, if there are any."""
-    for index, key in enumerate(PINS):
-        for other in PINS[:index]:
-            if values[key] == values[other]:
-                return other, key
-    return None
+def resolved(given: "dict[str, Any]") -> "tuple[dict[str, Any], list[str]]":
+    """Every setting, at its default unless it is given and fits the others; and the conflicts."""
+    values, conflicts = defaults() | given, []
+    while shared := shared_pin(values):
+        first, second = shared
+        conflicts.append(f"{first} and {second} are both GP{values[first]}; using the defaults")
+        values.update({key: OPTIONS[key][0] for key in shared})
+    while fault := shape_fault(values):
+        why, keys = fault
+        conflicts.append(f"{why}; {' and '.join(keys)} ignored")
+        values.update({key: OPTIONS[key][0] for key in keys})
+    return values, conflicts
 
 
 def checked(changes: "dict[str, Any]", values: "dict[str, Any]") -> "dict[str, Any]":
@@ -95,8 +114,7 @@ def checked(changes: "dict[str, Any]", values: "dict[str, Any]") -> "dict[str, A
             found[key] = parse(key, raw)
         except ValueError as error:
             raise ValueError(f"{key[:40]} {error}")
-    values = values.copy()
-    values.update(found)
+    values = values | found
     if shared := shared_pin(values):
         raise ValueError(f"{shared[0]} and {shared[1]} cannot both be GP{values[shared[0]]}")
     if fault := shape_fault(values):
@@ -108,50 +126,27 @@ def parse(key: str, raw: object) -> "Any":
     """The value that `raw` stands for. ValueError says what the key takes."""
     if key not in OPTIONS:
         raise ValueError("is not a setting")
-    option = OPTIONS[key]
-    kind = option[1]
-    if isinstance(raw, list) and kind is TIMING:
-        raw = ",".join([_flat(item) for item in raw[:5]])
+    kind = OPTIONS[key][1]
     if kind is MAP:
         return led_map.parse(raw)
-    raw = _flat(raw)
-    text = plain(raw)
-    if len(option) > 2 and text in (option[2], "off", "none", "null", "false", str(option[3])):
-        return option[3]
-    if kind is SWITCH:
-        if text in ("true", "on", "yes", "1", "false", "off", "no", "0"):
-            return text in ("true", "on", "yes", "1")
-        takes = "true or false"
-    elif kind is TIMING:
-        text = text.replace("_", "")
-        if text in ("800khz", "400khz") and not raw.startswith("-"):
-            return text
-        times = [_whole(part) for part in raw.strip("[](){} ").replace(",", " ").split()]
-        if len(times) == 4 and 100 <= min(times) and max(times) <= 5000:
-            return ",".join(map(str, times))
-        takes = "800khz, 400khz, or four times in ns such as 350,900,800,450"
-    elif kind is PIN:
-        if text.startswith("gp"):
-            raw = raw.lower().replace("gpio", "gp").split("gp", 1)[-1]
-        pin = _whole(raw)
-        if pin in (0, 1):
-            raise ValueError(f"cannot be {pin}: the serial line uses GP{pin}")
-        if 2 <= pin <= 22 or 26 <= pin <= 28:
-            return pin
-        takes = "a GP number from 2 to 22 or 26 to 28"
-    elif isinstance(kind, range):
-        unit = "%" if key == "brightness" else key.split("_")[-1]
-        if text.endswith(unit):
-            raw = raw.rstrip()[: -len(unit)]
-        number = _whole(raw)
-        if kind[0] <= number <= kind[-1]:
-            return number
-        takes = f"a whole number from {kind[0]} to {kind[-1]}"
-    else:
-        if text in kind:
-            return text
-        takes = "one of " + ", ".join(kind)
-    raise ValueError("must be " + takes + (", or " + option[2] if len(option) > 2 else ""))
+    if kind is TIMING and isinstance(raw, list):
+        raw = ",".join([_flat(item) for item in raw[:5]])
+    typed = _flat(raw).strip().lower()
+    if key not in OFF:
+        return _value(key, kind, typed, "")
+    word, off = OFF[key]
+    if typed in _OFF_WORDS or typed in (word, str(off)):
+        return off
+    return _value(key, kind, typed, ", or " + word)
+
+
+def shared_pin(values: "dict[str, Any]") -> tuple[str, str] | None:
+    """Two keys that name one pin, if there are any."""
+    for index, key in enumerate(PINS):
+        for other in PINS[:index]:
+            if values[key] == values[other]:
+                return other, key
+    return None
 
 
 def shape_fault(values: "dict[str, Any]") -> tuple[str, tuple[str, ...]] | None:
@@ -169,9 +164,49 @@ def shape_fault(values: "dict[str, Any]") -> tuple[str, tuple[str, ...]] | None:
     return None
 
 
+def _value(key: str, kind: "Any", typed: str, or_off: str) -> "Any":
+    if kind is SWITCH:
+        if typed in _YES or typed in _NO:
+            return typed in _YES
+        takes = "true or false"
+    elif kind is TIMING:
+        if timing := _timing(typed):
+            return timing
+        takes = "800khz, 400khz, or four times in ns such as 350,900,800,450"
+    elif kind is PIN:
+        pin = _whole(typed.replace("gpio", "gp")[2:] if typed.startswith("gp") else typed)
+        if pin in (0, 1):
+            raise ValueError(f"cannot be {pin}: the serial line uses GP{pin}")
+        if 2 <= pin <= 22 or 26 <= pin <= 28:
+            return pin
+        takes = "a GP number from 2 to 22 or 26 to 28"
+    elif isinstance(kind, range):
+        unit = "%" if key == "brightness" else key.split("_")[-1]
+        number = _whole(typed[: -len(unit)] if typed.endswith(unit) else typed)
+        if kind[0] <= number <= kind[-1]:
+            return number
+        takes = f"a whole number from {kind[0]} to {kind[-1]}"
+    else:
+        if plain(typed) in kind:
+            return plain(typed)
+        takes = "one of " + ", ".join(kind)
+    raise ValueError("must be " + takes + or_off)
+
+
+def _timing(typed: str) -> str | None:
+    name = plain(typed).replace("_", "")
+    if name in ("800khz", "400khz") and not typed.startswith("-"):
+        return name
+    times = [_whole(part) for part in typed.strip("[](){} ").replace(",", " ").split()]
+    if len(times) == 4 and min(times) >= 100 and max(times) <= 5000:
+        return ",".join(map(str, times))
+    return None
+
+
 def _flat(raw: object) -> str:
     """`str` of a nested value would recurse."""
-    return "?" if isinstance(raw, (list, tuple, dict)) else str(raw)
+    text = "?" if isinstance(raw, (list, tuple, dict)) else str(raw)
+    return text if len(text) <= _MAX_TYPED else "?"
 
 
 def _whole(text: str) -> int:

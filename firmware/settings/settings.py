@@ -1,7 +1,12 @@
-"""The settings in force."""
+"""The settings in force, and their file."""
+
+import os
+from binascii import crc32
 
 from firmware.game.record import BOT, BOT_PATH
-from firmware.settings import file, options
+from firmware.settings import options
+from firmware.settings.document import MAX_BYTES, Document
+from firmware.settings.tokens import as_8_bit
 from firmware.storage import files
 
 TYPE_CHECKING = False
@@ -12,6 +17,9 @@ if TYPE_CHECKING:
     from firmware.system.log import Log
 
 _PATH = "/settings.json"
+_DRAFT = "/settings.json.new"
+_EMPTY = b"{\n}\n"
+_ENOENT = 2
 
 
 class Settings:
@@ -20,12 +28,18 @@ class Settings:
 
     def __init__(self, log: "Log") -> None:
         self._log = log
-        self.values: dict[str, Any] = {key: option[0] for key, option in options.OPTIONS.items()}
+        self.values: dict[str, Any] = options.defaults()
         self.problems: list[str] = []  # with the file
         self.trouble: str | None = None  # why changes are not reaching it
         self.listeners: list[Callable[[dict[str, Any]], None]] = []
         self._unsaved: dict[str, Any] = {}
-        self._read(self.values)
+        self._document: Document | None = None
+        self._checksum = 0  # of the text that the document is about
+        try:
+            data = _read()
+            self.values = self._adopt(data, Document(data))
+        except OSError as error:
+            self.problems = [f"settings.json: cannot be read ({error})"]
         for problem in self.problems:
             log.warning(problem)
 
@@ -49,7 +63,7 @@ class Settings:
         if not self._unsaved:
             return True
         try:
-            kept = self.with_room(self._write)
+            self.with_room(self._write)
         except OSError as error:
             if not self.trouble:
                 self.trouble = f"settings.json is not being saved: the flash fails ({error})"
@@ -59,23 +73,52 @@ class Settings:
             return False  # the clock calls again
         self._unsaved.clear()
         self.trouble = None
-        if self.problems:
-            self._read(self.values.copy())
-        if kept:
-            self._log.warning(f"settings.json had an error: what you typed is kept as {kept}")
         return True
 
-    def _read(self, values: "dict[str, Any]") -> None:
-        self.problems.clear()
+    def _write(self) -> None:
+        """Whole or not at all. A file that cannot take the changes is kept, and replaced."""
+        data = _read()
+        document, self._document = self._document, None  # a failure leaves it half changed
+        if not document or crc32(data) != self._checksum:
+            document = Document(data)
+        values = document.values | self._unsaved
         try:
-            if files.exists(_PATH):
-                file.load(_PATH, values, self._complain)
-        except OSError as error:
-            self._complain(f"cannot be read ({error})")
+            data, document = document.changed(data, self._unsaved)
+        except ValueError:
+            kept = _keep_aside()
+            self._log.warning(f"settings.json had an error: what you typed is kept as {kept}")
+            data, document = Document(_EMPTY).changed(_EMPTY, values)
+        with open(_DRAFT, "wb") as file:
+            file.write(data)
+        os.rename(_DRAFT, _PATH)
+        self._adopt(data, document)
 
-    def _write(self) -> str | None:
-        return file.update(_PATH, self._unsaved)
+    def _adopt(self, data: bytes, document: Document) -> "dict[str, Any]":
+        """Returns the settings that it stands for."""
+        values, conflicts = options.resolved(document.values)
+        self.problems = ["settings.json: " + fault for fault in document.faults + conflicts]
+        self._document, self._checksum = document, crc32(data)
+        return values
 
-    def _complain(self, problem: str) -> None:
-        if len(self.problems) < 12:
-            self.problems.append("settings.json: " + problem)
+
+def _read() -> bytes:
+    try:
+        data = files.start_of(_PATH, MAX_BYTES)
+    except OSError as error:
+        if error.errno != _ENOENT:
+            raise
+        return _EMPTY
+    text = as_8_bit(data) if data.strip() else _EMPTY
+    if len(data) == MAX_BYTES:  # it is cut short, which a shorter text must not hide
+        text += b" " * (MAX_BYTES - len(text))
+    return text
+
+
+def _keep_aside() -> str:
+    """Returns the name of the copy."""
+    with open(_PATH, "rb") as file, open(_DRAFT, "wb") as copy:
+        while piece := file.read(1024):
+            copy.write(piece)
+    name = files.free_name("/settings.broken-", ".json")
+    os.rename(_DRAFT, name)
+    return name

@@ -1,242 +1,140 @@
-"""Splits settings.json into tokens, as people, editors and Python write it, a window at a time."""
+"""Splits settings.json into words and marks, as people, editors and Python write it."""
 
-from micropython import const
+import json
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+# The kinds of token. A mark's kind is the mark itself, and the end's is empty.
+KEY = b"key"  # a word or a quoted text, with the colon after it
+WORD = b"word"
+QUOTED = b"quoted"
+_COMMENT = b"comment"
 
-MAX_LENGTH = const(16384)
-MAX_TOKENS = const(2500)  # a second's work, of which a change can take four
-# The kinds of token, beside the marks, whose kind is their byte.
-KEY = const(0)
-WORD = const(1)
-QUOTED = const(2)
-
-_WINDOW = const(90)
-_MAX_TEXT = const(64)
-
-_END_OF_FILE = const(-1)
-_NUL = const(0)
-_TAB = const(9)
-_LF = const(10)
-_CR = const(13)
-_SPACE = const(32)
-_DOUBLE_QUOTE = const(34)
-_HASH = const(35)
-_SINGLE_QUOTE = const(39)
-_STAR = const(42)
-_SLASH = const(47)
-_COLON = const(58)
-_SEMICOLON = const(59)
-_EQUALS = const(61)
-_QUESTION_MARK = const(63)
-_BACKSLASH = const(92)
-_SMALL_A = const(97)
-_SMALL_Z = const(122)
-_LAST_ASCII = const(127)
-# What stands in for a curly quote, and for the rest of its bytes in UTF-8.
-_CURLY_DOUBLE = const(1)
-_CURLY_SINGLE = const(2)
-_FILLER = const(3)
-
-# MicroPython finds a number in a tuple, but not in bytes.
-_MARKS = tuple(b",:;=()[]{}")
-_WORD_ENDS = _MARKS + (_HASH, _SLASH)
-_LINE_ENDS = const((_LF, _CR))
-_QUOTES = const((_DOUBLE_QUOTE, _SINGLE_QUOTE, _CURLY_DOUBLE, _CURLY_SINGLE))
-
+_MARKS = b",:;=()[]{}"
+_WORD_ENDS = set(_MARKS + b"#/ \t\n")
+_IN_A_ROW_OF_NUMBERS = b"0123456789,- \t\n"
+# \1 and \2 stand in for curly quotes, and \3 for the rest of their bytes, so that no place shifts.
+QUOTES = b"\"'\1\2\3"
+_CLOSING = {b'"': b'"', b"'": b"'", b"\1": b'"\1', b"\2": b"'\2"}
 _STAND_INS = (
-    (_CURLY_DOUBLE, "\u201c\u201d\u201e\u00ab\u00bb"),
-    (_CURLY_SINGLE, "\u2018\u2019\u201a"),
-    (_SPACE, "\ufeff\u00a0\u2002\u2003\u2009\u200b\u202f\u3000"),
+    (b"\1\3\3", "“”„«»"),
+    (b"\2\3\3", "‘’‚"),
+    (b"   ", "\ufeff\u00a0\u2002\u2003\u2009\u200b\u202f\u3000"),
 )
-_WINDOWS_1252 = (
-    (_CURLY_DOUBLE, (0x84, 0x93, 0x94)),
-    (_CURLY_SINGLE, (0x91, 0x92)),
-    (_SPACE, (0xA0,)),
-)
+_WINDOWS_1252 = {0x84: 1, 0x93: 1, 0x94: 1, 0x91: 2, 0x92: 2, 0xA0: 0x20}
+
+
+def as_8_bit(data: bytes) -> bytes:
+    """Without a byte order mark, and UTF-16 as UTF-8. MicroPython has no codec for that."""
+    if b"\0" not in data[:2] and data[:2] not in (b"\xff\xfe", b"\xfe\xff"):
+        return data[3:] if data[:3] == b"\xef\xbb\xbf" else data
+    order = "big" if data[:1] in b"\0\xfe" else "little"
+    text, high = bytearray(), 0
+    for at in range(0, len(data), 2):
+        code = int.from_bytes(data[at : at + 2], order)
+        if 0xD800 <= code < 0xDC00:
+            high = code - 0xD800
+        elif 0xDC00 <= code < 0xE000:
+            text.extend(chr(0x10000 + (high << 10) + code - 0xDC00).encode())
+        elif code not in (0, 0xFEFF):
+            text.extend(chr(code).encode())
+    return bytes(text)
+
+
+def plain_text(token: bytes) -> str:
+    """Without its quotes, and with ? for what is not ASCII, as no key or value is."""
+    if b"\\" in token:
+        try:
+            token = json.loads(token).encode()
+        except (ValueError, AttributeError):
+            pass
+    token = token.strip(QUOTES + b": \t").rstrip(b".").replace(b"\n", b" ")
+    if token and max(token) > 0x7E:
+        token = bytes(byte if byte <= 0x7E else 0x3F for byte in token)
+    return token.decode()
+
+
+def _with_stand_ins(text: bytes) -> bytes:
+    try:
+        if len(text.decode()) != len(text):
+            for stand_in, characters in _STAND_INS:
+                for old in [character.encode() for character in characters]:
+                    text = text.replace(old, stand_in[: len(old)])
+    except UnicodeError:
+        text = bytes(_WINDOWS_1252.get(byte, byte) for byte in text)
+    return text.replace(b"\r\n", b"\n ").replace(b"\r", b"\n") if b"\r" in text else text
+
+
+class Token:
+    def __init__(self, kind: bytes, text: bytes, end: int, line: int) -> None:
+        self.kind, self.text, self.end, self.line = kind, text, end, line
 
 
 class Tokens:
-    """A place counts code units: bytes, or pairs of them in UTF-16."""
+    def __init__(self, text: bytes) -> None:
+        self.count = 0
+        self.is_unclosed = False  # a quote or a comment was
+        self._text, self._end, self._line = _with_stand_ins(text), 0, 1
+        self.next = self._after_next = self._read()
+        self.take()
 
-    def __init__(self, file: "Any") -> None:
-        self._file = file
-        self._data, self._start = b"", 0
-        file.seek(0)
-        head = file.read(4)
-        self.unit = b"?"  # how the file writes that character
-        if b"\0" in head or head[:2] in (b"\xff\xfe", b"\xfe\xff"):
-            self.unit = _unit_of(head)
-        self.length = file.seek(0, 2) // len(self.unit)
-        self.cut_short = self.length > MAX_LENGTH  # the file is too long to be read to its end
-        self.line, self.count = 1, 0
-        self.end = 0  # of the last token or comment
-        self.unclosed = False  # a quote or a comment was: an edit may change how the rest reads
-        self._comments_close = True
+    def take(self) -> Token:
+        taken, self.next, self._after_next = self.next, self._after_next, self._read()
+        if self._after_next.kind in (b":", b"=") and self.next.kind in (WORD, QUOTED):
+            self.next.kind, self.next.end = KEY, self._after_next.end
+            self._after_next = self._read()
+        return taken
 
-    def after(self, at: int) -> "Iterator[tuple[int, bytes, int, int, int, int]]":
-        """Each token's kind, text, line, start and end, and the end of what came before it."""
-        at = self._skip(at)
-        while self.count < MAX_TOKENS:
-            self.count += 1
-            kind = self._byte(at)
-            if kind == _END_OF_FILE:
-                return
-            start, line, before = at, self.line, self.end
-            if kind in _MARKS:
-                at += 1
-            elif kind in _QUOTES and (at := self._quoted(at, kind)) > start:
-                kind = QUOTED
-            else:
-                kind, at = WORD, self._find(at + 1, _WORD_ENDS, True)
-            end = self.end = at
-            text = self.text(start, end)
-            at = self._skip(at)
-            if kind in (WORD, QUOTED) and self._byte(at) in (_COLON, _EQUALS):
-                kind = KEY
-                end = self.end = at + 1
-                at = self._skip(end)
-            yield kind, text, line, start, end, before
-        self.cut_short = True
+    def follows(self, token: Token, kinds: tuple[bytes, ...]) -> bool:
+        """Whether the next is of one of those kinds, and in that token's line."""
+        return self.next.line == token.line and self.next.kind in kinds
 
-    def _skip(self, at: int) -> int:
-        """Past spaces and comments."""
+    def _read(self) -> Token:
+        text, before, at = self._text, self._end, self._end
         while True:
-            index = at - self._start  # as `_byte`, whose call costs more than all else here
-            byte = self._data[index] if 0 <= index < len(self._data) else self._byte(at)
-            if byte > _SEMICOLON or byte == _DOUBLE_QUOTE:  # most tokens start so
-                return at
-            if _TAB <= byte <= _SPACE or byte == _NUL:
-                at += 1
-                if byte == _LF or (byte == _CR and self._byte(at) != _LF):
-                    self.line += 1
-                continue
-            second = self._byte(at + 1) if byte == _SLASH else _NUL
-            if second == _STAR and (end := self._block_comment(at + 2)):
+            window = text[at : at + 24]
+            rest = window.lstrip()
+            at += len(window) - len(rest)
+            if rest or not window:
+                kind, end = self._scan(at, rest[:1], before)
+                if kind != _COMMENT:
+                    break
                 at = end
-            elif byte == _HASH or second in (_STAR, _SLASH):
-                at = self._find(at, _LINE_ENDS)
-            elif byte == _SEMICOLON and self._starts_line(at):
-                at = self._find(at, _LINE_ENDS)
-            else:
-                return at
-            self.end = at
+        line = self._line + text.count(b"\n", before, at)
+        self._end, self._line = end, line + text.count(b"\n", at, end)
+        self.count += 1
+        return Token(kind, text[at:end], end, line)
 
-    def _starts_line(self, at: int) -> bool:
-        return not self.end or self._find(self.end, _LINE_ENDS) < at
+    def _scan(self, at: int, first: bytes, before: int) -> tuple[bytes, int]:
+        """The kind and the end of what starts there. `before` is the end of the last token."""
+        text, two = self._text, self._text[at : at + 2]
+        if first in _CLOSING and (end := self._end_of_quote(at + 1, tuple(_CLOSING[first]))):
+            return QUOTED, end
+        if two == b"/*":
+            if (end := text.find(b"*/", at + 2)) > 0:
+                return _COMMENT, end + 2
+            self.is_unclosed = True
+        starts_remark = first == b";" and (not before or b"\n" in text[before:at])
+        if two in (b"//", b"/*") or first == b"#" or starts_remark:
+            end = text.find(b"\n", at)
+            return _COMMENT, len(text) if end < 0 else end
+        end = text.find(b"]", at) if first == b"[" else -1
+        if end > 0 and not text[at + 1 : end].strip(_IN_A_ROW_OF_NUMBERS):
+            return QUOTED, end + 1  # at one go, since a led_map has hundreds
+        if first in _MARKS:
+            return first, at + len(first)
+        end = at + 1
+        while end < len(text) and text[end] not in _WORD_ENDS:
+            end += 1
+        return WORD, end
 
-    def _block_comment(self, at: int) -> int:
-        """Its end, or 0 if it has none."""
-        line = self.line
-        while self._comments_close:
-            at = self._find(at, (_LF, _STAR)) + 1
-            byte = self._byte(at - 1)
-            if byte == _STAR and self._byte(at) == _SLASH:
-                self.line = line
-                return at + 1
-            if byte == _LF:
-                line += 1
-            self._comments_close = byte != _END_OF_FILE
-        self.unclosed = True
+    def _end_of_quote(self, start: int, closing: tuple[int, ...]) -> int:
+        """0 if it has none in its line."""
+        text, is_escaped = self._text, False
+        for at in range(start, len(text)):
+            byte = text[at]
+            if byte in closing and not is_escaped:
+                return at + 1 + text.count(b"\3", at, at + 3)
+            if byte == 0x0A:
+                break
+            is_escaped = byte == 0x5C and not is_escaped
+        self.is_unclosed = True
         return 0
-
-    def _quoted(self, start: int, quote: int) -> int:
-        """Its end, or `start` if it has none in its line."""
-        straight = quote  # a straight quote may close a curly one
-        if quote == _CURLY_DOUBLE:
-            straight = _DOUBLE_QUOTE
-        elif quote == _CURLY_SINGLE:
-            straight = _SINGLE_QUOTE
-        ends = (_BACKSLASH, quote, straight, _LF, _CR)
-        at = self._find(start + 1, ends)
-        while self._byte(at) == _BACKSLASH:
-            at += 1
-            if self._byte(at) not in _LINE_ENDS:
-                at += 1
-            at = self._find(at, ends)
-        if self._byte(at) in (_LF, _CR, _END_OF_FILE):
-            self.unclosed = True
-            return start
-        while self._byte(at + 1) == _FILLER:
-            at += 1
-        return at + 1
-
-    def _find(self, at: int, ends: tuple[int, ...], or_blank: bool = False) -> int:
-        """The place of the next of `ends`, or the end of the file."""
-        while self._byte(at) != _END_OF_FILE:
-            data = self._data
-            for index in range(at - self._start, len(data)):
-                byte = data[index]
-                if _SMALL_A <= byte <= _SMALL_Z:  # most bytes are, and this test is the quickest
-                    continue
-                if byte in ends or (or_blank and _TAB <= byte <= _SPACE):
-                    return self._start + index
-            at = self._start + len(data)
-        return at
-
-    def text(self, start: int, end: int) -> bytes:
-        """The first 64 bytes of it, at most."""
-        end = min(end, start + _MAX_TEXT)
-        if start < self._start or end > self._start + len(self._data):
-            self._read(start)
-        return self._data[start - self._start : end - self._start]
-
-    def _byte(self, at: int) -> int:
-        index = at - self._start
-        if 0 <= index < len(self._data):
-            return self._data[index]
-        if at >= min(self.length, MAX_LENGTH):
-            return _END_OF_FILE
-        self._read(at)
-        return self._data[0]
-
-    def _read(self, at: int) -> None:
-        # With two more at each end, since a character may lie across the window's edge.
-        margin, width = min(at, 2), len(self.unit)
-        self._file.seek((at - margin) * width)
-        data = self._file.read((_WINDOW + 4) * width)
-        if width > 1 or max(data) > _LAST_ASCII:
-            data = _narrow(data, self.unit)
-        self._data, self._start = data[margin : margin + min(_WINDOW, MAX_LENGTH - at)], at
-
-
-def _unit_of(head: bytes) -> bytes:
-    """How a file of UTF-16 or UTF-32 that starts so writes a question mark."""
-    zeros = b"\0\0\0" if b"\0\0" in head else b"\0"
-    return zeros + b"?" if head[:1] in (b"\0", b"\xfe") else b"?" + zeros
-
-
-def _narrow(data: bytes, unit: bytes) -> bytes:
-    """One byte for each code unit, with quotes and spaces as their stand-ins."""
-    width = len(unit)
-    if width > 1:
-        order = "big" if unit[0] == _NUL else "little"
-        result = bytearray()
-        for at in range(0, len(data) - width + 1, width):
-            code = int.from_bytes(data[at : at + width], order)
-            result.append(code if code <= _LAST_ASCII else _stand_in(code))
-        return bytes(result)
-    for stand_in, characters in _STAND_INS:
-        filler = _SPACE if stand_in == _SPACE else _FILLER
-        padded = bytes((stand_in, filler, filler))
-        for character in characters:
-            encoded = character.encode()
-            data = data.replace(encoded, padded[: len(encoded)])
-    result, last = bytearray(data), _NUL
-    for at, byte in enumerate(data):
-        if last <= _LAST_ASCII < byte:  # in UTF-8, those of Windows-1252 never follow ASCII
-            for stand_in, codes in _WINDOWS_1252:
-                if byte in codes:
-                    result[at] = stand_in
-        last = result[at]
-    return bytes(result)
-
-
-def _stand_in(code: int) -> int:
-    for stand_in, characters in _STAND_INS:
-        if code in map(ord, characters):
-            return stand_in
-    return _QUESTION_MARK

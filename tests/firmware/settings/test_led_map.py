@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from firmware.settings import options
 from firmware.settings.led_map import leds
-from tests.storage.test_settings_file import Disk
+from tests.firmware.settings.disk import Disk
 
 SCATTERED = [spot * 37 % 256 for spot in range(256)]
 ROWS = [SCATTERED[at : at + 16] for at in range(0, 256, 16)]
@@ -70,13 +70,13 @@ def test_a_map_of_256_is_read_and_rewritten_however_it_is_typed(typed, encoding)
     disk = Disk(text.encode(encoding))
     assert disk.load() == (SIZE | {"led_map": TEXT}, [])
     disk.update(sound=False)
-    assert typed in disk.files["/s"].decode(encoding)
+    assert typed in disk.text.decode()
     backwards = options.parse("led_map", SCATTERED[::-1])
     assert disk.update(led_map=backwards) is None
     assert disk.load() == (SIZE | {"led_map": backwards, "sound": False}, [])
 
 
-def test_a_map_that_is_too_long_to_read_is_not_cut_to_a_wrong_one():
-    found, (complaint,) = Disk(json.dumps({"led_map": "0-63" + " " * 2000 + "64"})).load()
+def test_a_long_gap_does_not_hide_the_rest_of_a_map():
+    found, (problem,) = Disk(json.dumps({"led_map": "0-63" + " " * 2000 + "64"})).load()
     assert found == {}
-    assert '"led_map" must be' in complaint
+    assert "needs a led_map of 64, not 65" in problem

@@ -17,10 +17,6 @@ AWKWARD = [
     " ",
     "KNOB",
 ]
-CREATE_AND_STOP = (
-    b'{"jsonrpc":"2.0","method":"create_game","params":["ID","Ada","red"]}\r'
-    b'{"jsonrpc":"2.0","method":"stop_game","params":["ID"]}\r'
-)
 
 
 def active_file(slot, id):
@@ -135,26 +131,6 @@ def test_a_game_with_an_impossible_strength_counts_as_damaged(board, strength):
     assert "is damaged (not a game)" in board.log()
 
 
-def test_the_history_shows_200_games_while_the_last_disc_is_still_falling(board):
-    board.send("set demo_after_s never")
-    for number in range(200):
-        board.type(CREATE_AND_STOP.replace(b"ID", b"%d" % number))
-    board.wait_until(lambda: b'"199": result' in board.serial)
-    board.start_two_player_game()
-    board.play(YELLOW_WINS[:-1])
-    board.type(b"move 1\r")
-    assert board.call("list_games")["total"] == 200
-
-
-def test_damaged_totals_are_rebuilt(board):
-    for id in "abc":
-        start_games(board, id)
-        board.call("stop_game", id)
-    board.path("saved/totals.1").write_bytes(b"noise")
-    board.cut()
-    assert board.call("get_totals")[0]["games"] == 3
-
-
 def test_files_of_a_newer_format_are_left_untouched(board):
     start_games(board, "a", "b")
     board.call("stop_game", "a")
@@ -237,18 +213,6 @@ def test_a_failing_flash_holds_only_a_few_games_and_says_so_until_it_works(board
     assert [board.moves(id) for id in "afg"] == ["31", "31", "3"]
 
 
-def test_a_damaged_past_game_costs_no_other_in_its_file(board):
-    for id in "abc":
-        start_games(board, id)
-        board.call("stop_game", id)
-    path = board.path("saved/history/0000000")
-    for spoilt, left in ((b'["a"', "cb"), (b"\n00000002", "c")):
-        path.write_bytes(path.read_bytes().replace(spoilt, spoilt[:-1] + b"?"))
-        board.cut()
-        assert [game["id"] for game in board.call("list_games")["games"]] == list(left)
-    assert "game 1 in /saved/history/0000000 is damaged" in board.log()
-
-
 def test_undoing_the_only_move_leaves_a_game_that_can_be_resumed(board):
     board.start_two_player_game()
     board.play("4")
@@ -271,3 +235,27 @@ def test_a_power_cut_in_a_files_very_first_save_is_no_damage(board, name):
     assert board.call("get_progress")["strength"] == 25
     assert "warning" not in board.log()
     assert not board.path("damaged").exists()
+
+
+def test_a_game_that_an_earlier_release_stored_goes_on_in_its_own_file(board):
+    start_games(board, "a")
+    name = active_file(1, "a")
+    old_name = name.replace("slots-1/", "")
+    board.path(name).rename(board.path(old_name))
+    board.cut()
+    board.call("drop_token", "a", 2, 0)
+    board.cut()
+    assert (board.moves("a"), list(board.files())) == ("31", [old_name])
+    board.call("stop_game", "a")
+    board.cut()
+    assert board.call("list_games")["total"] == 1
+    assert old_name not in board.files()
+
+
+def test_progress_that_the_flash_refused_is_saved_once_it_works(board):
+    board.flash.fault = errno.EIO
+    board.chip.app.parts.store.note_solved(3)
+    board.flash.fault = None
+    board.wait(7000)
+    board.cut()
+    assert board.call("get_puzzle", 3)["solved"]

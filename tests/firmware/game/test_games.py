@@ -111,6 +111,17 @@ def test_a_day_without_a_move_times_out_a_game(games):
     assert [game["id"] for game in games.list_games(0, "active")["games"]] == []
 
 
+def test_joining_restarts_the_time_out_and_a_rename_does_not(games):
+    games.pass_time(DAY_S - 1)
+    games.join_game("alone", "Di", "red")
+    games.rename_player("g", 1, "Eve")
+    games.pass_time(1)
+    games.pass_time(DAY_S - 2)
+    assert [games.get_state(id)["status"] for id in ("g", "alone")] == ["timed_out", "playing"]
+    games.pass_time(1)
+    assert games.get_state("alone")["status"] == "timed_out"
+
+
 def test_changing_a_returned_state_changes_no_game(games):
     state = games.get_state("g")
     state["moves"].append(3)
