@@ -58,7 +58,7 @@ class Owner:
 
     def await_menu(self) -> None:
         self.hear(r"menu: .*\n")
-        self.wait_until(lambda: self.picture()[1] == "B" * 8, "the menu")
+        self.wait_until(lambda: "." not in self.picture()[1], "the menu")
 
     def await_turn(self) -> None:
         """Until yellow's disc hovers above the centre, with nothing else on the move."""
