@@ -33,7 +33,7 @@ uf2:
 	$(RUN) $(board) $(image) $(rotary) $(ARGS)
 
 bench:
-	$(RUN) $(call option,PONS,--pons) $(perfbench) $(image) $(rotary) $(ARGS)
+	$(RUN) $(call option,PONS,--pons) $(perfbench) $(image) $(call option,IMAGE_W,--image-w) $(rotary) $(ARGS)
 
 emulate:
 	$(RUN) $(image) $(call option,IMAGE_W,--image-w) $(call option,IMAGE_2,--image-2) $(rotary) $(ARGS)

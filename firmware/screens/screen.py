@@ -94,7 +94,7 @@ class Screen:
         icons.draw(canvas, cls.ICON)
 
     def caption(self) -> str:
-        """For the page and the terminal. It follows `entry`, `facts`, the games and the settings."""
+        """For the page and terminal. It follows `entry`, `facts`, the games and the settings."""
         return self.CAPTION or captions.capitalised(self.NAME) + "."
 
     def offered(self) -> "list[type[Screen]]":

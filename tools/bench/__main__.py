@@ -16,8 +16,8 @@ _PARTS = {
     "auto": (),
     "puzzles": (),
     "board": ("image", "rotary"),
-    "instant": ("image", "rotary"),
-    "room": ("image", "rotary"),
+    "instant": ("image", "image_w", "rotary"),
+    "room": ("image", "image_w", "rotary"),
     "bot": ("image", "rotary"),
     "panels": ("image", "rotary"),
     "perfbench": ("perfbench", "scores", "image"),
@@ -32,6 +32,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--perfbench", help="MicroPython's folder tests/perf_bench")
     parser.add_argument("--scores", help="a physical Pico's scores on those benchmarks")
     parser.add_argument("--image", help="MicroPython's UF2 for a Pico (else downloaded)")
+    parser.add_argument("--image-w", help="the same for a Pico W")
     parser.add_argument("--rotary", help="a copy of micropython-rotary (else downloaded)")
     options = vars(parser.parse_args(argv))
     if unknown := set(options["parts"]) - set(_PARTS):
@@ -39,7 +40,7 @@ def main(argv: list[str]) -> int:
     short = []
     for part in options["parts"] or _PARTS:
         print(f"\n== {part}", flush=True)
-        given = [f"--{name}={options[name]}" for name in _PARTS[part] if options[name]]
+        given = [f"--{n.replace('_', '-')}={options[n]}" for n in _PARTS[part] if options[n]]
         if importlib.import_module(f"tools.bench.{part}").main(given):
             short.append(part)
     if short:

@@ -3,10 +3,13 @@
 import json
 from typing import Any
 
+from host_sim import frames
+from host_sim.parts import Frame
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
 
 _PATIENCE_MS = 5000
+_SIZE = 8
 
 
 class Host(Owner):
@@ -15,6 +18,18 @@ class Host(Owner):
         self.pico = board
         self.took_ms = 0.0  # the last call, from its first byte to its answer's last
         self._id = 0
+
+    def as_drawn(self, frame: Frame) -> Frame:
+        """The 8x8 picture on a square panel of any scale."""
+        width = self.pico.wiring.panel_width
+        places = range(0, width, width // _SIZE)
+        return tuple(frame[y * width + x] for y in places for x in places)
+
+    def picture(self) -> list[str]:
+        wiring = self.pico.wiring
+        if wiring.panel_width != wiring.panel_height or wiring.panel_width % _SIZE:
+            return super().picture()
+        return frames.letters(self.as_drawn(self.pico.frame)).split()
 
     def call(self, method: str, *params: object, escape: bool = False) -> Any:
         """The result. A refusal, or no answer, is a failure."""

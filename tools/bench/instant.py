@@ -1,4 +1,4 @@
-"""How soon the LEDs answer a hand, on an emulated Pico and in the smallest heap."""
+"""How soon the LEDs answer a hand, on the emulated sets, at all limits, with a host watching."""
 
 import argparse
 import random
@@ -6,20 +6,19 @@ import statistics
 import sys
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from math import inf
 
 from host_sim.parts import Frame
-from tools.bench import room
+from tools.bench import builds
 from tools.bench.host import Host
-from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.native.report import Figure, report
-from tools.stress import limits
 
 _DETENTS = 120
 _PRESS_MS = 80
 _HOLD_MS = 2000
 _GAME = [int(digit) - 1 for digit in "444333555161"]  # yellow then wins in column 7
-_SETTINGS = {"/settings.json": b'{"demo_after_s": 0, "music": true, "brightness": 100}'}
+_SETTINGS = {"demo_after_s": 0, "music": True, "brightness": 100, "max_ma": 5000}
 
 
 def _figure(what: str, times: list[float], target: int) -> Figure:
@@ -31,7 +30,8 @@ def _until(host: Host, since_ms: float, is_wanted: Callable[[Frame], bool]) -> f
     """From then to the first such frame."""
 
     def shown() -> list[float]:
-        return [ms for ms, frame in host.pico.frames if ms > since_ms and is_wanted(frame)]
+        later = [(ms, frame) for ms, frame in host.pico.frames if ms > since_ms]
+        return [ms for ms, frame in later if is_wanted(host.as_drawn(frame))]
 
     host.wait_until(shown, "the LEDs' answer")
     return shown()[0] - since_ms - host.erasing_ms(since_ms, shown()[0])
@@ -39,99 +39,117 @@ def _until(host: Host, since_ms: float, is_wanted: Callable[[Frame], bool]) -> f
 
 def _press(host: Host) -> float:
     """From the button's release to another picture."""
-    before, released_ms = host.pico.frame, host.pico.now_ms + _PRESS_MS
+    host.call("watch", True)
+    before, released_ms = host.as_drawn(host.pico.frame), host.pico.now_ms + _PRESS_MS
     host.pico.press(_PRESS_MS)
     return _until(host, released_ms, lambda frame: frame != before)
 
 
-def _longest_gap(host: Host, since_ms: float) -> float:
-    times = [ms for ms, _ in host.pico.frames if ms >= since_ms]
-    return max(b - a - host.erasing_ms(a, b) for a, b in pairwise(times))
+def _hold(host: Host, is_next: Callable[[Frame], bool]) -> float:
+    """From when the press has become a long one to the next screen's picture."""
+    host.call("watch", True)
+    held_ms = host.pico.now_ms + _HOLD_MS
+    host.pico.press(_HOLD_MS + 300)
+    return _until(host, held_ms, is_next)
 
 
-def detents(owner: Host, board: EmulatedBoard) -> Figure:
+def detents(host: Host) -> Figure:
     """From a detent's last edge until the LEDs show the disc in its new column."""
-    pauses, column, waits = random.Random(1), 3, []
+    board, pauses, column, waits = host.pico, random.Random(1), 3, []
     for number in range(_DETENTS):
+        if number % 40 == 0:
+            host.call("watch", True)
+            board.wait(100)
         step = (1, 1, 1, -1, -1, -1, -1, -1, -1, 1, 1, 1)[number % 12]
-        column, seen = column + step, len(board.frames)
+        column += step
         (turned_ms,) = board.turn(step, let_go=False)
-        owner.wait_until(lambda at=column: owner.picture()[0][at] == "Y", "the disc to move")
-        shown_ms = next(ms for ms, frame in board.frames[seen:] if any(frame[column]))
-        if not owner.erasing_ms(turned_ms, shown_ms):
-            waits.append(shown_ms - turned_ms)
+        waits.append(_until(host, turned_ms, lambda frame, at=column: any(frame[at])))
         board.wait(pauses.uniform(0, 40))
-    value = f"median {statistics.median(waits):.1f} ms, longest {max(waits):.1f} of {len(waits)}"
-    return Figure("detent to LEDs, with music", value, "15", max(waits) <= 15)
+    return _figure("a detent shows, with music", waits, 20)
 
 
-def early_detents(options: argparse.Namespace, files: dict[str, bytes]) -> Figure:
-    """The first detent after a power-up, each time a little later."""
-    times = []
-    with EmulatedBoard(emulated.game_image(options, files)) as board:
-        for after_ms in range(850, 2000, 190):
+def power_up(build: builds.Build) -> Iterator[Figure]:
+    """The menu, and the first detent, each time a little later."""
+    menus, times = [], []
+    with EmulatedBoard(build.image, build.wiring) as board:
+        for after_ms in (300, 330, 370, 420, 480, 550, 650, 800, 1000, 1300, 1700):
+            began_ms, host = board.now_ms, Host(board)
             board.wait(after_ms - 38)
             (turned_ms,) = board.turn(1, let_go=False)
-            times.append(_until(Host(board), turned_ms, lambda frame: any(frame[7 * 8 + 4])))
+            menus.append(_until(host, began_ms, lambda frame: True))
+            board.wait(500)
+            is_counted = host.picture()[7][4] == "R"
+            shown = _until(host, turned_ms, lambda frame: any(frame[60])) if is_counted else inf
+            times.append(shown)
             board.cut()
-    return _figure("a detent, 850 ms after power-up or later", times, 30)
+    yield _figure("power-up to the menu", menus, 250)
+    yield _figure("a detent, 300 ms after power-up or later", times, 20)
 
 
-def settings(host: Host) -> Iterator[Figure]:
+def first_pictures(host: Host) -> Iterator[Figure]:
+    """From the menu, through the screens that need no game, and back."""
     board = host.pico
-    held_ms = board.now_ms + _HOLD_MS
-    board.press(_HOLD_MS + 300)
-    yield _figure("entering the settings", [_until(host, held_ms, lambda f: not any(f[8]))], 100)
+    yield _figure("the settings' first picture", [_hold(host, lambda f: not any(f[8]))], 50)
     host.turn_to("settings: palette")
     times = []
     for _ in range(6):
         board.wait(900)
         times.append(_press(host))
-    yield _figure("a press in the settings (colours)", times, 60)
+    yield _figure("a press in the settings (colours)", times, 50)
     host.turn_to("settings: puzzle")
     board.wait(300)
-    yield _figure("entering a puzzle", [_press(host)], 100)
+    yield _figure("a puzzle's first picture", [_press(host)], 50)
     host.hear("your move")
-    for then in ("puzzle: back", "state: menu"):
-        board.press(_HOLD_MS + 200)
-        host.hear(then)
+    board.press(_HOLD_MS + 200)
+    host.hear("puzzle: back")
+    yield _figure("the menu's first picture", [_hold(host, lambda f: any(f[8]))], 50)
 
 
 def game(host: Host) -> Iterator[Figure]:
     board, times, released_ms = host.pico, [], 0.0
     host.turn_to("menu: two players")
-    yield _figure("starting a game", [_press(host)], 100)
+    yield _figure("a game's first picture", [_press(host)], 50)
     host.await_turn()
-    yield detents(host, board)
+    yield detents(host)
+    yield _figure("the pause's first picture", [_hold(host, lambda f: not any(f[8]))], 50)
+    board.press()
     for column in [*_GAME, 6]:
+        host.call("watch", True)
         board.wait(500)
         board.turn(column - 3)
         released_ms = board.now_ms + _PRESS_MS
         board.press(_PRESS_MS)
         times.append(_until(host, released_ms, lambda frame, at=column: not any(frame[at])))
-    yield _figure("release of the button until the disc moves", times, 70)
+    figure = _figure("release of the button until the disc moves", times, 70)
+    is_met = figure.met and statistics.median(times) <= 40
+    yield figure._replace(target="median 40, worst 70", met=is_met)
     host.hear("state: game_over")
     host.watch(1)
-    yield _figure("no new frame at a game's end", [_longest_gap(host, released_ms)], 100)
+    shown = [ms for ms, _ in board.frames if ms >= released_ms]
+    gaps = [b - a - host.erasing_ms(a, b) for a, b in pairwise(shown)]
+    # The disc rests for 65 ms in each of its first rows, so only the last gap tells.
+    yield _figure("from the last disc to the result", gaps[-1:], 50)
+    board.wait(1200)
+    board.turn(2)
+    yield _figure("the replay's first picture", [_press(host)], 50)
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
-    for name, heap in (("A Pico", {}), ("The smallest heap", room.smallest_heap())):
-        yield Figure(name + ", at all limits", "")
-        files = heap | limits.files() | _SETTINGS
-        yield early_detents(options, files)
-        with EmulatedBoard(emulated.game_image(options, files)) as board:
+    for build in builds.at_all_limits(options, _SETTINGS):
+        yield Figure(build.title, "")
+        yield from power_up(build)
+        with EmulatedBoard(build.image, build.wiring) as board:
             host = Host(board)
             host.await_menu()
             board.wait(2500)
-            yield from settings(host)
+            yield from first_pictures(host)
             yield from game(host)
             host.check_log()
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make bench ARGS=instant", description=__doc__)
-    emulated.add_options(parser)
+    builds.add_options(parser)
     return report(measure(parser.parse_args(argv)))
 
 

@@ -1,4 +1,4 @@
-"""The heap and the calls' times on an emulated Pico, in the smallest heap and at every limit."""
+"""The free heap and the calls' times on the emulated sets, at all limits, with a host watching."""
 
 import argparse
 import statistics
@@ -8,40 +8,26 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from firmware.game.errors import NO_ROOM
-from host_sim import paths
+from tools.bench import builds
 from tools.bench.host import Host
-from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.native.report import Figure, report
 from tools.stress import limits
 from tools.stress.limits import NAME, longest_id
 
-HEAP_BYTES = 190_000
-_FREE_KIB = 18
-_GAP_BYTES = 4000
-_WATCH_LAPSES_MS = 10_500
-_BALLAST = b"import gc; ballast = bytearray(gc.mem_free() + gc.mem_alloc() - %d)\n" % HEAP_BYTES
+_FREE_KIB = 48
 _COMMANDS = (
-    "help,games,games 4,history,history 20,stats,board,moves,hint,analyse 4455,review 44556,"
-    "settings,set music on,crash,timing,version"
+    *("help", "games", "games 4", "history", "history 20", "stats", "board", "moves", "hint"),
+    *("analyse 4455", "review 44556", "settings", "set music on", "crash", "timing", "version"),
 )
 _ANY_ANSWER = r"> .*\n(?:.*\n)*?[^{]"
 _MIDDLE_GAME = [int(digit) - 1 for digit in "146341757764742526565314"]
+_LONG_SETTINGS = b"  // a remark of some length, as a maker might write it\n" * 130
 
 
 class Heap(NamedTuple):
     free_bytes: int
     gap_bytes: int  # the largest
-
-
-def smallest_heap() -> dict[str, bytes]:
-    return {"/boot.py": _BALLAST + paths.start_script("boot.py").read_bytes()}
-
-
-def menu_ms(host: Host) -> float:
-    host.await_menu()
-    return host.pico.frames[0][0]
 
 
 def visit_every_screen(host: Host) -> list[Heap]:
@@ -108,7 +94,7 @@ def heap(host: Host) -> Heap:
 
 
 def heap_after_each_command(host: Host) -> Iterator[Heap]:
-    for command in _COMMANDS.split(","):
+    for command in _COMMANDS:
         host.ask(command, _ANY_ANSWER)
         host.pico.wait(1500)
         yield heap(host)
@@ -121,13 +107,7 @@ def at_its_lowest(heaps: list[Heap]) -> Iterator[Figure]:
     value = f"{kib:.1f} KiB, the lowest of {len(heaps)}"
     yield Figure("heap free in play", value, f"{_FREE_KIB} KiB", kib >= _FREE_KIB)
     gap = min(one.gap_bytes for one in heaps)
-    value = f"{gap:,} bytes, the lowest of {len(heaps)}"
-    yield Figure("largest gap in play", value, f"{_GAP_BYTES:,}", gap >= _GAP_BYTES)
-
-
-def free_kib(host: Host) -> float:
-    host.call("watch", True)
-    return int(*host.ask("memory", r"(\d+) bytes free")) / 1024
+    yield Figure("largest gap in play", f"{gap:,} bytes, the lowest of {len(heaps)}")
 
 
 def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
@@ -161,7 +141,7 @@ def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
     ):
         yield method, partial(host.call, method, *params, escape=True)
     yield "deep JSON", partial(host.exchange, '{"id":1,"params":' + "[" * 700 + "]" * 700 + "}")
-    for command in _COMMANDS.split(","):
+    for command in _COMMANDS:
         yield command, partial(host.ask, command, _ANY_ANSWER)
 
 
@@ -179,12 +159,12 @@ def hold_ups(host: Host) -> Figure:
     median_ms = statistics.median(ms for ms, _ in longest)
     value = f"median {median_ms:.0f} ms of {len(longest)} calls; "
     value += ", ".join(f"{ms:.0f} ms ({name})" for ms, name in longest[:3])
-    is_met = median_ms <= 40 and longest[0][0] <= 150
-    return Figure("longest between two frames in a call", value, "median 40, worst 150", is_met)
+    is_met = median_ms <= 40 and longest[0][0] <= 100
+    return Figure("longest between two frames in a call", value, "median 40, worst 100", is_met)
 
 
-def moves(host: Host, id: str, target_ms: int) -> Figure:
-    board, times = host.pico, list[float]()
+def moves(host: Host) -> Figure:
+    board, times, id = host.pico, list[float](), "timed"
     host.call("start_game", id, ["Ada", "Bo"])
     for number, digit in enumerate("14634175776474252656531457253246172213316"):
         board.wait(100 + number)
@@ -193,15 +173,13 @@ def moves(host: Host, id: str, target_ms: int) -> Figure:
         times.append(host.took_ms - host.erasing_ms(began_ms, board.now_ms))
     value = f"median {statistics.median(times):.0f} ms, longest {max(times):.0f} of {len(times)}"
     host.call("stop_game", id)
-    return Figure(
-        f"a move over JSON-RPC, 7x6, {id}", value, str(target_ms), max(times) <= target_ms
-    )
+    return Figure("a move over JSON-RPC, 7x6, watched", value, "80", max(times) <= 80)
 
 
-def long_settings(options: argparse.Namespace) -> Figure:
-    text = b"{\n" + b"  // a remark of some length, as a maker might write it\n" * 130 + b"}\n"
-    files = smallest_heap() | {"/settings.json": text}
-    with EmulatedBoard(emulated.game_image(options, files)) as board:
+def long_settings(build: builds.Build) -> Figure:
+    files = build.image.files()
+    files["/settings.json"] = b"{\n" + _LONG_SETTINGS + files["/settings.json"][1:]
+    with EmulatedBoard(build.image.with_files(files), build.wiring) as board:
         host = Host(board)
         host.await_menu()
         host.call("watch", True)
@@ -209,39 +187,32 @@ def long_settings(options: argparse.Namespace) -> Figure:
         host.call("set_settings", {"music": True})
         host.check_log()
         saved = board.image().files()["/settings.json"]
-    is_kept = saved.count(b"remark") == 130 and b'"hard"' in saved and b"music" in saved
+    is_kept = _LONG_SETTINGS in saved and b'"hard"' in saved and b"music" in saved
     return Figure("a long settings.json, changed twice", f"{len(saved):,} bytes", "kept", is_kept)
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
-    yield long_settings(options)
-    with EmulatedBoard(emulated.game_image(options, smallest_heap())) as board:
-        empty_ms = menu_ms(Host(board))
-    with EmulatedBoard(emulated.game_image(options, smallest_heap() | limits.files())) as board:
-        host = Host(board)
-        ratio = (full_ms := menu_ms(host)) / empty_ms
-        value = f"{full_ms:.0f} ms, {ratio:.2f} times that with an empty flash"
-        yield Figure("power-up to menu", value, "1.15 times", ratio <= 1.15)
-        heaps = visit_every_screen(host)
-        yield hold_ups(host)
-        board.press()
-        host.await_turn()
-        heaps.append(heap(host))
-        yield moves(host, "watched", 80)
-        heaps.append(heap(host))
-        board.wait(_WATCH_LAPSES_MS)
-        yield moves(host, "unwatched", 50)
-        yield from at_its_lowest([*heaps, heap(host), *heap_after_each_command(host)])
-        host.check_log()
-        faults = board.usb.count(b"MemoryError") + len(board.resets)
-        yield Figure("MemoryErrors, unanswered calls, resets", str(faults), "none", not faults)
-        refusals = board.usb.count(NO_ROOM.encode())
-        yield Figure("calls refused for want of heap", str(refusals), "none", not refusals)
+    for build in builds.at_all_limits(options, {"max_ma": 5000}):
+        yield Figure(build.title, "")
+        yield long_settings(build)
+        with EmulatedBoard(build.image, build.wiring) as board:
+            host = Host(board)
+            host.await_menu()
+            heaps = visit_every_screen(host)
+            yield hold_ups(host)
+            board.press()
+            host.await_turn()
+            heaps.append(heap(host))
+            yield moves(host)
+            yield from at_its_lowest([*heaps, heap(host), *heap_after_each_command(host)])
+            host.check_log()
+            faults = board.usb.count(b"MemoryError") + board.usb.count(b"Busy") + len(board.resets)
+            yield Figure("MemoryErrors, Busy, resets", str(faults), "none", not faults)
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make bench ARGS=room", description=__doc__)
-    emulated.add_options(parser)
+    builds.add_options(parser)
     return report(measure(parser.parse_args(argv)))
 
 

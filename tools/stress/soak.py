@@ -1,29 +1,20 @@
 """The soak: a person at the knob and programs on both ports, all at once, on emulated boards."""
 
 import argparse
-import json
 import random
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
-from pathlib import Path
-from typing import NamedTuple
 
-from connect4.install import program
 from connect4.install.errors import InstallError
-from connect4.install.image import Image
-from host_sim.wiring import Wiring
-from tools.bench import room
-from tools.emulator import board as emulated
+from tools.bench import builds
+from tools.bench.builds import Build
 from tools.emulator.pico import EmulatorError
-from tools.stress import limits
 from tools.stress.soak_person import SCREENS, Person
 from tools.stress.soak_programs import Programs, columns
 from tools.stress.soak_rig import Fault, Rig, Steps
 
-_BOARDS = ("smallest", "pico-w")
-_LARGE_PANEL = {"panel_width": 16, "panel_height": 16, "snake": True}
 # Every setting that the knob shows is in the file from the start, to be compared with it.
 _SETTINGS = {
     "level": "auto",
@@ -41,29 +32,11 @@ _LAST_LINES = 40
 _LINE_CHARACTERS = 160
 
 
-class Build(NamedTuple):
-    name: str
-    image: Image
-    wiring: Wiring
-
-
 def add_options(parser: argparse.ArgumentParser) -> None:
-    emulated.add_options(parser)
-    parser.add_argument("--image-w", type=Path, help="the Pico W's UF2 (else downloaded)")
+    builds.add_options(parser)
     parser.add_argument("--minutes", type=float, default=10, help="of each soak (default: 10)")
     parser.add_argument("--seeds", type=int, default=5, help="soaks on each board (default: 5)")
     parser.add_argument("--first-seed", type=int, default=1, help="(default: 1)")
-    parser.add_argument("--board", choices=_BOARDS, help="soak only this one")
-
-
-def _build(name: str, options: argparse.Namespace, files: dict[str, bytes]) -> Build:
-    if name == "smallest":
-        stock, panel = emulated.stock_image(options.image), {}
-        files = files | room.smallest_heap() | limits.files()
-    else:
-        stock, panel = emulated.stock_image(options.image_w, "pico-w"), _LARGE_PANEL
-    settings = {"/settings.json": json.dumps(_SETTINGS | panel).encode()}
-    return Build(name, stock.with_files(files | settings), Wiring(**panel))
 
 
 def _side_by_side(rig: Rig, chance: random.Random, actors: list[Steps[None]]) -> None:
@@ -73,7 +46,7 @@ def _side_by_side(rig: Rig, chance: random.Random, actors: list[Steps[None]]) ->
 
 
 def _settings_during_a_review(person: Person, programs: Programs) -> list[Steps[None]]:
-    """The largest pieces of code that can be wanted at the same time."""
+    """The largest pieces of work that can be wanted at the same time."""
 
     def change_twice() -> Steps[None]:
         yield from person.hold()
@@ -114,11 +87,11 @@ def soak(build: Build, seed: int, minutes: float) -> tuple[str, bool]:
         try:
             _use(rig, seed, minutes)
         except (Fault, EmulatorError) as fault:
-            return f"{build.name}, seed {seed}, {_describe(rig, fault)}", False
-    counts = ", ".join(f"{name} {n}" for name, n in sorted(({"Busy": 0} | rig.counts).items()))
+            return f"{build.title}, seed {seed}, {_describe(rig, fault)}", False
+    counts = ", ".join(f"{name} {n}" for name, n in sorted(rig.counts.items()))
     missed = ", ".join(screen for screen in SCREENS if screen not in rig.screens)
     screens = f"never on {missed}" if missed else "on every screen"
-    text = f"{build.name}, seed {seed}: no fault in {rig.now_ms / 1000:.0f} s; {screens}; {counts}"
+    text = f"{build.title}, seed {seed}: no fault in {rig.now_ms / 1000:.0f} s; {screens}; {counts}"
     return text, True
 
 
@@ -135,11 +108,10 @@ def _describe(rig: Rig, fault: Exception) -> str:
 def lines(options: argparse.Namespace) -> Iterator[tuple[str, bool]]:
     """The report of each run, and whether it passed. The runs share the computer's cores."""
     try:
-        files = program.build(options.rotary)
-        builds = [_build(name, options, files) for name in _BOARDS if options.board in (None, name)]
+        sets = builds.at_all_limits(options, _SETTINGS)
         seeds = range(options.first_seed, options.first_seed + options.seeds)
         with ProcessPoolExecutor() as pool:
-            runs = [pool.submit(soak, b, n, options.minutes) for n, b in product(seeds, builds)]
+            runs = [pool.submit(soak, b, n, options.minutes) for n, b in product(seeds, sets)]
             yield from (run.result() for run in runs)
     except (InstallError, OSError) as error:
         yield f"not run: {error}", False

@@ -14,8 +14,6 @@ _LEVELS = (None, None, "auto", "easy", "hard", "perfect")
 _GAMES = ("177117712633", "146341757764742526565314", "4455", "44556", "3243535", "1726354")
 _FIRST_ACTIVE, _FIRST_NEW = 200, 300  # of the ids: see `limits.fill`
 _TYPED_SEARCH_MS = 180_000  # it cannot be cancelled, and waits for the other searches
-_LATE_SAVE_MS = 30_000  # for a setting of which the board says that it is not saved yet
-_LOOK_MS = 5000
 # Each with the start of its answer.
 _COMMANDS = (
     ("help", "A line that"),
@@ -135,16 +133,12 @@ class Programs:
         )
         if is_typed:
             answer = yield from self._usb.command(f"set {key} {value}", "ok: ")
-            is_saved = "not saved yet" not in answer if answer.startswith("ok: ") else None
+            is_saved = answer.startswith("ok: ") and "not saved yet" not in answer
         else:
             is_saved = yield from self._usb.call("set_settings", {key: value})
-        if is_saved is False:
-            self._rig.counts["settings saved late"] += 1
-            for _ in range(_LATE_SAVE_MS // _LOOK_MS):
-                if self._rig.saved_settings().get(key) != value:
-                    yield from self._rig.sleep(_LOOK_MS)
-        if is_saved is not None:
-            self._rig.check_saved({key: value})
+        if not is_saved:
+            raise Fault(f"{key} was not saved at once")
+        self._rig.check_saved({key: value})
 
     def search(self) -> Steps[None]:
         """A long call, which is cancelled if it takes longer than this program cares to wait."""

@@ -18,12 +18,13 @@ Steps = Generator[None, None, T]
 
 FREEZE_MS = 1500
 ANSWER_MS = 15_000
-_NOT_SAVED, _BUSY = 13, 14
+_QUEUE_MS = 3  # in which the UART fills its queue
+_NOT_SAVED = 13
 _LOG_LINE = re.compile(r"\d+\.\d{3} (.*)")
 _TROUBLE = re.compile(
     r"MemoryError|Traceback|Uncaught exception|^[\d.]+ error: |^crash: |internal error|cut short"
+    r"|questions at most"
 )
-_TYPED_BUSY = re.compile(r"refused: .*(questions at most|busy|heap|memory)")
 
 
 class Fault(Exception):
@@ -47,7 +48,10 @@ class Rig(EmulatedBoard):
         self.drawn_ms = ms  # no picture is looked at, and decoding them all would be slow
 
     def advance(self, ms: float) -> None:
+        began_ms, lost = self.now_ms, self.uart_lost
         self.wait(ms)
+        if self.uart_lost > lost and not self.erasing_ms(began_ms - _QUEUE_MS, self.now_ms):
+            raise Fault("the UART lost input, though nothing was erased")
         self.on_usb.read()
         self.on_uart.read()
         if self.resets:
@@ -140,8 +144,6 @@ class Port:
         may_be_garbled = self._name == "uart" and self._rig.uart_lost
         if code in (-32603, _NOT_SAVED) or (code < 0 and not may_be_garbled):
             raise Fault(f"a call failed: {text}")
-        if code == _BUSY:
-            self._rig.counts["Busy"] += 1
         if "id" in message:
             self._answers[message["id"]] = message
 
@@ -172,10 +174,7 @@ class Port:
         self._write(line)
         yield from self._await(lambda: any(map(wanted.match, self._typed_answers)), line, within_ms)
         self._is_typing = False
-        found = next(filter(wanted.match, self._typed_answers), "")
-        if _TYPED_BUSY.match(found):
-            self._rig.counts["Busy"] += 1
-        return found
+        return next(filter(wanted.match, self._typed_answers), "")
 
     def _write(self, line: str) -> None:
         self._rig.note(f"{self._name} > {line}")

@@ -1,6 +1,5 @@
 """The words for the firmware's real screens."""
 
-
 from tests.player import YELLOW_WINS
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from host_sim import frames
-from tests.firmware.screens.test_game_over import RED_WINS
 from tests.family.test_payoff import against_the_computer
+from tests.firmware.screens.test_game_over import RED_WINS
 from tests.player import CELEBRATION_MS, YELLOW_WINS, in_the_grid
 
 KNOB_UP = ["...Y.GGG", "BBBBBBGB"]
