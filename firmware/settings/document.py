@@ -9,6 +9,7 @@ from firmware.settings.tokens import KEY, QUOTED, QUOTES, WORD, Token, Tokens, p
 MAX_BYTES = 16384
 _MAX_FAULTS = 12
 _MAX_TOKENS = 2500
+_MAX_PLAIN_BYTES = 2048
 _DEPTHS = {b"(": 1, b"[": 1, b"{": 1, b")": -1, b"]": -1, b"}": -1}
 _VALUE_STARTS = (WORD, QUOTED, b"(", b"[", b"{")
 
@@ -21,46 +22,71 @@ class Document:
         self.faults: list[str] = []
         self._spans: dict[str, tuple[int, int]] = {}
         self._is_odd = False  # a change might alter how the rest reads
-        tokens = Tokens(data)
-        self._top = tokens.next.end if tokens.next.kind == b"{" else 0  # where new keys go
-        self._has_keys = False
-        while tokens.next.kind and tokens.count < _MAX_TOKENS:
-            self._read_member(tokens)
-        self.is_cut_short = len(data) >= MAX_BYTES or bool(tokens.next.kind)
-        if self.is_cut_short:
-            self.faults.append(f"is too long: the rest is ignored from line {tokens.next.line}")
-        self._is_odd |= tokens.is_unclosed or tokens.count > _MAX_TOKENS // 2
+        self.is_cut_short = len(data) >= MAX_BYTES
+        self._top = data.find(b"{") + 1  # where new keys go
+        try:
+            self._read_plain(data)
+        except ValueError:
+            self.values.clear()
+            self._spans.clear()
+            self._read(Tokens(data))
 
-    def changed(self, data: bytes, changes: dict) -> "tuple[bytes, Document]":
-        """The new file and its document; this one is used up. ValueError if they do not fit."""
-        wanted = self.values | changes
-        for key in sorted(changes, reverse=True):
-            data = self._change(data, key, json.dumps(changes[key]).encode())
-        self.values = wanted
-        document = Document(data) if self._is_odd or self.faults else self
-        is_too_long = self.is_cut_short or document.is_cut_short or len(data) >= MAX_BYTES
-        if is_too_long or document.values != wanted:
+    def changed(self, data: bytes, changes: dict) -> "tuple[list, Document]":
+        """The new file in pieces, and its document. ValueError if the changes do not fit."""
+        self.values.update(changes)
+        text, pieces, rest = memoryview(data), [], len(data)
+        for key in sorted(changes, key=lambda key: self._spans.get(key, (0, 0)), reverse=True):
+            start, end = self._spans.get(key, (self._top, self._top))
+            pieces = [self._edit(data, key, start, end), text[end:rest]] + pieces
+            rest = start
+        pieces.insert(0, text[:rest])
+        if self.is_cut_short or sum(map(len, pieces)) >= MAX_BYTES:
             raise ValueError
-        return data, document
+        is_sure = not (self._is_odd or self.faults)
+        document = self if is_sure else Document(b"".join(map(bytes, pieces)))
+        if document.is_cut_short or document.values != self.values:
+            raise ValueError
+        return pieces, document
 
-    def _change(self, data: bytes, key: str, value: bytes) -> bytes:
-        if key in self._spans:
-            start, end = self._spans[key]
-            old, before, after = data[start:end], b"", b""
-            if old[:1] in _DEPTHS and (b"/" in old or b"#" in old):  # a list with comments in it
-                after = b" /* was " + old.replace(b"*/", b"* /") + b" */"
-        else:
-            start = end = self._top
+    def _edit(self, data: bytes, key: str, start: int, end: int) -> bytes:
+        """What replaces that part. The places after it move."""
+        old, value = data[start:end], json.dumps(self.values[key]).encode()
+        before = after = b""
+        if key not in self._spans:
             newline = b"\r\n" if b"\r" in data[:256] else b"\n"
             before = (newline + b"  " if start else b"") + f'"{key}": '.encode()
-            after = (b"," if self._has_keys else b"") + (b"" if start else newline)
-            self._has_keys = True
-        growth = len(before + value + after) - (end - start)
+            after = (b"," if self._spans or self.faults else b"") + (b"" if start else newline)
+        elif old[:1] in _DEPTHS and (b"/" in old or b"#" in old):  # a list with comments in it
+            after = b" /* was " + old.replace(b"*/", b"* /") + b" */"
+        growth = len(before + value + after) - len(old)
         for other, (other_start, other_end) in list(self._spans.items()):
             if other_start >= end:
                 self._spans[other] = other_start + growth, other_end + growth
         self._spans[key] = start + len(before), start + len(before + value)
-        return b"".join((data[:start], before, value, after, data[end:]))
+        return before + value + after
+
+    def _read_plain(self, data: bytes) -> None:
+        """Five times as quick as `_read`, for flat JSON with no fault. Else ValueError."""
+        given = None if len(data) > _MAX_PLAIN_BYTES or b"[" in data else json.loads(data)
+        if not isinstance(given, dict):
+            raise ValueError
+        for key, raw in given.items():
+            self.values[key] = options.parse(key, raw)
+            typed = json.dumps(raw).encode()
+            start = data.index(typed, data.index(f'"{key}":'.encode()) + len(key) + 3)
+            self._spans[key] = start, start + len(typed)
+        # MicroPython's json passes over stray words and keys given twice, but the length tells.
+        if len(json.dumps(given, separators=(",", ":"))) != sum(map(len, data.split())):
+            raise ValueError
+
+    def _read(self, tokens: Tokens) -> None:
+        self._top = tokens.next.end if tokens.next.kind == b"{" else 0
+        while tokens.next.kind and tokens.count < _MAX_TOKENS:
+            self._read_member(tokens)
+        if self.is_cut_short or tokens.next.kind:
+            self.is_cut_short = True
+            self.faults.append(f"is too long: the rest is ignored from line {tokens.next.line}")
+        self._is_odd |= tokens.is_unclosed or tokens.count > _MAX_TOKENS // 2
 
     def _read_member(self, tokens: Tokens) -> None:
         """A key may lack its colon, or have spaces and no quotes."""
@@ -73,7 +99,7 @@ class Document:
                 break
             token = tokens.take()
             name = name[:40] + " " + plain_text(token.text)
-        key, self._has_keys = options.plain(name), True
+        key = options.plain(name)
         self._is_odd |= token.kind != KEY
         has_value = key in options.OPTIONS and tokens.follows(token, _VALUE_STARTS)
         if token.kind != KEY and not has_value:

@@ -20,71 +20,60 @@ def parse(raw: object) -> str | None:
     word = raw.strip("[]() ").lower() if isinstance(raw, str) and len(raw) < 10 else raw
     if word is None or word is False or word in ("none", "off", "null", "false", "", []):
         return None
-    found = array("h")
-    for row in raw if isinstance(raw, list) else (raw,):
-        for item in row if isinstance(row, list) else (row,):
-            if type(item) not in (int, str):
-                raise ValueError(_MAP_TAKES)
-            _read_map(str(item), found)
-    seen = bytearray(MAX_LEDS)
-    for led in found:
-        if led >= 0:
-            if seen[led]:
-                raise ValueError(f"must be a list that names LED {led} only once")
-            seen[led] = 1
-    if not any(seen):
+    items = []
+    for row in raw if isinstance(raw, list) else [raw]:
+        items += row if isinstance(row, list) else [row]
+    if not set(map(type, items)) <= {int, str}:
         raise ValueError(_MAP_TAKES)
-    _last = _as_runs(found), found
+    found = _numbers(" ".join(map(str, items)))
+    lit = [led for led in found if led >= 0]
+    if not lit:
+        raise ValueError(_MAP_TAKES)
+    if len(set(lit)) < len(lit):
+        twice = [led for at, led in enumerate(lit) if lit.index(led) < at]
+        raise ValueError(f"must be a list that names LED {twice[0]} only once")
+    _last = _as_runs(found), array("h", found)
     return _last[0]
-
-
-def _as_runs(found: "array[int]") -> str:
-    entries, start = [], 0
-    while start < len(found):
-        end = _end_of_run(found, start)
-        entries.append(f"{found[start]}-{found[end]}" if end > start else str(found[start]))
-        start = end + 1
-    return ",".join(entries)
-
-
-def _end_of_run(found: "array[int]", at: int) -> int:
-    """The place of the last LED in the run that starts there."""
-    step = found[at + 1] - found[at] if at + 1 < len(found) else 0
-    if step in (1, -1) and found[at] >= 0:
-        while at + 1 < len(found) and found[at + 1] == found[at] + step and found[at + 1] >= 0:
-            at += 1
-    return at
 
 
 def leds(text: str) -> "array[int]":
     """For each spot of the panel, the number of its LED in a `led_map`, or -1 for none."""
     global _last
     if text != _last[0]:
-        found = array("h")
-        _read_map(text, found)
-        _last = text, found
+        _last = text, array("h", _numbers(text))
     return _last[1]
 
 
-def _read_map(text: str, found: "array[int]") -> None:
+def _numbers(text: str) -> list[int]:
     for separator in _SEPARATORS:
         text = text.replace(separator, " ")
-    for entry in text.split(None, MAX_LEDS):
-        if entry == "-1":
-            found.append(-1)
-        elif "-" not in entry:
-            found.append(_number(entry))
+    found = []
+    for entry in text.encode().split(None, MAX_LEDS):
+        if entry.isdigit() or entry == b"-1":
+            found.append(int(entry))
         else:
-            first, last = [_number(end) for end in entry.split("-", 1)]
-            step = 1 if first < last else -1
-            found.extend(array("h", range(first, last + step, step)))
+            found += _run(entry)
         if len(found) > MAX_LEDS:
             raise ValueError(_MAP_TAKES)
-
-
-def _number(text: str) -> int:
-    is_number = len(text) < 9 and text.encode().isdigit()
-    number = int(text, 10) if is_number else MAX_LEDS
-    if number >= MAX_LEDS:
+    if found and max(found) >= MAX_LEDS:
         raise ValueError(_MAP_TAKES)
-    return number
+    return found
+
+
+def _run(entry: bytes) -> range:
+    ends = entry.split(b"-", 1)
+    if len(ends) != 2 or not all(end.isdigit() and int(end) < MAX_LEDS for end in ends):
+        raise ValueError(_MAP_TAKES)
+    first, last = int(ends[0]), int(ends[1])
+    return range(first, last + 1) if first < last else range(first, last - 1, -1)
+
+
+def _as_runs(found: list[int]) -> str:
+    entries, first, last = [], found[0], found[0]
+    for led in found[1:] + [-1]:
+        goes_on = (led == last + 1 and first <= last) or (led == last - 1 and first >= last)
+        if not (goes_on and led >= 0 and last >= 0):
+            entries.append(first if first == last else f"{first}-{last}")
+            first = led
+        last = led
+    return ",".join(map(str, entries))

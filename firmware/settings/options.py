@@ -126,7 +126,9 @@ def parse(key: str, raw: object) -> "Any":
     """The value that `raw` stands for. ValueError says what the key takes."""
     if key not in OPTIONS:
         raise ValueError("is not a setting")
-    kind = OPTIONS[key][1]
+    default, kind = OPTIONS[key]
+    if type(raw) is type(default) and raw == default:
+        return default
     if kind is MAP:
         return led_map.parse(raw)
     if kind is TIMING and isinstance(raw, list):

@@ -37,7 +37,7 @@ class Settings:
         self._checksum = 0  # of the text that the document is about
         try:
             data = _read()
-            self.values = self._adopt(data, Document(data))
+            self.values = self._adopt(Document(data), crc32(data))
         except OSError as error:
             self.problems = [f"settings.json: cannot be read ({error})"]
         for problem in self.problems:
@@ -81,23 +81,25 @@ class Settings:
         document, self._document = self._document, None  # a failure leaves it half changed
         if not document or crc32(data) != self._checksum:
             document = Document(data)
-        values = document.values | self._unsaved
         try:
-            data, document = document.changed(data, self._unsaved)
+            pieces, document = document.changed(data, self._unsaved)
         except ValueError:
             kept = _keep_aside()
             self._log.warning(f"settings.json had an error: what you typed is kept as {kept}")
-            data, document = Document(_EMPTY).changed(_EMPTY, values)
+            pieces, document = Document(_EMPTY).changed(_EMPTY, document.values)
+        checksum = 0
         with open(_DRAFT, "wb") as file:
-            file.write(data)
+            for piece in pieces:
+                file.write(piece)
+                checksum = crc32(piece, checksum)
         os.rename(_DRAFT, _PATH)
-        self._adopt(data, document)
+        self._adopt(document, checksum)
 
-    def _adopt(self, data: bytes, document: Document) -> "dict[str, Any]":
+    def _adopt(self, document: Document, checksum: int) -> "dict[str, Any]":
         """Returns the settings that it stands for."""
         values, conflicts = options.resolved(document.values)
         self.problems = ["settings.json: " + fault for fault in document.faults + conflicts]
-        self._document, self._checksum = document, crc32(data)
+        self._document, self._checksum = document, checksum
         return values
 
 
@@ -108,10 +110,10 @@ def _read() -> bytes:
         if error.errno != _ENOENT:
             raise
         return _EMPTY
-    text = as_8_bit(data) if data.strip() else _EMPTY
+    text = as_8_bit(data)
     if len(data) == MAX_BYTES:  # it is cut short, which a shorter text must not hide
-        text += b" " * (MAX_BYTES - len(text))
-    return text
+        return text + b" " * (MAX_BYTES - len(text))
+    return _EMPTY if not text or text.isspace() else text
 
 
 def _keep_aside() -> str:

@@ -113,7 +113,7 @@ from firmware.settings.document import Document
 from firmware.settings.tokens import as_8_bit
 for data in {samples!r}:
     data = as_8_bit(data)
-    document = Document(Document(data).changed(data, {{"cols": 5}})[0])
+    document = Document(b"".join(map(bytes, Document(data).changed(data, {{"cols": 5}})[0])))
     print(json.dumps([document.values, document.faults]))
 """
     (tmp_path / "read.py").write_text(code)
