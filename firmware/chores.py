@@ -5,7 +5,6 @@ import asyncio
 from micropython import const
 
 from firmware.game.errors import NotSaved
-from firmware.system import heap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class Chores:
             await asyncio.sleep_ms(1000)
             if parts.hand.idle_ms >= _AT_REST_MS:  # a write turns the knob's interrupts off
                 parts.panel.resend()
-                heap.tidy()
+                calls.ui.tidy()
             if parts.knob.moved_without_click():
                 parts.log.info("knob: A or B moved, but no click; for buttons: set input buttons")
             passed_s, told_s = uptime.seconds - told_s, uptime.seconds

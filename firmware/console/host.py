@@ -11,7 +11,7 @@ from micropython import const
 
 from firmware import VERSION
 from firmware.game import errors
-from firmware.game.record import KNOB
+from firmware.game.record import KNOB, Game
 from firmware.hardware.knob import DOWN, LEFT, RIGHT, UP
 from firmware.storage import game_file
 
@@ -19,7 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
-    from firmware.game.record import Game
     from firmware.screens.screen import Parts
     from firmware.screens.ui import Ui
 
@@ -56,6 +55,9 @@ class Host:
         self._watches: list[_Watch] = []  # one for each port at most
         self._trouble = self._unsaved()  # as last sent
         self._changes = 0
+        # Changes of games that are still to be told, so that the panel shows them first:
+        # the count, the word for the change, and the game as it left it.
+        self._news: list[tuple[int, str, Game]] = []
         self._has_been_watched = False  # games' changes are counted from then on
         self._button_ms = 0  # what is left, while a host holds it down
         self._time = self._stamp = 0
@@ -66,6 +68,7 @@ class Host:
     def heard(self, caller: "Subscriber") -> None:
         """Say whose call comes next. Any call renews that one's subscription."""
         self.caller = caller
+        self.tell_news()
         self._pass_time()
         if watch := self._callers_watch():
             watch.left_ms = _WATCH_MS
@@ -121,10 +124,21 @@ class Host:
         self._time = ms
         self._parts.games.calendar = self._now
 
+    def tell_news(self) -> None:
+        while self._news:
+            count, change, game = self._news.pop(0)
+            for watch in self._watches:
+                if watch.stored and change == "moved" and not game.over:  # a third of the bytes
+                    stored = game_file.encode(game)
+                    watch.subscriber.notify("moved", {"count": count, "game": stored})
+                else:
+                    watch.subscriber.notify("game", self._news_of(count, change, game))
+
     async def run(self) -> None:
         while True:
             await asyncio.sleep_ms(_FRAME_MS if self._watches else _IDLE_MS)
             self._pass_time()
+            self.tell_news()
             self._tell_trouble()
             for watch in self._watches[:]:
                 # A frame waits for an empty line, so that frames never crowd out an answer.
@@ -186,18 +200,14 @@ class Host:
             self._notify("status", self.get_status())
             self._trouble = self._unsaved()
 
-    def _on_game(self, game: "Game", change: str) -> None:
+    def _on_game(self, game: Game, change: str) -> None:
         if self._has_been_watched:
             self._changes += 1
         self._tell_trouble()
-        for watch in self._watches:
-            if watch.stored and change == "moved" and not game.over:  # a third of the bytes
-                stored = game_file.encode(game)
-                watch.subscriber.notify("moved", {"count": self._changes, "game": stored})
-            else:
-                watch.subscriber.notify("game", self._news_of(game, change))
+        if self._watches:
+            self._news.append((self._changes, change, _copy_of(game)))
 
-    def _news_of(self, game: "Game", change: str) -> dict:
+    def _news_of(self, count: int, change: str, game: Game) -> dict:
         if game.id == KNOB and (change == "ended" or change == "withdrawn"):
             try:  # the id may stand for another game by now
                 state = self._parts.games.get_state(KNOB)
@@ -205,17 +215,20 @@ class Host:
                 state = None
         else:
             state = game.state()
-        return {
-            "count": self._changes,
-            "id": game.id,
-            "number": game.number or None,
-            "state": state,
-        }
+        return {"count": count, "id": game.id, "number": game.number or None, "state": state}
 
     def _on_settings(self, changes: dict) -> None:
         self._changes += 1
         self._notify("settings", {"count": self._changes})
 
     def _notify(self, method: str, params: dict) -> None:
+        self.tell_news()
         for watch in self._watches:
             watch.subscriber.notify(method, params)
+
+
+def _copy_of(game: Game) -> Game:
+    copy = Game(game.id, game.names, game.colour, game.cols, game.rows)
+    for name, value in game.__dict__.items():
+        setattr(copy, name, value)
+    return copy

@@ -1,5 +1,7 @@
 """JSON-RPC 2.0 over the console: one request a line, one answer a line."""
 
+import asyncio
+
 from micropython import const
 
 from firmware.game.errors import GameError
@@ -87,6 +89,7 @@ class Rpc:
         request = self._read(line, is_noise)
         if not request:
             return
+        await asyncio.sleep_ms(0)  # a frame can come between the steps of a call
         try:
             result = self._call(request)
             if is_generator(result):
@@ -127,6 +130,8 @@ class Rpc:
         return getattr(self._owners[owner], method)(**params)
 
     async def _reply(self, request: dict, result: "Any") -> None:
+        await asyncio.sleep_ms(0)
+        self._calls.host.tell_news()
         if isinstance(result, Exception):
             return self._fail(request, result)
         if "id" not in request:

@@ -9,7 +9,6 @@ from firmware.console import commands
 from firmware.console.lines import LineReader
 from firmware.console.rpc import INTERNAL_ERROR, PARSE_ERROR, Rpc
 from firmware.game.errors import GameError
-from firmware.system import heap
 from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
@@ -130,7 +129,7 @@ class Session:
     async def _rest(self) -> None:
         """The answer goes out first. Then comes the work that it did not have to wait for."""
         await self._port.drain()
-        heap.tidy()
+        self._calls.ui.tidy()
         await self._calls.settle()
 
     def _echo(self, typed: bytes) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _MAX_BACKLOG = const(4096)
 _USB_PACKET = const(64)
-_USB_WRITES = const(16)  # between two turns of the loop
+_USB_WRITES = const(8)  # between two turns of the loop
 _UART_BURST = const(128)
 _RETRY_MS = const(4)
 _STALLED_MS = const(1000)

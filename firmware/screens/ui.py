@@ -1,6 +1,7 @@
 """Feeds the knob and the passing time to the current screen, and draws it."""
 
 import asyncio
+import gc
 from time import ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
@@ -88,6 +89,13 @@ class Ui:
         self._act(event)
         self._arrive()
 
+    def tidy(self) -> None:
+        """Collect garbage if that is due, just after a frame."""
+        if heap.is_due():
+            self._pass_time()
+            self._draw()
+            gc.collect()
+
     async def run_knob(self) -> None:
         knob = self._parts.knob
         while True:
@@ -101,8 +109,8 @@ class Ui:
                 self._draw()  # at once, rather than with the next frame
                 if is_released:
                     self._pass_time()  # for what the press has put off until it was shown
-                else:  # the button is down, or the next detent is as far away as it gets
-                    heap.tidy()
+                elif heap.is_due():  # the button is down, or the next detent is furthest away
+                    gc.collect()
             await knob.wait()
 
     async def run_frames(self) -> None:

@@ -13,8 +13,6 @@ from tools.stress import limits
 from tools.stress.littlefs_flash import BLOCK, BLOCKS
 from tools.unix import launch
 
-TIGHT_KIB = 330
-
 
 @pytest.fixture
 def unix(micropython, program, tmp_path):
@@ -28,7 +26,7 @@ def test_a_tight_heap_holds_the_same_whatever_is_stored(unix, tmp_path):
             filesystem.pack(limits.files(past, active), BLOCK * BLOCKS)
         )
         ids = map(limits.longest_id, (0, past, past + active - 1))
-        output = unix("crowd", *ids, heap_kib=TIGHT_KIB)
+        output = unix("crowd", *ids)
         assert "MemoryError" not in output
         assert output.count('{"jsonrpc":"2.0","id":1,"result"') == 7
         assert f"{active} active games" in output and f"{past} past games" in output
@@ -39,7 +37,7 @@ def test_a_tight_heap_holds_the_same_whatever_is_stored(unix, tmp_path):
 @pytest.mark.parametrize("by", ["call", "knob"])
 @pytest.mark.parametrize(("before", "status"), [("30", "playing"), ("303030", "won")])
 def test_running_out_of_heap_anywhere_in_a_move_loses_nothing(unix, by, before, status):
-    output = unix("squeeze", by, before, 22_000, 550, heap_kib=600)
+    output = unix("squeeze", by, before, 22_000, 550)
     old, new = f"{len(before)}:playing", f"{len(before) + 1}:{status}"
     trials = re.findall(r"^trial (\d+) (\S+) (\S+) (\w+)", output, re.M)
     lines = re.findall(r'^\{"jsonrpc":"2.0","id":.*', output, re.M)

@@ -5,7 +5,6 @@ import random
 import statistics
 import sys
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from math import inf
 
 from host_sim.parts import Frame
@@ -37,12 +36,16 @@ def _until(host: Host, since_ms: float, is_wanted: Callable[[Frame], bool]) -> f
     return shown()[0] - since_ms - host.erasing_ms(since_ms, shown()[0])
 
 
-def _press(host: Host) -> float:
-    """From the button's release to another picture."""
+def _press(host: Host, is_next: Callable[[Frame], bool] = bool) -> float:
+    """From the button's release to another picture, of that kind."""
     host.call("watch", True)
     before, released_ms = host.as_drawn(host.pico.frame), host.pico.now_ms + _PRESS_MS
     host.pico.press(_PRESS_MS)
-    return _until(host, released_ms, lambda frame: frame != before)
+    return _until(host, released_ms, lambda frame: frame != before and is_next(frame))
+
+
+def _has_no_border(frame: Frame) -> bool:
+    return not any(frame[8])
 
 
 def _hold(host: Host, is_next: Callable[[Frame], bool]) -> float:
@@ -89,7 +92,7 @@ def power_up(build: builds.Build) -> Iterator[Figure]:
 def first_pictures(host: Host) -> Iterator[Figure]:
     """From the menu, through the screens that need no game, and back."""
     board = host.pico
-    yield _figure("the settings' first picture", [_hold(host, lambda f: not any(f[8]))], 50)
+    yield _figure("the settings' first picture", [_hold(host, _has_no_border)], 50)
     host.turn_to("settings: palette")
     times = []
     for _ in range(6):
@@ -98,20 +101,20 @@ def first_pictures(host: Host) -> Iterator[Figure]:
     yield _figure("a press in the settings (colours)", times, 50)
     host.turn_to("settings: puzzle")
     board.wait(300)
-    yield _figure("a puzzle's first picture", [_press(host)], 50)
+    yield _figure("a puzzle's first picture", [_press(host, _has_no_border)], 50)
     host.hear("your move")
     board.press(_HOLD_MS + 200)
     host.hear("puzzle: back")
-    yield _figure("the menu's first picture", [_hold(host, lambda f: any(f[8]))], 50)
+    yield _figure("the menu's first picture", [_hold(host, lambda f: not _has_no_border(f))], 50)
 
 
 def game(host: Host) -> Iterator[Figure]:
-    board, times, released_ms = host.pico, [], 0.0
+    board, times = host.pico, []
     host.turn_to("menu: two players")
     yield _figure("a game's first picture", [_press(host)], 50)
     host.await_turn()
     yield detents(host)
-    yield _figure("the pause's first picture", [_hold(host, lambda f: not any(f[8]))], 50)
+    yield _figure("the pause's first picture", [_hold(host, _has_no_border)], 50)
     board.press()
     for column in [*_GAME, 6]:
         host.call("watch", True)
@@ -123,12 +126,13 @@ def game(host: Host) -> Iterator[Figure]:
     figure = _figure("release of the button until the disc moves", times, 70)
     is_met = figure.met and statistics.median(times) <= 40
     yield figure._replace(target="median 40, worst 70", met=is_met)
+    host.ask("timing", "timing: ")
+    began_ms = board.now_ms
     host.hear("state: game_over")
-    host.watch(1)
-    shown = [ms for ms, _ in board.frames if ms >= released_ms]
-    gaps = [b - a - host.erasing_ms(a, b) for a, b in pairwise(shown)]
-    # The disc rests for 65 ms in each of its first rows, so only the last gap tells.
-    yield _figure("from the last disc to the result", gaps[-1:], 50)
+    board.wait(40)
+    (longest,) = host.ask("timing", r"longest frame (\d+)")
+    longest_ms = int(longest) - host.erasing_ms(began_ms, board.now_ms)
+    yield _figure("longest frame up to the result's first", [longest_ms], 50)
     board.wait(1200)
     board.turn(2)
     yield _figure("the replay's first picture", [_press(host)], 50)

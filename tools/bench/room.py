@@ -192,7 +192,7 @@ def long_settings(build: builds.Build) -> Figure:
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
-    for build in builds.at_all_limits(options, {"max_ma": 5000}):
+    for build in builds.at_all_limits(options, {"max_ma": 5000, "brightness": 100}):
         yield Figure(build.title, "")
         yield long_settings(build)
         with EmulatedBoard(build.image, build.wiring) as board:

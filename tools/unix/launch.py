@@ -10,8 +10,9 @@ from host_sim import paths
 from host_sim.chip import LIBRARIES
 
 _RIG = Path(__file__).parent / "rig"
-# Objects and heap blocks are twice a Pico's size on a 64-bit port, and so is its native code.
-HEAP_KIB = 350
+# This port cannot freeze code, which takes about 290 KiB here. Its objects are twice a Pico's size,
+# so the rest is like a Pico W's heap.
+HEAP_KIB = 540
 
 
 def build(folder: Path) -> Path:

@@ -13,19 +13,25 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+_PIECE_BYTES = 4096
+_NOTHING = bytearray()
+
 
 def _leave_free(size: int) -> None:
     """Fill the rest with garbage, which only an outright `gc.collect()` clears."""
     gc.collect()
     gc.disable()
-    spare, filling = [bytearray(size)], None
+    # In pieces, since each trial strews what survives it all over the heap.
+    spare = [bytearray(min(_PIECE_BYTES, size - at)) for at in range(0, size, _PIECE_BYTES)]
+    filling = None
     for length in (4096, 256, 0):
         try:
             while True:
                 filling = (filling, bytes(length)) if length else (filling,)
         except MemoryError:
             pass
-    spare[0] = None  # pyright: ignore[reportCallIssue, reportArgumentType]
+    for at in range(len(spare)):
+        spare[at] = _NOTHING
     gc.collect()
     while filling:  # a stray pointer to one link must not keep them all
         filling = filling[0]
