@@ -45,14 +45,7 @@ def _dumps(value: object, separators: tuple[str, str] | None = None) -> str:
     return json.dumps(value, separators=separators, ensure_ascii=False)
 
 
-def _loads(text: str | bytes) -> Any:
-    try:
-        return json.loads(text)
-    except RecursionError:  # MicroPython's does not recurse
-        raise ValueError("syntax error in JSON") from None
-
-
-JSON = SimpleNamespace(loads=_loads, dumps=_dumps)  # MicroPython's escapes only ASCII
+JSON = SimpleNamespace(loads=json.loads, dumps=_dumps)  # MicroPython's escapes only ASCII
 
 
 class Runtime:

@@ -10,20 +10,23 @@ if TYPE_CHECKING:
 
 _MAX_DEPTH = const(8)
 _MAX_VALUES = const(200)
+_LIMITS = f"a request takes {_MAX_VALUES} values, nested {_MAX_DEPTH} deep"
 
 
 class TooLarge(ValueError):
-    """The JSON is sound, but holds too much."""
+    """The JSON holds too much."""
 
 
 def parse(data: bytes) -> "Any":
     """`data` is UTF-8. ValueError says what is wrong with it."""
+    if data.count(b"[") + data.count(b"{") > _MAX_VALUES:  # before they take the heap
+        raise TooLarge(_LIMITS)
     try:
         value = json.loads(_join_surrogates(data) if b"\\u" in data else data)
     except ValueError:
         raise ValueError("that is not JSON")
     if not _is_within_limits(value):
-        raise TooLarge(f"a request takes {_MAX_VALUES} values, nested {_MAX_DEPTH} deep")
+        raise TooLarge(_LIMITS)
     return value
 
 

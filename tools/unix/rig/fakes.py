@@ -4,6 +4,7 @@
 A scenario is a generator that works the board and yields the milliseconds to let pass.
 """
 
+import gc
 import os
 import sys
 import time
@@ -211,6 +212,12 @@ def run(name: str) -> None:
     _mount(sys.argv[1])
     board.sleep(0)  # starts the scenario
     __import__("boot")
+    # Loading code leaves garbage between the modules, which a board with frozen code never has.
+    gc.threshold(16_000)
+    __import__("firmware.app")
+    __import__("firmware.console.session")
+    __import__("firmware.console.calls")
+    gc.threshold(-1)
     __import__("main")
 
 
