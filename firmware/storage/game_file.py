@@ -4,11 +4,12 @@ from binascii import hexlify, unhexlify
 
 from firmware.game import record
 from firmware.game.record import KNOB, Game
-from firmware.storage.files import Files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+    from firmware.storage.files import Files
 
 # Every few writes, littlefs rewrites a folder's list, in a time that grows with the square of its
 # length. So the games of the API are dealt into four folders, apart from the knob's.
@@ -22,14 +23,14 @@ def path_of(slot: int, tag: int, is_knob: bool, folder: str | None = None) -> st
     return "%s/%s-%08d-%04x" % (folder, "knob" if is_knob else "open", slot, tag)
 
 
-def in_folder(files: Files, folder: str) -> "Iterator[tuple[int, str]]":
+def in_folder(files: "Files", folder: str) -> "Iterator[tuple[int, str]]":
     """The slot and the path of each game's file."""
     for name in files.names(folder):
         if _is_a_games(name):
             yield int(name[5:13], 10), f"{folder}/{name}"
 
 
-def of_the_knob(files: Files) -> "Iterator[tuple[int, str]]":
+def of_the_knob(files: "Files") -> "Iterator[tuple[int, str]]":
     """As `in_folder`, but it reads no further than the knob's names."""
     for name in files.names(_KNOBS_FOLDER):
         if name > "knob.":
