@@ -6,10 +6,10 @@ import micropython
 # Lets a fault inside an interrupt handler be reported.
 micropython.alloc_emergency_exception_buf(100)
 
-# Every import of one of these built-in modules would first search the flash, for 6 ms.
+# A file on the board would hide any of these built-in modules, and the search for one takes 6 ms.
 path, sys.path = sys.path, []
-for name in ("array", "binascii", "io", "json", "machine", "os", "random", "select", "time"):
+for name in "array binascii hashlib io json machine os random select time".split():
     sys.modules[name] = __import__(name)
-# Nor may a file that another project has left hide a frozen one, such as neopixel.
-sys.path = [".frozen"] + path
+# Nor may a file hide what is frozen: the firmware, rotary, asyncio and neopixel.
+sys.path = [".frozen"] + [folder for folder in path if folder != ".frozen"]
 del name, path

@@ -14,7 +14,8 @@ from tests.connect4.install.made_up import FLASH_AT, POINTERS_AT, Running, words
 
 SAMPLE = r"""
 VALUES = (
-    None, False, True, ..., (), (1, (2, "inner")), "", b"", b"\x00\xff", "tuple", "short", "gr\u00fcn",
+    None, False, True, ..., (), (1, (2, "inner")), "", b"", b"\x00\xff", "tuple",
+    "short", "gr\u00fcn",
     "a\x00b", "a string that is too long to become a name", 0, -1, 1073741823, -1073741824,
     1073741824, -1073741825, 4294967296, -0x123456789ABCDEF0123, 0.5, -1.25e3, 2j,
 )
