@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SUMS = "/firmware/sums.txt"
+_BUILT_IN_AT = __file__.rpartition("firmware/")[0] or ".frozen/"
 _BUILD_MODULE = "connect4_build"
 _FOLDER = const(0x4000)
 _CHUNK_BYTES = const(4096)
@@ -125,7 +126,7 @@ class _StandIn:
         self.module = _empty_module(self.name)
         self.module.__getattr__ = self._first_use
         if leaf == "__init__":
-            self.module.__path__ = ".frozen/" + folder
+            self.module.__path__ = _BUILT_IN_AT + folder
 
     def run(self) -> None:
         if self._code:
