@@ -8,7 +8,7 @@ from micropython import const
 from firmware import VERSION
 from firmware.ai.engine import Engine
 from firmware.coach.questions import Questions
-from firmware.display import signs
+from firmware.display import lettering, signs
 from firmware.display.panel import Panel
 from firmware.game.words import change_logger
 from firmware.hardware import contacts, serial
@@ -27,6 +27,7 @@ _BOOK_PATH = "/firmware/ai/book.bin"
 _FLUSH_MS = const(200)
 _SKIP_HOLD_MS = const(2700)  # with the start before it, just under three seconds
 _MAX_RESTARTS = const(3)
+_MAX_EDITS_SHOWN = const(3)
 _EINVAL = const(22)
 # The resets that could leave no record of their own.
 _CAUSES = {
@@ -40,6 +41,7 @@ class App:
     panel: Panel | None = None
     ui: Ui | None = None
     parts: Parts
+    edit_faults: list[tuple[str, str]] | tuple[()] = ()  # from `edits.apply`
 
     def __init__(self) -> None:
         """Takes the search's table, and what it needs to report that the rest cannot be built."""
@@ -102,6 +104,7 @@ class App:
         if is_power_up and self.watchdog.restarts >= _MAX_RESTARTS:
             signs.error(panel)
             return "The board keeps resetting, so the game is stopped; /crash.txt says why."
+        self._tell_of_edits(panel)
         store = FlashStore(log)
         settings.with_room = store.with_room
         games = KnobGames(store)
@@ -115,6 +118,13 @@ class App:
         self._add_tasks(ui)
         self.ui = ui
         return None
+
+    def _tell_of_edits(self, panel: Panel) -> None:
+        for count, (label, why) in enumerate(self.edit_faults):
+            self.log.error(why)
+            if label and count < _MAX_EDITS_SHOWN:
+                self._quiesce()
+                lettering.scroll(panel, label)
 
     def _add_tasks(self, ui: Ui) -> None:
         # Imported only now, which brings the menu 35 ms sooner.

@@ -36,6 +36,7 @@ def forbidden(path, source):
         PINS if part == "hardware" or path in ("display/panel.py", "display/chain.py") else set()
     )
     outside |= {"gc"} if part == "system" or path == "screens/ui.py" else set()
+    outside |= {"hashlib"} if path == "system/edits.py" else set()
     outside |= {"connect4"} if path == "game/games.py" else set()  # `Games()` on a desktop
     for name in imports(source):
         first, *rest = name.split(".")

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 _SUMS = "/firmware/sums.txt"
-_BUILT_IN_AT = __file__.rpartition("firmware/")[0] or ".frozen/"
 _BUILD_MODULE = "connect4_build"
 _FOLDER = const(0x4000)
 _CHUNK_BYTES = const(4096)
@@ -123,10 +122,11 @@ class _StandIn:
         stem = path[1 : -len(".py")]
         folder, _, leaf = stem.rpartition("/")
         self.name = (folder if leaf == "__init__" else stem).replace("/", ".")
+        built_in = sys.modules["firmware"].__path__
         self.module = _empty_module(self.name)
         self.module.__getattr__ = self._first_use
         if leaf == "__init__":
-            self.module.__path__ = _BUILT_IN_AT + folder
+            self.module.__path__ = built_in + folder[len("firmware") :]
 
     def run(self) -> None:
         if self._code:

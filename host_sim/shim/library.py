@@ -1,6 +1,7 @@
 """The modules that a bot is likely to want, cut down to what a Pico's have."""
 
 import collections
+import hashlib
 import heapq
 import math
 import random
@@ -29,6 +30,7 @@ def modules(entropy: random.Random) -> dict[str, SimpleNamespace]:
     chance.getrandbits = getrandbits
     return {
         "collections": _part_of(collections, "OrderedDict deque namedtuple"),
+        "hashlib": _part_of(hashlib, "sha256"),
         "heapq": _part_of(heapq, "heapify heappop heappush"),
         "math": _part_of(math, _MATH),
         "random": chance,

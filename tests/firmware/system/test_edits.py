@@ -24,6 +24,10 @@ import sys, vfs
 vfs.umount("/")
 vfs.mount(vfs.VfsPosix(sys.argv[1]), "/")
 sys.path[:] = ["/built_in", "", "/lib"]
+class micropython:  # the unix port's has no buffer for exceptions
+    const = __import__("micropython").const
+    alloc_emergency_exception_buf = int
+sys.modules["micropython"] = micropython
 import boot
 from firmware.system import edits
 faults = edits.apply()
