@@ -29,6 +29,12 @@ def _short_strings(constants: Iterable[Constant]) -> Iterator[bytes]:
                 yield text
 
 
+def _import_names(path: str) -> list[bytes]:
+    """What `import` would otherwise have to make in the heap, at every start."""
+    name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    return [name.encode(), name.rpartition(".")[2].encode()]
+
+
 class _Writer:
     """Each method appends a structure, and returns the word that stands for it."""
 
@@ -50,10 +56,11 @@ class _Writer:
     def words(self, *words: int) -> int:
         return self.data(packed(*words), 4)
 
-    def pool(self, modules: Iterable[Module]) -> int:
+    def pool(self, modules: dict[str, Module]) -> int:
         """The names that the interpreter lacks. There is always one: a module's path."""
         wanted = set[bytes]()
-        for module in modules:
+        for path, module in modules.items():
+            wanted.update(_import_names(path))
             wanted.update(name for name in module.names if isinstance(name, bytes))
             wanted.update(_short_strings(module.constants))
         names, first = sorted(wanted - self._numbers.keys()), len(self._interpreter.names)
@@ -157,7 +164,7 @@ def link(flash: bytes, modules: dict[str, Module]) -> bytes:
         raise InstallError("it holds data between its program and its filesystem")
 
     writer = _Writer(interpreter, flash[:size].ljust(size, b"\0"))
-    moved = {interpreter.last_pool: writer.pool(modules.values())}
+    moved = {interpreter.last_pool: writer.pool(modules)}
     moved[frozen.paths_at] = writer.data(b"\0".join(frozen.paths + paths) + b"\0\0")
     moved[frozen.modules_at] = writer.words(*frozen.modules, *map(writer.module, modules.values()))
     for old, new in moved.items():
