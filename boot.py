@@ -12,4 +12,5 @@ for name in "array binascii hashlib io json machine os random select time".split
     sys.modules[name] = __import__(name)
 # Nor may a file hide what is frozen: the firmware, rotary, asyncio and neopixel.
 sys.path = [".frozen"] + [folder for folder in path if folder != ".frozen"]
+sys.modules["micropython"] = micropython  # found sooner there, by most modules
 del name, path

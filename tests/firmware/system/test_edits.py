@@ -20,9 +20,10 @@ SOURCES = {
     EDITS: (paths.FIRMWARE / "system" / "edits.py").read_bytes(),
 }
 START = """
-import sys, vfs
+import os, sys, vfs
 vfs.umount("/")
 vfs.mount(vfs.VfsPosix(sys.argv[1]), "/")
+os.chdir("/")
 sys.path[:] = ["/built_in", "", "/lib"]
 class micropython:  # the unix port's has no buffer for exceptions
     const = __import__("micropython").const
