@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import re
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -18,6 +19,7 @@ from connect4.install.linker import link, mpy
 BUILD_MODULE = "connect4_build"
 # Makes a board editable. A line with the build's ID, then "SHA-256 path" for each source file.
 SUMS = "/firmware/sums.txt"
+_PACKAGE = "firmware/__init__.py"
 NO_COMPILER = (
     "mpy-cross, which compiles the game, is not installed; it has no build for Windows on ARM. "
     "All else works without it. To install the game, use Python for x64, which also runs there, "
@@ -115,11 +117,20 @@ def linked(stock: Image, rotary_folder: Path | None) -> Image:
     return with_frozen(stock, frozen_sources(rotary_folder))
 
 
+def _listed(path: str) -> str:
+    """Each import reads through all frozen paths, up to three times, so short ones start sooner."""
+    return path if path == _PACKAGE else re.sub(r"^firmware/", "./", path)
+
+
 def with_frozen(stock: Image, modules: dict[str, bytes]) -> Image:
+    # On its first line, so that the others keep their numbers.
+    modules = modules | {_PACKAGE: b'__path__ = ".frozen/."; ' + modules[_PACKAGE]}
     with ThreadPoolExecutor() as pool:
         codes = pool.map(compile_module, modules, modules.values())
-        parsed = dict(zip(modules, map(mpy.parse, codes), strict=True))
+        parsed = dict(zip(map(_listed, modules), map(mpy.parse, codes), strict=True))
     try:
+        if BUILD_MODULE.encode() in stock.flash:
+            raise InstallError("it already holds the game. Name an image of MicroPython alone")
         return stock._replace(flash=link.link(stock.flash, parsed))
     except InstallError as error:
         raise InstallError(f"Cannot use the image for the {stock.model.banner}: {error}.") from None

@@ -29,10 +29,12 @@ def _short_strings(constants: Iterable[Constant]) -> Iterator[bytes]:
                 yield text
 
 
-def _import_names(path: str) -> list[bytes]:
-    """What `import` would otherwise have to make in the heap, at every start."""
-    name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-    return [name.encode(), name.rpartition(".")[2].encode()]
+def _import_names(path: str, module: Module) -> list[bytes]:
+    """What `import` would otherwise make in the heap at each start: `__file__` and `__name__`."""
+    source = module.names[0]
+    assert isinstance(source, bytes)
+    name = source.removesuffix(b".py").removesuffix(b"/__init__").replace(b"/", b".")
+    return [path.encode(), name, name.rpartition(b".")[2]]
 
 
 class _Writer:
@@ -60,7 +62,7 @@ class _Writer:
         """The names that the interpreter lacks. There is always one: a module's path."""
         wanted = set[bytes]()
         for path, module in modules.items():
-            wanted.update(_import_names(path))
+            wanted.update(_import_names(path, module))
             wanted.update(name for name in module.names if isinstance(name, bytes))
             wanted.update(_short_strings(module.constants))
         names, first = sorted(wanted - self._numbers.keys()), len(self._interpreter.names)
@@ -151,8 +153,7 @@ def link(flash: bytes, modules: dict[str, Module]) -> bytes:
     frozen, paths = interpreter.frozen(), [path.encode() for path in modules]
     if taken := sorted(set(paths) & set(frozen.paths)):
         raise InstallError(
-            f"it already has a {taken[0].decode()} frozen in. Name an image of MicroPython alone, "
-            "not one that holds this game or another program"
+            f"it has its own {taken[0].decode()} frozen in. Name an image of MicroPython alone"
         )
     if _DRIVE in rom.flash:
         raise InstallError(

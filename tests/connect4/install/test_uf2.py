@@ -80,7 +80,7 @@ def test_both_files_hold_the_game_and_only_the_new_one_has_files(make_uf2, board
     update = drag_onto(board, (tmp_path / f"dist/connect4-{board}-update.uf2").read_bytes())
     new = drag_onto(board, (tmp_path / f"dist/connect4-{board}-new.uf2").read_bytes())
     frozen = made_up.Running(update).modules
-    assert {"boot.py", "main.py", "firmware/app.py", "rotary.py", "neopixel.py"} <= frozen.keys()
+    assert {"boot.py", "main.py", "./app.py", "rotary.py", "neopixel.py"} <= frozen.keys()
     assert new[:files_at] == update[:files_at]
     assert set(update[files_at:]) == {0x33}
     assert b"\x33" * 256 not in new[files_at:]

@@ -153,7 +153,7 @@ def test_the_program_may_fill_the_flash_to_the_last_byte():
         ({"mpy": 4 << 10 | 7}, "runs .mpy 7.0, not 6.3"),
         ({"mpy": 4 << 10 | 2 << 8 | 6}, "runs .mpy 6.2, not 6.3"),
         ({"mpy": 3 << 8 | 6}, "no machine code for ARM"),
-        ({"frozen": ("_boot.py", "a/sample.py")}, "already has a a/sample.py"),
+        ({"frozen": ("_boot.py", "a/sample.py")}, "has its own a/sample.py"),
         ({"extra": words(6, 14, 30, *[FLASH_AT + 1] * 4)}, "machine code has 2 matches"),
         ({"extra": b"Board MSC\0"}, "FAT"),
         ({"romfs_at": FLASH_AT + 0x1000}, "into its filesystem"),
