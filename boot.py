@@ -8,9 +8,10 @@ micropython.alloc_emergency_exception_buf(100)
 
 # A file on the board would hide any of these built-in modules, and the search for one takes 6 ms.
 path, sys.path = sys.path, []
-for name in "array binascii hashlib io json machine os random select time".split():
+names = ("array", "binascii", "hashlib", "io", "json", "machine", "os", "random", "select", "time")
+for name in names:
     sys.modules[name] = __import__(name)
 # Nor may a file hide what is frozen: the firmware, rotary, asyncio and neopixel.
 sys.path = [".frozen"] + [folder for folder in path if folder != ".frozen"]
 sys.modules["micropython"] = micropython  # found sooner there, by most modules
-del name, path
+del name, names, path

@@ -96,7 +96,7 @@ def _compiled(path: str) -> "Any":
 
 
 def _fault(path: str, error: Exception) -> tuple[str, str]:
-    trace = io.StringIO()
+    trace: Any = io.StringIO()
     sys.print_exception(error, trace)
     _, has_line, rest = trace.getvalue().partition(f'"{path}", line ')
     line = ":" + rest.split()[0].rstrip(",") if has_line else ""
@@ -122,7 +122,7 @@ class _StandIn:
         stem = path[1 : -len(".py")]
         folder, _, leaf = stem.rpartition("/")
         self.name = (folder if leaf == "__init__" else stem).replace("/", ".")
-        built_in = sys.modules["firmware"].__path__
+        built_in: Any = sys.modules["firmware"].__path__
         self.module = _empty_module(self.name)
         self.module.__getattr__ = self._first_use
         if leaf == "__init__":
