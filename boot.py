@@ -14,4 +14,4 @@ for name in names:
 # Nor may a file hide what is frozen: the firmware, rotary, asyncio and neopixel.
 sys.path = [".frozen"] + [folder for folder in path if folder != ".frozen"]
 sys.modules["micropython"] = micropython  # found sooner there, by most modules
-del name, names, path
+del name, names, path  # pyright: ignore[reportPossiblyUnboundVariable]
