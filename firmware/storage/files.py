@@ -78,7 +78,11 @@ class Files:
                 self.log.warning(f"{folder} cannot be read: {error}")
 
     def read(self, path: str, decode: "Callable[[Any], Any]") -> "Any":
-        """`decode` of the file's value, or None where there is none that can be used."""
+        """`decode` of the file's list, or None where there is none that can be used."""
+        return self.decoded(path, self.checked_body(path), decode)
+
+    def checked_body(self, path: str) -> bytes | None:
+        """The first half of `read`."""
         try:
             head, _, body = start_of(path, _MAX_BYTES).partition(b"\n")
         except OSError as error:
@@ -92,9 +96,16 @@ class Files:
         if version > VERSION:
             self.leave(path, "is from a newer firmware")
             return None
+        if not version or head.split()[2:] != [f"{crc32(body):08x}".encode()]:
+            self._set_aside(path, "wrong checksum")
+            return None
+        return body
+
+    def decoded(self, path: str, body: bytes | None, decode: "Callable[[Any], Any]") -> "Any":
+        """The second half."""
+        if body is None:
+            return None
         try:
-            if not version or head.split()[2:] != [f"{crc32(body):08x}".encode()]:
-                raise ValueError("wrong checksum")
             fields = json.loads(body)
             if not isinstance(fields, list):
                 raise ValueError("not a list")

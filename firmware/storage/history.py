@@ -41,7 +41,7 @@ class History:
         self._oldest_file = 0
 
     def open(self) -> "Iterator[None]":
-        """Find out what the flash holds, about one file a step."""
+        """Find out what the flash holds, in short steps."""
         self.index.count, self.displaced, self._written = 0, [], 0
         self.totals, self._counted = {}, 0
         file_numbers, repeated = [], set()
@@ -50,8 +50,7 @@ class History:
             if len(name) == 7 and name.isdigit():
                 file_numbers.append(int(name, 10))
         for file_number in file_numbers:
-            yield
-            self._index_file(file_number, repeated)
+            yield from self._index_file(file_number, repeated)
         for copy in (0, 1):
             yield
             self.read_totals(f"/saved/totals.{copy}")
@@ -130,12 +129,14 @@ class History:
         while index.count and index.keys[0] // _GAMES_A_FILE < self._oldest_file:
             index.remove(index.keys[0])
 
-    def _index_file(self, file_number: int, repeated: set[int]) -> None:
+    def _index_file(self, file_number: int, repeated: set[int]) -> "Iterator[None]":
+        yield
         path = _path_of(file_number)
         try:
             with open(path, "rb") as file:
                 if version_of(file.read(16)) > VERSION:
                     raise OSError("it is from a newer firmware")
+                yield
                 for number, tag, _, _ in _heads(file):
                     if number // _GAMES_A_FILE != file_number:
                         continue

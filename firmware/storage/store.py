@@ -192,16 +192,25 @@ class FlashStore:
         self._is_open = True
 
     def _opening_steps(self) -> "Iterator[None]":
-        """Each reads about one file, so that the panel and the knob go on meanwhile."""
+        """Each takes some milliseconds, so that the panel and the knob go on meanwhile."""
         history, ended, writes = self._history, [], []
         yield from history.open()
         for folder in game_file.FOLDERS:
-            yield
-            for slot, path in list(game_file.in_folder(self._files, folder)):
+            found = []
+            for file in game_file.in_folder(self._files, folder):
+                found.append(file)
                 yield
-                game = self._open_file(slot, path, folder)
-                if game and game.over:
-                    ended.append(game)
+            for slot, path in found:
+                yield
+                body = self._files.checked_body(path)
+                yield
+                game = self._files.decoded(path, body, game_file.decode)
+                self._last_slot = max(self._last_slot, slot)
+                if game:
+                    game.slot = slot
+                    self._take_in(game, path, folder)
+                    if game.over:
+                        ended.append(game)
         for game in sorted(ended, key=lambda game: game.number):
             history.admit(game)
             writes += _ending(game)
@@ -212,17 +221,12 @@ class FlashStore:
             self._progress.counted = self._progress.first_win = 0
         self._backlog += writes
 
-    def _open_file(self, slot: int, path: str, folder: str) -> Game | None:
-        self._last_slot = max(self._last_slot, slot)
-        held = [game for game in self.knob_games if game.slot == slot]
-        game = held[0] if held else self._read_file(slot, path)
-        if not game:
-            return None
+    def _take_in(self, game: Game, path: str, folder: str) -> None:
         if path != self._path(game):
-            self._folders[slot] = folder
-        if not game.over and (held or game.id != KNOB) and self.active.count < ACTIVE_ROWS:
+            self._folders[game.slot] = folder
+        can_be_read = game.id != KNOB or game.slot in [held.slot for held in self.knob_games]
+        if can_be_read and not game.over and self.active.count < ACTIVE_ROWS:
             self.active.keep(game, tag_of(game.id))
-        return game
 
     def _waiting_for(self, wanted: int) -> list[Game]:
         return [game for kind, game in self._backlog if game and kind == wanted]
@@ -230,11 +234,12 @@ class FlashStore:
     def _find_place(self, game: Game) -> bool:
         """Catch up with a flash that has fallen behind. Says whether the game could wait too."""
         self.retry()
-        while True:
+        while self._backlog or self.trouble:
             others = {other.slot for _, other in self._backlog if other and other is not game}
             has_place = len(others) < _MAX_WAITING
             if (has_place and not self.trouble) or not self.work():
                 return has_place
+        return True
 
     def _write_or_put_off(self, game: Game, may_wait: bool) -> None:
         """Both backlogs are made first, since nothing may fail once the file is written."""
