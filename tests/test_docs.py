@@ -40,12 +40,8 @@ def test_every_field_of_a_state_is_listed():
     assert set(re.findall(r"`(\w+)`", first_cells)) == set(Games().create_game("a", "Ada", "red"))
 
 
-def test_every_json_rpc_method_is_in_the_public_surface():
-    source = (ROOT / "firmware/console/rpc.py").read_text("utf-8")
-    methods = {
-        line.split()[0]
-        for line in source.split('_METHODS = """\n')[1].split('\n"""')[0].split("\n")
-    }
+def test_every_json_rpc_method_is_in_the_public_surface(board):
+    methods = set(board.chip._runtime.load("firmware.console.rpc").METHODS)
     calls = re.findall(r"`(\w+)\(", page("api.md"))
     rows = " ".join(re.findall(r"^\| \[(?:the coach|a host)\].*", page("api.md"), re.M))
     assert methods - {*calls, *re.findall(r"`(\w+)`", rows)} == set()

@@ -49,7 +49,7 @@ def copy(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize("name", ["state", "setting", "level", "call"])
+@pytest.mark.parametrize("name", ["screen", "setting", "level", "call"])
 def test_a_recipe_does_what_it_says(copy, name):
     follow(RECIPES[name], copy)
     ((command, *expected),) = blocks(RECIPES[name], "console")
@@ -59,7 +59,7 @@ def test_a_recipe_does_what_it_says(copy, name):
 
 
 def test_no_recipe_is_left_out():
-    assert list(RECIPES) == ["state", "setting", "level", "call"]
+    assert list(RECIPES) == ["screen", "setting", "level", "call"]
 
 
 def test_a_plan_that_does_not_rank_the_cells_raises(copy):
