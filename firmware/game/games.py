@@ -50,7 +50,7 @@ class Games:
         self.listeners: list[Callable[[Game, str], None]] = []
         self.on_fault: Callable[[Exception, str], None] | None = None  # in a listener
         self.calendar: Callable[[], int] | None = None
-        if store is None:
+        if store is None:  # only the desktop's package can run the search on CPython
             from connect4 import memory  # pyright: ignore[reportMissingImports]
 
             store = memory.MemoryStore()

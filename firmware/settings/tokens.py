@@ -47,8 +47,8 @@ def plain_text(token: bytes) -> str:
         except (ValueError, AttributeError):
             pass
     token = token.strip(QUOTES + b": \t").rstrip(b".").replace(b"\n", b" ")
-    if token and max(token) > 0x7E:
-        token = bytes(byte if byte <= 0x7E else 0x3F for byte in token)
+    if token and (min(token) < 0x09 or max(token) > 0x7E):
+        token = bytes(byte if 0x09 <= byte <= 0x7E else 0x3F for byte in token)
     return token.decode()
 
 
