@@ -78,10 +78,10 @@ class Search:
         """
         if not self._left:
             raise RuntimeError("load must come before ask")
-        horizon = self._left - depth if depth < self._left else 0
-        if not set_question(self._stack, alpha, beta, horizon, columns):
+        # A score holds only for the horizon that it was found with.
+        self._stamp = 1 + (self._left - depth if depth < self._left else 0)
+        if not self._set_question(alpha, beta, columns):
             raise ValueError("none of the columns is safe")
-        self._stamp = horizon + 1  # a score holds only for the horizon that it was found with
         self._limit = limit
         self.is_asked = True
         self.answered = False
@@ -124,3 +124,7 @@ class Search:
             columns |= 1 << (self._stack[index] & _COLUMN_OF_MOVE)
             index += 1
         return columns
+
+    def _set_question(self, alpha: int, beta: int, columns: int) -> int:
+        """Apart from `ask`, whose frame would else be too large for the C stack."""
+        return set_question(self._stack, alpha, beta, self._stamp - 1, columns)

@@ -27,7 +27,7 @@ class Canvas:
     """`cells` runs row by row from the top left; each is ink << 8 | level."""
 
     def __init__(self) -> None:
-        self.cells = array("H", [0] * (SIZE * SIZE))
+        self.cells = array("H", bytes(2 * SIZE * SIZE))
         self.has_grid = False  # a frame of 7x6 or 7x7 LEDs then shows just the grid's part
 
     def clear(self) -> None:
@@ -54,10 +54,7 @@ class Canvas:
         _blit(self.cells, y * SIZE + x, inks, len(inks), width, level)
 
     def swap_players(self) -> None:
-        cells = self.cells
-        for at in range(SIZE * SIZE):
-            if YELLOW <= cells[at] >> 8 <= RED:
-                cells[at] ^= (YELLOW ^ RED) << 8
+        _swap_players(self.cells)
 
 
 @micropython.viper
@@ -82,6 +79,15 @@ def _blit(target: object, at: int, source: object, count: int, width: int, level
         if x == width:
             x = 0
             at += SIZE
+
+
+@micropython.viper
+def _swap_players(target: object):
+    cells = ptr16(target)
+    for at in range(SIZE * SIZE):
+        ink = cells[at] >> 8
+        if ink == YELLOW or ink == RED:
+            cells[at] = cells[at] ^ (YELLOW ^ RED) << 8
 
 
 @micropython.viper

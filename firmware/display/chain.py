@@ -1,4 +1,4 @@
-"""Spreads the 8x8 picture over a chain of LEDs of another shape.
+"""Spreads the 8x8 picture over the chain of LEDs, whatever the panel's shape and wiring.
 
 A *spot* is a place on the panel, counted row by row from the top left.
 """
@@ -8,29 +8,29 @@ A *spot* is a place on the panel, counted row by row from the top left.
 # pyright: reportArgumentType=false
 
 import micropython
-from machine import Pin
 from micropython import const
-from neopixel import NeoPixel
 
-from firmware.display.canvas import SIZE, copy_words
-from firmware.hardware.chip import LED_LAG_NS
-from firmware.hardware.pio_strip import PioStrip
+from firmware.display.canvas import SIZE
+from firmware.hardware.strip import open_strip
 from firmware.settings import led_map
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# `shown` has the picture's rows, then the grid's top row with the aimed disc in it, then black.
-OVERLAID = const(8)
-DARK = const(216)
+# A frame has three bytes a pixel: the picture's rows, then the grid's top row with the aimed disc
+# in it, then one black pixel.
+_OVERLAID = const(8)
+_DARK = const(216)
+FRAME_BYTES = const(220)
 
 _COLUMNS = const(8)  # viper folds only a module's own constants
 _ROW_BYTES = const(24)
 
 # Newer WS2812Bs read a 0 that is high for more than 380 ns as a 1.
 _TIMINGS = {"800khz": (350, 900, 800, 450), "400khz": (800, 1700, 1600, 900)}
-_SHAPE_KEYS = (
+# All that a chain is built from.
+KEYS = (
     "panel_width",
     "panel_height",
     "led_map",
@@ -43,139 +43,104 @@ _SHAPE_KEYS = (
     "led_timing",
 )
 
-# neopixel writes with interrupts off. More than this would outlast the UART's queue.
-_MAX_NEOPIXEL_BYTES = const(192)
-
-# What a frame that is smaller than the picture shows of it, by the frame's width or height.
+# What a panel that is smaller than the picture shows of it, by the panel's width or height.
 # A game loses its border. Other pictures lose their outer rows, and one of the middle columns.
 _GRID_COLUMNS = {7: (0, 1, 2, 3, 4, 5, 6)}
-_GRID_ROWS = {6: (OVERLAID, 3, 4, 5, 6, 7), 7: (0, 2, 3, 4, 5, 6, 7)}
+_GRID_ROWS = {6: (_OVERLAID, 3, 4, 5, 6, 7), 7: (0, 2, 3, 4, 5, 6, 7)}
 _ICON_COLUMNS = {7: (0, 1, 2, 3, 5, 6, 7)}
 _ICON_ROWS = {6: (1, 2, 3, 4, 5, 6), 7: (1, 2, 3, 4, 5, 6, 7)}
 
 
 class Chain:
-    """To the panel it is a strip of 64 LEDs in the picture's order: `buf`, and `write`."""
+    def __init__(self, pin: int, values: "dict[str, Any]", old: "Chain | None") -> None:
+        """It takes over the old chain's strip where that fits, and else puts its LEDs out.
 
-    signal: object = None  # what `strip` was made for, so that the next chain may take it over
+        A trial may hold `sources`: for each LED in turn, the pixel that it shows, or 64 for none.
+        """
+        self._is_overlaid = _OVERLAID in _GRID_ROWS.get(values["panel_height"], ())
+        if values.get("sources"):
+            self._follow_sources(values["sources"])
+        else:
+            self._fit_panel(values)
+        self.sources = self._grid  # for each spot, where in the frame last sent its colour is
+        order = values["colour_order"]
+        self._led_bytes = len(order)
+        self._skip = 1 if order[0] == "w" else 0  # the white LED stays off
+        self._signal = self.count * len(order), timing_ns(values)
+        if old:
+            old._strip.settle()
+            old._strip.buf[:] = bytes(len(old._strip.buf))
+        if old and old._signal == self._signal:
+            self._strip = old._strip
+            return
+        if old:  # the new one may not reach all of the LEDs that are lit
+            old._strip.write()
+            old._strip.settle()
+        self._strip = open_strip(pin, *self._signal)
+        if old:  # last of all, since it stays in use if anything above fails
+            old._strip.close()
 
-    def __init__(
-        self,
-        strip: "Any",
-        order: str,
-        leds: bytes | bytearray,
-        grid: bytes | bytearray,
-        icon: bytes | bytearray,
-        panel: "Any",
-        count: int,
-        copies: int,
-        is_overlaid: bool,
-    ) -> None:
-        """For each spot, `leds` has its LED's number, and `grid` and `icon` where its colour is in
-        `shown`: the first while `panel.has_grid`. At most `copies` LEDs show one pixel.
-        `is_overlaid` says that some spots show the row OVERLAID."""
-        self.buf = bytearray(SIZE * _ROW_BYTES)
-        self.shown = bytearray(DARK + 4)
-        self.sources = grid  # of the frame last sent
-        self.count, self.copies = count, copies
-        self.strip, self._leds, self._grid, self._icon = strip, leds, grid, icon
-        self._panel, self._is_overlaid = panel, is_overlaid
-        self._size, self._skip = len(order), int(order[0] == "w")  # the white LED stays off
-
-    def write(self) -> None:
-        copy_words(self.buf, self.shown, SIZE * _ROW_BYTES // 4)
+    def write(self, frame: bytearray, has_grid: bool) -> None:
         if self._is_overlaid:
-            _overlay(self.shown)
-        self.sources = sources = self._grid if self._panel.has_grid else self._icon
-        self.settle()
-        _spread(self.shown, sources, self._leds, self.strip.buf, self._size, self._skip)
-        self.strip.write()
+            _overlay(frame)
+        self.sources = self._grid if has_grid else self._icon
+        strip = self._strip
+        strip.settle()
+        _spread(frame, self.sources, self._leds, strip.buf, self._led_bytes, self._skip)
+        strip.write()
 
-    def settle(self) -> None:
-        """Wait until the last frame has reached the LEDs."""
-        if hasattr(self.strip, "settle"):
-            self.strip.settle()
+    def write_again(self) -> None:
+        self._strip.settle()
+        self._strip.write()
 
+    def _follow_sources(self, pixels: bytes) -> None:
+        self.count = len(pixels)
+        self.copies = max(pixels.count(bytes((pixel,))) for pixel in range(SIZE * SIZE))
+        self._leds = bytes(range(self.count))
+        self._grid = bytes(pixel * 3 if pixel < SIZE * SIZE else _DARK for pixel in pixels)
+        self._icon = self._grid
 
-def shape(values: "dict[str, Any]") -> "list[Any] | None":
-    """All that a chain is built from; None for a panel of 8x8 RGB LEDs, which needs none."""
-    is_square = values["panel_width"] == SIZE and values["panel_height"] == SIZE
-    is_mapped = values["led_map"] or values.get("sources")
-    if is_square and not is_mapped and len(values["colour_order"]) == 3:
-        return None
-    return [values.get(key) for key in _SHAPE_KEYS]
-
-
-def timing_ns(values: "dict[str, Any]", for_neopixel: bool = False) -> tuple[int, int, int, int]:
-    """The high and low times of a 0 bit, then of a 1 bit. neopixel's allow for its lag."""
-    text = values["led_timing"]
-    high_0, low_0, high_1, low_1 = _TIMINGS.get(text) or map(int, text.split(","))
-    lag = LED_LAG_NS if for_neopixel else 0
-    return high_0 - lag, low_0 + lag, high_1 - lag, low_1 + lag
-
-
-def replace(old: "Any", pin: Pin, values: "dict[str, Any]", panel: "Any") -> "Chain | NeoPixel":
-    """The strip for these settings."""
-    if panel.writes:  # the new one may not reach all of the LEDs that are lit
-        old.buf[:] = bytes(len(old.buf))
-        old.write()
-        if hasattr(old, "settle"):
-            old.settle()
-    if shape(values):
-        new = _build(old, pin, values, panel)
-        in_use = new.strip
-    else:
-        new = in_use = NeoPixel(pin, SIZE * SIZE)
-    # Last of all, since the old strip stays in use if anything above fails.
-    retired = getattr(old, "strip", old)
-    if retired is not in_use and hasattr(retired, "close"):
-        retired.close()
-    return new
-
-
-def _build(old: "Any", pin: Pin, values: "dict[str, Any]", panel: "Any") -> Chain:
-    """A trial may hold `sources`: for each LED in turn, the pixel that it shows, or 64 for none."""
-    width, height, order = values["panel_width"], values["panel_height"], values["colour_order"]
-    if given := values.get("sources"):
-        count, leds = len(given), bytes(range(len(given)))
-        grid = icon = bytes(pixel * 3 if pixel < SIZE * SIZE else DARK for pixel in given)
-        copies = max(given.count(bytes((pixel,))) for pixel in range(SIZE * SIZE))
-    else:
+    def _fit_panel(self, values: "dict[str, Any]") -> None:
+        width, height = values["panel_width"], values["panel_height"]
         scale = max(1, min(width, height) // SIZE)
         grid = icon = _sources(width, height, scale, _GRID_COLUMNS, _GRID_ROWS)
         if min(width, height) < SIZE:
             icon = _sources(width, height, scale, _ICON_COLUMNS, _ICON_ROWS)
-        leds, copies = bytearray(width * height), scale * scale
+        leds = bytearray(width * height)  # each spot's number along the chain
         if values["led_map"]:
             for spot, led in enumerate(led_map.leds(values["led_map"])):
-                leds[spot] = max(0, led)
                 if led < 0:
-                    grid[spot] = icon[spot] = DARK
+                    grid[spot] = icon[spot] = _DARK
+                else:
+                    leds[spot] = led
         else:
             _lay_out(leds, width, height, values)
-        count = max(leds) + 1
-    size, times = count * len(order), timing_ns(values)
-    if getattr(old, "signal", None) == (size, times):
-        strip = old.strip
-    elif size > _MAX_NEOPIXEL_BYTES:
-        strip = PioStrip(pin, size, times)
-    else:
-        timing: Any = timing_ns(values, True)
-        strip = NeoPixel(pin, count, len(order), timing)
-    is_overlaid = OVERLAID in _GRID_ROWS.get(height, ())
-    chain = Chain(strip, order, leds, grid, icon, panel, count, copies, is_overlaid)
-    chain.signal = size, times
-    return chain
+        self.count = max(leds) + 1
+        self.copies = scale * scale  # the most LEDs that show one pixel
+        self._grid, self._icon, self._leds = grid, icon, leds
+
+
+def is_plain(values: "dict[str, Any]") -> bool:
+    """Whether the panel is 8x8 RGB LEDs, wired line by line."""
+    is_square = values["panel_width"] == SIZE and values["panel_height"] == SIZE
+    is_mapped = values["led_map"] or values.get("sources")
+    return is_square and not is_mapped and len(values["colour_order"]) == 3
+
+
+def timing_ns(values: "dict[str, Any]") -> tuple[int, ...]:
+    """The high and low times of a 0 bit, then of a 1 bit."""
+    text = values["led_timing"]
+    return _TIMINGS.get(text) or tuple(map(int, text.split(",")))
 
 
 def _sources(width: int, height: int, scale: int, columns: dict, rows: dict) -> bytearray:
-    """For each spot, where its colour is in `Chain.shown`."""
+    """For each spot, where in a frame its colour is."""
     xs = columns.get(width) or _centred(width, scale)
-    found, spot = bytearray(width * height), 0
+    found, lines = bytearray(), {-1: bytes((_DARK,)) * width}
     for y in rows.get(height) or _centred(height, scale):
-        for x in xs:
-            found[spot] = DARK if x < 0 or y < 0 else (y * SIZE + x) * 3
-            spot += 1
+        if y not in lines:
+            lines[y] = bytes([_DARK if x < 0 else y * _ROW_BYTES + x * 3 for x in xs])
+        found.extend(lines[y])
     return found
 
 
@@ -191,31 +156,29 @@ def _lay_out(leds: bytearray, width: int, height: int, values: "dict[str, Any]")
     """Number the LEDs. Chained panels are all wired alike, and start in the first LED's corner."""
     corner, chain = values["first_led"], values["panel_chain"]
     across, down = (width, height) if chain == "none" else (SIZE, SIZE)
-    panels = _path(width // across, height // down, corner, "columns" in chain, "snake" in chain)
-    inside = _path(across, down, corner, values["led_lines"] != "rows", values["snake"])
+    lefts, tops = range(0, width, across), range(0, height * width, down * width)
+    panels = _path(lefts, tops, corner, "columns" in chain, "snake" in chain)
+    xs, ys = range(across), range(0, down * width, width)
+    inside = _path(xs, ys, corner, values["led_lines"] != "rows", values["snake"])
     led = 0
     for panel in panels:
-        left, top = panel % (width // across) * across, panel // (width // across) * down
-        for at in inside:
-            leds[(top + at // across) * width + left + at % across] = led
+        for spot in inside:
+            leds[panel + spot] = led
             led += 1
 
 
-def _path(width: int, height: int, corner: str, by_columns: bool, snake: bool) -> bytearray:
-    """The spots of a rectangle, in the order of the wire."""
-    start, step, length, next_line, lines = 0, 1, width, width, height
+def _path(xs: range, ys: range, corner: str, by_columns: bool, snake: bool) -> bytearray:
+    """The spots x + y of a rectangle, in the order of the wire."""
     if corner.endswith("right"):
-        start, step = width - 1, -1
+        xs = xs[::-1]
     if corner.startswith("bottom"):
-        start, next_line = start + (height - 1) * width, -width
-    if by_columns:
-        step, length, next_line, lines = next_line, lines, step, length
+        ys = ys[::-1]
+    lines, steps = (xs, ys) if by_columns else (ys, xs)
     found = bytearray()
-    for _ in range(lines):
-        found.extend(bytes(range(start, start + length * step, step)))
+    for line in lines:
+        found.extend(bytes(range(line + steps.start, line + steps.stop, steps.step)))
         if snake:
-            start, step = start + (length - 1) * step, -step
-        start += next_line
+            steps = steps[::-1]
     return found
 
 
@@ -227,7 +190,7 @@ def _spread(picture: object, origins: object, wiring: object, strip: object, siz
     leds = ptr8(wiring)
     for spot in range(int(len(origins))):
         source = sources[spot]
-        if source != DARK:  # a margin, which stays as it began, or a spot with no LED
+        if source != _DARK:  # a margin, which stays as it began, or a spot with no LED
             at = leds[spot] * size + skip
             out[at] = shown[source]
             out[at + 1] = shown[source + 1]
@@ -254,4 +217,4 @@ def _overlay(picture: object):
             value = shown[top + channel]
             if peak:
                 value = (peak + 1) >> 1 if taken else (shown[aim + channel] + 3) >> 2
-            shown[OVERLAID * _ROW_BYTES + aim + channel] = value
+            shown[_OVERLAID * _ROW_BYTES + aim + channel] = value

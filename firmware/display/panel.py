@@ -1,18 +1,15 @@
-"""Sends a canvas to the LEDs: wiring order, palette, brightness and the current limit."""
+"""Sends a canvas to the LEDs: palette, brightness and the current limit."""
 
 # Viper has casts of its own, which take any buffer.
 # ruff: noqa: F821
 # pyright: reportArgumentType=false
 
-from array import array
-
 import micropython
-from machine import Pin
 from micropython import const
-from neopixel import NeoPixel
 
 from firmware.display import chain
-from firmware.display.canvas import BLUE, RED, SIZE, YELLOW, Canvas, copy_words
+from firmware.display.canvas import BLUE, RED, YELLOW, Canvas, copy_words
+from firmware.display.chain import Chain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +17,9 @@ if TYPE_CHECKING:
 
     from firmware.system.log import Log
 
-_LEDS = const(64)
+_PIXELS = const(64)
+_PLACES = bytes(range(0, 3 * _PIXELS, 3))  # of the pixels in a frame
+_FRAME_WORDS = chain.FRAME_BYTES // 4
 _DIGIT_ZERO = const(48)
 _OTHERS_SETTINGS = ("level", "starter", "cols", "rows", "sound", "music", "demo_after_s")
 
@@ -43,85 +42,45 @@ _FULL_BOARD = ((YELLOW, 22), (RED, 21), (BLUE, 14))
 
 
 class Panel:
-    """It paints 64 LEDs. On any other panel, a `Chain` takes the strip's place and spreads them."""
-
     def __init__(self, values: "dict[str, Any]", log: "Log | None" = None) -> None:
-        self._pin = Pin(values["pin_leds"])
-        self._strip: Any = NeoPixel(self._pin, _LEDS)
-        self._shape = None
-        self._inks = bytearray(18)  # at the drive in force, in the strip's colour order
-        self._palette = bytearray(18)
-        self._places = bytearray(_LEDS)  # of each pixel's first byte in the strip
-        self._order = bytearray(3)  # the places of red, green and blue among a pixel's bytes
-        self._drawn = array("H", [0] * _LEDS)
-        self._sent = bytearray(_LEDS * 3)
         self.writes = self._writes_before = 0
+        self.problems: list[str] = []
         self._values = values
         self._log = log
         self._note = ""
-        self.problems: list[str] = []
-        self._trial: dict[str, Any] | None = None
-        self.has_grid = False
-        self.configure()
+        self._inks = bytearray(18)  # at the drive in force, in the strip's colour order
+        self._drawn = Canvas().cells
+        self._frame = bytearray(chain.FRAME_BYTES)
+        self._sent = bytearray(chain.FRAME_BYTES)
+        self._pin = values["pin_leds"]  # a new one counts from the next start
+        self._shape = [values.get(key) for key in chain.KEYS]
+        self._chain = Chain(self._pin, values, None)
+        self._configure(None)
 
     def on_settings(self, changes: "dict[str, Any]") -> None:
         if any(key not in _OTHERS_SETTINGS for key in changes):
-            self.configure()
-
-    def configure(self) -> None:
-        """Take the settings as they are now. The next frame is written even if it is the same."""
-        self._taken: object = False  # if this fails, the next frame tries again
-        values = self._values.copy()
-        values.update(self._trial or ())
-        shape = chain.shape(values)
-        if shape != self._shape:
-            self._strip = chain.replace(self._strip, self._pin, values, self)
-            self._shape = shape
-        if shape:
-            self.width, leds, copies = shape[0], self._strip.count, self._strip.copies
-        else:
-            self.width, leds, copies = 0, _LEDS, 1  # 0 stands for a plain 8x8 panel
-            timing = chain.timing_ns(values, True)
-            if timing != self._strip.timing:
-                self._strip.timing = timing
-        _wire(values, self._places, self._order)
-        self._palette[:] = PALETTES[values["palette"]]
-        # One drive for all frames: a limit worked out for each would make steady discs flicker.
-        self._budget, self.drive, most, note, is_unfit = _limit(values, leds, copies)
-        if not self._trial:
-            self.leds, self.max_brightness = leds, most
-            if note != self._note:
-                self._tell(note, is_unfit)
-        self._mix(self.drive)
-        self._stale, self._taken = True, self._trial
+            self._configure(self._trial)
 
     def show(self, canvas: Canvas, trial: "dict[str, Any] | None" = None) -> None:
         """`trial` holds settings that count in place of the real ones."""
-        if trial is not self._taken:
-            self._trial = trial
-            self.configure()
-        if canvas.cells == self._drawn and not self._stale:
+        if trial is not self._trial or not self._is_configured:
+            self._configure(trial)
+        if canvas.cells == self._drawn and not self._is_stale:
             return
-        buf, drive = self._strip.buf, self.drive
-        total = _paint(canvas.cells, self._drawn, self._places, self._inks, buf)
-        while total > self._budget:  # no game needs this, but a panel lit all over does
-            drive = min(drive - 1, drive * self._budget // total)
-            self._mix(drive)
-            total = _paint(canvas.cells, self._drawn, self._places, self._inks, buf)
-        if drive != self.drive:
-            self._mix(self.drive)
-        # The strip is written with interrupts off, which can cost the encoder a step.
-        if buf != self._sent or self._stale:
-            self.has_grid = canvas.has_grid
-            self._strip.write()
-            copy_words(buf, self._sent, _LEDS * 3 // 4)
-            self._stale = False
+        total = _paint(canvas.cells, self._drawn, self._inks, self._frame)
+        if total > self._budget:
+            self._dim(canvas, total)
+        # A short strip is written with interrupts off, which can cost the encoder a step.
+        if self._frame != self._sent or self._is_stale:
+            self._chain.write(self._frame, canvas.has_grid)
+            copy_words(self._frame, self._sent, _FRAME_WORDS)
+            self._is_stale = False
             self.writes += 1
 
     def resend(self) -> None:
         """Send the frame again if it has stood since the last call, in case the LEDs missed it."""
         if self.writes == self._writes_before:
-            self._strip.write()
+            self._chain.write_again()
         self._writes_before = self.writes
 
     def indexed(self, whole: bool = False) -> tuple[bytes, bytearray]:
@@ -130,75 +89,80 @@ class Panel:
 
         The pixels are the picture's 64, or with `whole` those of a panel of another shape.
         """
-        sent, places = self._sent, self._places
-        if whole:
-            sent, places = self._strip.shown, self._strip.sources
-        colours, pixels = bytearray(len(sent) + 3), bytearray(len(places))
-        size = _index(sent, places, self._order, colours, pixels)
+        places = self._chain.sources if whole else _PLACES
+        colours, pixels = bytearray(chain.FRAME_BYTES + 3), bytearray(len(places))
+        size = _index(self._sent, places, self._order, colours, pixels)
         return bytes(colours[:size]), pixels
 
+    def _configure(self, trial: "dict[str, Any] | None") -> None:
+        """Take the settings as they are now. The next frame is written even if it is the same."""
+        self._trial = trial
+        self._is_configured = False  # if this fails, the next frame tries again
+        values = self._values.copy()
+        values.update(trial or ())
+        shape = [values.get(key) for key in chain.KEYS]
+        if shape != self._shape:
+            self._chain = Chain(self._pin, values, self._chain)
+            self._shape = shape
+        self.width = 0 if chain.is_plain(values) else values["panel_width"]
+        self._palette = PALETTES[values["palette"]]
+        channels = values["colour_order"].strip("w")
+        self._order = bytes([channels.index(channel) for channel in "rgb"])
+        self._limit_current(values["max_ma"], values["brightness"])
+        self._mix(self.drive)
+        self._is_stale = self._is_configured = True
+
+    def _limit_current(self, max_ma: int, brightness: int) -> None:
+        """One drive for all frames: a limit worked out for each would make steady discs flicker."""
+        leds, copies = self._chain.count, self._chain.copies
+        # The most that a frame's bytes may add up to.
+        self._budget = max(0, max_ma - leds) * _WHITE_SUM // _WHITE_MA // copies
+        most = 0
+        for bit in (128, 64, 32, 16, 8, 4, 2, 1):
+            if _full_board(self._palette, most | bit) <= self._budget:
+                most |= bit
+        wanted = max(_MIN_DRIVE, brightness * 255 // 100)
+        self.drive = max(_MIN_DRIVE, min(most, wanted))
+        if self._trial:
+            return
+        self.leds, self.max_brightness = leds, most * 100 // 255
+        cause = f"panel: {leds} LEDs draw {leds} mA when dark, so max_ma {max_ma}"
+        if most < _MIN_DRIVE:
+            needed_ma = self._needed_ma(_MIN_DRIVE)
+            self._tell(f"{cause} leaves too little to light them; a game needs {needed_ma}", True)
+        elif most < wanted and leds > max(_PIXELS, max_ma // 2):
+            effect = f"holds the brightness at {self.max_brightness}%"
+            self._tell(f"{cause} {effect}; {brightness}% needs {self._needed_ma(wanted)}", False)
+        else:
+            self._tell("", False)
+
+    def _needed_ma(self, drive: int) -> int:
+        total = _full_board(self._palette, drive) * self._chain.copies
+        return self._chain.count + 1 + total * _WHITE_MA // _WHITE_SUM
+
     def _tell(self, note: str, is_problem: bool) -> None:
-        self.problems.clear()
-        if is_problem:
-            self.problems.append(note)
+        if note == self._note:
+            return
+        self.problems = [note] if is_problem else []
         if self._log and is_problem:
             self._log.warning(note)
         elif self._log and note:
             self._log.info(note)
         self._note = note
 
+    def _dim(self, canvas: Canvas, total: int) -> None:
+        """Paint this one frame within the budget. No game needs that; a panel lit all over does."""
+        drive = self.drive
+        while total > self._budget:
+            drive = min(drive - 1, drive * self._budget // total)
+            self._mix(drive)
+            total = _paint(canvas.cells, self._drawn, self._inks, self._frame)
+        self._mix(self.drive)
+
     def _mix(self, drive: int) -> None:
         for at, full in enumerate(self._palette):
             value = max(1, (full * drive + 127) // 255) if full and drive else 0
             self._inks[at - at % 3 + self._order[at % 3]] = value
-
-
-def _wire(values: "dict[str, Any]", places: bytearray, order: bytearray) -> None:
-    """Fill in where each pixel's first byte is in the strip, and where red, green and blue are
-    among its three."""
-    for at, channel in enumerate("rgb"):
-        order[at] = values["colour_order"].strip("w").index(channel)
-    if chain.shape(values):  # a chain takes the pixels in the picture's order
-        for pixel in range(SIZE * SIZE):
-            places[pixel] = pixel * 3
-        return
-    corner, by_columns, snake = values["first_led"], values["led_lines"] != "rows", values["snake"]
-    flip_x = SIZE - 1 if corner.endswith("right") else 0
-    flip_y = SIZE - 1 if corner.startswith("bottom") else 0
-    for pixel in range(SIZE * SIZE):
-        line, step = pixel // SIZE ^ flip_y, pixel % SIZE ^ flip_x
-        if by_columns:
-            line, step = step, line
-        if snake and line % 2:
-            step = SIZE - 1 - step
-        places[pixel] = (line * SIZE + step) * 3
-
-
-def _limit(values: "dict[str, Any]", leds: int, copies: int) -> tuple[int, int, int, str, bool]:
-    """The most that a picture's bytes may add up to, the drive, the highest brightness that the
-    limit allows, a note for the owner, and whether the panel is unfit for play.
-
-    Each pixel lights as many as `copies` of the `leds`.
-    """
-    max_ma, palette = values["max_ma"], PALETTES[values["palette"]]
-    budget = max(0, max_ma - leds) * _WHITE_SUM // _WHITE_MA // copies
-    most = 0
-    for bit in (128, 64, 32, 16, 8, 4, 2, 1):
-        if _full_board(palette, most | bit) <= budget:
-            most |= bit
-    wanted = max(_MIN_DRIVE, values["brightness"] * 255 // 100)
-    drive = max(_MIN_DRIVE, min(most, wanted))
-    percent = most * 100 // 255
-    is_unfit = most < _MIN_DRIVE
-    if is_unfit:
-        effect, needed = "leaves too little to light them; a game", drive
-    elif most < wanted and leds > max(SIZE * SIZE, max_ma // 2):
-        effect, needed = f"holds the brightness at {percent}%; {values['brightness']}%", wanted
-    else:
-        return budget, drive, percent, "", False
-    needed_ma = leds + 1 + _full_board(palette, needed) * copies * _WHITE_MA // _WHITE_SUM
-    note = f"panel: {leds} LEDs draw {leds} mA when dark, so max_ma {max_ma} {effect}"
-    return budget, drive, percent, f"{note} needs {needed_ma}", is_unfit
 
 
 def _full_board(palette: bytes, drive: int) -> int:
@@ -211,20 +175,19 @@ def _full_board(palette: bytes, drive: int) -> int:
 
 
 @micropython.viper
-def _paint(picture: object, copy: object, wiring: object, mixed: object, strip: object) -> int:
-    """Fill the strip's bytes and copy the picture. Returns the sum of the bytes."""
+def _paint(picture: object, copy: object, mixed: object, frame: object) -> int:
+    """Fill the frame and copy the picture. Returns the sum of the frame's bytes."""
     cells = ptr16(picture)
     drawn = ptr16(copy)
-    places = ptr8(wiring)
     inks = ptr8(mixed)
-    out = ptr8(strip)
+    out = ptr8(frame)
     total = 0
-    for pixel in range(_LEDS):
+    for pixel in range(_PIXELS):
         cell = cells[pixel]
         drawn[pixel] = cell
         level = cell & 255
         ink = (cell >> 8) * 3 if level else 0
-        place = places[pixel]
+        place = pixel * 3
         for channel in range(3):
             value = inks[ink + channel]
             if value:

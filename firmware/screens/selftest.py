@@ -26,7 +26,7 @@ class SelfTest(Screen):
         self._levels = -1
         self._leds = parts.panel.leds
         self._first = -_PIXELS
-        self._is_plain = not chain.shape(self.values)
+        self._is_plain = chain.is_plain(self.values)
         self._follow()
         self.say("selftest: each LED in turn, then all red, green, blue; a long press leaves")
 

@@ -21,11 +21,12 @@ def test_a_long_strip_s_dma_has_the_chip_s_own_control_word(chip, chain_to_bit):
     )
     modules = {
         "rp2": rp2,
+        "neopixel": SimpleNamespace(NeoPixel=None),
         "machine": SimpleNamespace(Pin=object),
         "time": SimpleNamespace(sleep_ms=None, ticks_diff=None, ticks_ms=int),
         "sys": SimpleNamespace(implementation=SimpleNamespace(_machine=f"A board with {chip}")),
     }
-    Runtime(modules).load("firmware.hardware.pio_strip").PioStrip(None, 768, (350, 900, 800, 450))
+    Runtime(modules).load("firmware.hardware.strip").LongStrip(None, 768, (350, 900, 800, 450))
     enable, increment_read = 1 << 0, 1 << 4
     assert settings["ctrl"] == enable | increment_read | 5 << chain_to_bit
 

@@ -1,4 +1,7 @@
-"""A long strip of LEDs. DMA feeds a state machine that makes the pulses, so interrupts stay on."""
+"""The line to the LEDs. A strip has `buf`, which `write` sends.
+
+Its `times` are the ns high and low of a 0 bit, then of a 1 bit.
+"""
 
 # The PIO's assembler hides this module's names from its program, and supplies its own.
 # ruff: noqa: F821
@@ -10,7 +13,12 @@ from time import sleep_ms, ticks_diff, ticks_ms
 import rp2
 from machine import Pin
 from micropython import const
+from neopixel import NeoPixel
 
+from firmware.hardware.chip import LED_LAG_NS
+
+# neopixel writes with interrupts off. More than this would outlast the UART's queue.
+_MAX_NEOPIXEL_BYTES = const(192)
 _LATCH_NS = const(300_000)  # of silence, after which the LEDs show what they were sent
 
 # Of a DMA channel's control word. The fields left at 0 mean single bytes, all to one address, each
@@ -21,9 +29,30 @@ _CHAIN_TO_RP2040 = const(11)  # the field's lowest bit
 _CHAIN_TO_RP2350 = const(13)
 
 
-class PioStrip:
+def open_strip(pin: int, size: int, times: tuple[int, ...]) -> "ShortStrip | LongStrip":
+    """`size` is in bytes."""
+    kind = LongStrip if size > _MAX_NEOPIXEL_BYTES else ShortStrip
+    return kind(Pin(pin), size, times)
+
+
+class ShortStrip:
     def __init__(self, pin: Pin, size: int, times: tuple[int, ...]) -> None:
-        """`size` is in bytes. `times` are the ns high and low of a 0 bit, then of a 1 bit."""
+        high_0, low_0, high_1, low_1 = times
+        lag = LED_LAG_NS
+        pixels = NeoPixel(pin, size, 1, (high_0 - lag, low_0 + lag, high_1 - lag, low_1 + lag))
+        self.buf, self.write = pixels.buf, pixels.write
+
+    def settle(self) -> None:
+        """`write` has waited already."""
+
+    def close(self) -> None:
+        pass
+
+
+class LongStrip:
+    """DMA feeds a state machine that makes the pulses, so interrupts stay on."""
+
+    def __init__(self, pin: Pin, size: int, times: tuple[int, ...]) -> None:
         self.buf = bytearray(size)
         tick_ns = 25 * (1 + max(times) // 2500)  # so that the program has at most 31 instructions
         high_0, low_0, high_1, low_1 = [(ns + tick_ns // 2) // tick_ns for ns in times]
@@ -64,6 +93,7 @@ class PioStrip:
         self._began_ms = ticks_ms()
 
     def settle(self) -> None:
+        """Wait until the last frame has reached the LEDs."""
         passed_ms = ticks_diff(ticks_ms(), self._began_ms)
         if 0 <= passed_ms < self._takes_ms:
             sleep_ms(self._takes_ms - passed_ms)
