@@ -110,7 +110,7 @@ class App:
         games = KnobGames(store)
         games.on_fault = self.faults.record
         games.listeners.append(change_logger(log))
-        questions = Questions(log, self.ports)
+        questions = Questions(self._engine, log, self.ports)
         self.parts = Parts(games, store, settings, log, questions, knob, panel, Buzzer(values))
         ui = Ui(self.parts)
         ui.open()  # from here on, the knob's events queue up
@@ -134,7 +134,6 @@ class App:
         from firmware.console.session import Session
 
         parts, faults, questions = self.parts, self.faults, self.parts.questions
-        questions.engine = self._engine
         questions.for_bot = ui, parts, self.ports, self.watchdog
         replies = Replies(parts.games, parts.store, questions, self.log, faults, ui.holds_game)
         self.calls = calls = Calls(parts, ui, replies, self.supervisor)

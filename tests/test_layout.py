@@ -32,9 +32,7 @@ def forbidden(path, source):
     below = PARTS[: PARTS.index(part) + 1] + ["VERSION"]
     outside = PURE | (FILES if part not in ("ai", "game") else set())
     outside |= RUNTIME if part not in ("ai", "game", "storage", "settings") else set()
-    outside |= (
-        PINS if part == "hardware" or path in ("display/panel.py", "display/chain.py") else set()
-    )
+    outside |= PINS if part == "hardware" else set()
     outside |= {"gc"} if part == "system" or path == "screens/ui.py" else set()
     outside |= {"hashlib"} if path == "system/edits.py" else set()
     outside |= {"connect4"} if path == "game/games.py" else set()  # `Games()` on a desktop

@@ -123,7 +123,8 @@ class Book:
         self._header = bytearray(_HEADER_BYTES)  # all 0 unless the file can be used
         self._low = self._high = 0  # the pages that may still hold the reply
         self.fault: str | None = None
-        self.reply = ABSENT
+        self.column: int | None = None  # the reply, once it is found
+        self.outcome = 0  # that it gets
         self._file = None
         self._why_no_file = ""
         try:
@@ -155,7 +156,7 @@ class Book:
         """
         self._low = 1 + self._number(_RESULT_PAGES)
         self._high = self._low + self._number(_REPLY_PAGES)
-        self.reply = ABSENT
+        self.column = None
         return _write_key(self._key, moves, count, cols, rows)
 
     def result(self) -> int:
@@ -165,7 +166,7 @@ class Book:
         return _result_in(self._page, digest(self._key, self._page[_SALT]))
 
     def seek_reply(self) -> bool:
-        """One step of a search. At False, `reply` is 8 * (outcome + 1) + column or ABSENT."""
+        """One step of a search. At False it is over, and `column` has the reply or is None."""
         middle = (self._low + self._high) >> 1
         if self._low == self._high or not self._read(middle):
             return False
@@ -176,7 +177,8 @@ class Book:
             self._low = middle + 1
         else:
             self._high = self._low
-            self.reply = found
+            if found != ABSENT:
+                self.column, self.outcome = found % 8, found // 8 - 1
         return True
 
     def _number(self, at: int) -> int:

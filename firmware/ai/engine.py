@@ -23,7 +23,7 @@ class Engine:
       source      "book", "search", "forced", "chance", or "unproven" if a proof was wanted
       outcome     1, 0 or -1 for the side to move where that is proven, otherwise None
       book_fault  None, or what was wrong with the book
-    `nodes` is up to date after every step. None of it depends on earlier jobs, or on the steps' size.
+    `nodes` is up to date after every step. None of it depends on earlier jobs or on the steps.
     """
 
     def __init__(self, book_path: str, table_bytes: int = 32768) -> None:

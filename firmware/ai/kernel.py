@@ -536,4 +536,4 @@ def _has_four(odd: int, even: int) -> bool:
 
 # On a Pico, assembler takes the place of these two and of the private functions.
 if sys.platform == "rp2":
-    from firmware.ai.kernel_thumb import examine  # pyright: ignore[reportAssignmentType]
+    from firmware.ai.kernel_thumb import advance, examine  # noqa: F401  # pyright: ignore

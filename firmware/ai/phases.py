@@ -165,10 +165,9 @@ def from_book(work: Work) -> "Phase":
         yield None
     while book.seek_reply():
         yield None
-    if book.reply != ABSENT:
-        column = book.reply % 8
-        work.planned = 1 << column
-        work.known = work.columns[column] = book.reply // 8 - 1
+    if book.column is not None:
+        work.planned = 1 << book.column
+        work.known = work.columns[book.column] = book.outcome
     if work.known == -1:
         for col in range(cols):
             if work.columns[col] is None:

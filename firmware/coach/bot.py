@@ -45,11 +45,11 @@ def start_move(
     meanwhile.knob.arm()  # MicroPython ends an interrupt that has found no room on the stack
     meanwhile.flush()
     if fault is None:
-        plan = (_answer(engine.work, column, meanwhile.nodes),)
-        return engine.start(moves, cols, rows, seed, plan)
-    meanwhile.log.error(f"the bot failed, so medium makes this move\n{_in_words(fault)}")
-    meanwhile.error()
-    engine.start_move(moves, cols, rows, "medium", seed)
+        engine.start(moves, cols, rows, seed, (_answer(engine.work, column, meanwhile.nodes),))
+    else:
+        meanwhile.log.error(f"the bot failed, so medium makes this move\n{_in_words(fault)}")
+        meanwhile.error()
+        engine.start_move(moves, cols, rows, "medium", seed)
 
 
 def _load(names: "dict[str, Any]", meanwhile: Meanwhile) -> None:
@@ -92,5 +92,8 @@ def _in_words(error: BaseException) -> str:
     trace = io.StringIO()
     sys.print_exception(error, trace)  # pyright: ignore[reportArgumentType]
     lines = trace.getvalue().split("\n")[1:]  # pyright: ignore[reportAttributeAccessIssue]
-    firmware_lines = ('  File "firmware/', '  File "/firmware/')
-    return "\n".join([line for line in lines if not any(map(line.startswith, firmware_lines))])
+    return "\n".join([line for line in lines if not _is_firmware(line)])
+
+
+def _is_firmware(line: str) -> bool:
+    return line.startswith('  File "firmware/') or line.startswith('  File "/firmware/')

@@ -66,10 +66,10 @@ class Question:
 class Questions:
     """An owner has one question open at a time: asking replaces the one before."""
 
-    engine: "Engine"  # given before `run`; the menu does not wait for it
-    for_bot: "Needs"  # likewise
+    for_bot: "Needs"  # given before `run`, since some of those parts are made with this one
 
-    def __init__(self, log: "Log", ports: "list[Port]") -> None:
+    def __init__(self, engine: "Engine", log: "Log", ports: "list[Port]") -> None:
+        self.engine = engine
         self._log = log
         self._ports = ports
         self._open: list[Question] = []  # the most pressing first
@@ -117,7 +117,8 @@ class Questions:
     def cancel(self, owner: object) -> None:
         for question in self._open:
             if question.owner is owner:
-                return self._open.remove(question)
+                self._open.remove(question)
+                return
 
     async def run(self) -> None:
         self._wake = asyncio.Event()
@@ -155,7 +156,8 @@ class Questions:
                 continue
             deferred = 0
             if self._think(engine):
-                return self._note_answer(engine, question, ticks_diff(ticks_ms(), began))
+                self._note_answer(engine, question, ticks_diff(ticks_ms(), began))
+                return
             if ADVICE <= question.priority <= _LONG_ADVICE:
                 self._note_progress(engine, question)
 

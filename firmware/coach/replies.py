@@ -82,9 +82,9 @@ class Replies:
         return None
 
     def _is_ours(self, game: "Game") -> bool:
-        return game.computers_turn and (
-            game.id != KNOB or self._attended and not self._is_on_panel()
-        )
+        if not game.computers_turn:
+            return False
+        return game.id != KNOB or (self._attended and not self._is_on_panel())
 
     async def _reply(self, game: "Game") -> None:
         level = game.playing_level

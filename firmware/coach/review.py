@@ -82,13 +82,13 @@ class Review(Notes):
         """Yields the milliseconds to wait before the next step."""
         while not self.done:
             if question := self.ask():
-                job = question[0], self.cols, self.rows, question[1], True
-                found = yield from questions.consult(
-                    owner, lambda engine, job=job: engine.start_solve(*job)
-                )
+                found = yield from questions.consult(owner, self._solver_of(*question))
                 self.answer(found.outcome, found.column, found.source)
             else:
                 yield 0
+
+    def _solver_of(self, moves: bytes, nodes: int) -> "Callable[[Engine], None]":
+        return lambda engine: engine.start_solve(moves, self.cols, self.rows, nodes, True)
 
     def _learn(self, count: int, result: int) -> None:
         """Note a result, and what follows from it for the positions on either side.

@@ -28,11 +28,9 @@ _MIN_DRIVE = const(6)
 
 # Red, green and blue of each ink at full drive: off, yellow, red, blue, white, green.
 PALETTES = {
-    "classic": bytes((0, 0, 0, 255, 180, 0, 255, 0, 0, 0, 0, 255, 140, 140, 140, 0, 255, 0)),
-    "colour_blind": bytes(
-        (0, 0, 0, 255, 180, 0, 0, 110, 255, 90, 90, 90, 140, 140, 140, 0, 255, 0)
-    ),
-    "demo": bytes((0, 0, 0, 60, 255, 0, 0, 130, 255, 110, 0, 145, 140, 140, 140, 0, 255, 0)),
+    "classic": (0, 0, 0, 255, 180, 0, 255, 0, 0, 0, 0, 255, 140, 140, 140, 0, 255, 0),
+    "colour_blind": (0, 0, 0, 255, 180, 0, 0, 110, 255, 90, 90, 90, 140, 140, 140, 0, 255, 0),
+    "demo": (0, 0, 0, 60, 255, 0, 0, 130, 255, 110, 0, 145, 140, 140, 140, 0, 255, 0),
 }
 # The current model: 1 mA for each LED, and 55 mA for one whose three channels add up to 765.
 _WHITE_MA = const(55)
@@ -165,7 +163,7 @@ class Panel:
             self._inks[at - at % 3 + self._order[at % 3]] = value
 
 
-def _full_board(palette: bytes, drive: int) -> int:
+def _full_board(palette: tuple[int, ...], drive: int) -> int:
     total = 0
     for ink, count in _FULL_BOARD:
         for full in palette[ink * 3 : ink * 3 + 3]:

@@ -39,7 +39,8 @@ class ShortStrip:
     def __init__(self, pin: Pin, size: int, times: tuple[int, ...]) -> None:
         high_0, low_0, high_1, low_1 = times
         lag = LED_LAG_NS
-        pixels = NeoPixel(pin, size, 1, (high_0 - lag, low_0 + lag, high_1 - lag, low_1 + lag))
+        timing = high_0 - lag, low_0 + lag, high_1 - lag, low_1 + lag
+        pixels = NeoPixel(pin, size, bpp=1, timing=timing)  # it sends the bytes as they are
         self.buf, self.write = pixels.buf, pixels.write
 
     def settle(self) -> None:

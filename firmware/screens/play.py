@@ -100,18 +100,23 @@ class Play(Screen):
         return f"{captions.standing(self.game, self.values)}.{hint}"
 
     def draw(self, canvas: Canvas) -> None:
+        self.view.draw(canvas, self._hover_level())
+        if self.age_ms < _DOTS_MS and not self.view.grid.moves:
+            self._draw_dots(canvas)
+        if not self.game.computers_turn:
+            self._draw_help(canvas)
+
+    def _draw_dots(self, canvas: Canvas) -> None:
+        grid, cols = self.view.grid, self.game.cols
+        first = max(0, cols - self._dots) // 2
+        for dot in range(self._dots):
+            scenes.cell(canvas, grid, 1 + dot // cols, first + dot % cols, GREEN)
+
+    def _draw_help(self, canvas: Canvas) -> None:
         game, parts, view, col = self.game, self.parts, self.view, self._hinted
-        grid, dots, cols = view.grid, self._dots, game.cols
-        view.draw(canvas, self._hover_level())
-        if self.age_ms < _DOTS_MS and not grid.moves:
-            first = max(0, cols - dots) // 2
-            for dot in range(dots):
-                scenes.cell(canvas, grid, 1 + dot // cols, first + dot % cols, GREEN)
         if col >= 0 and not view.moving and scenes.blink(view.age_ms, _BLINK_MS):
-            scenes.cell(canvas, grid, grid.top_row(col) - 1, col, self._hint_ink)
-        if not (
-            parts.store.progress().has_paused or game.hints or game.undos or game.computers_turn
-        ):
+            scenes.cell(canvas, view.grid, view.grid.top_row(col) - 1, col, self._hint_ink)
+        if not (parts.store.progress().has_paused or game.hints or game.undos):
             height = self.values["panel_height"]
             scenes.hold_cue(canvas, min(parts.hand.idle_ms, view.age_ms), height)
 

@@ -151,11 +151,12 @@ class Ui:
             screen.turn(1 if event == RIGHT else -1)
 
     def _arrive(self) -> None:
+        if self.screen.way_out:
+            self._go(*self.screen.way_out)
+
+    def _go(self, reason: str, game: "Game | None") -> None:
         """Go where the screen has left for. A screen that cannot begin leads to the menu."""
         old, parts = self.screen, self._parts
-        if not old.way_out:
-            return
-        reason, game = old.way_out
         self._armed = self._may_hold = False
         self._entered.set()
         if not old.needs_frames:

@@ -33,9 +33,9 @@ class Reader:
         mirrored = self.book.choose(moves, len(moves), *size)
         while self.book.seek_reply():
             pass
-        if self.book.reply == FORMAT.ABSENT:
+        if self.book.column is None:
             return None
-        column, outcome = self.book.reply & 7, (self.book.reply >> 3) - 1
+        column, outcome = self.book.column, self.book.outcome
         return Reply(size.cols - 1 - column if mirrored else column, outcome)
 
 
