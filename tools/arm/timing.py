@@ -13,9 +13,9 @@ STEP_CYCLES = 25_000
 JOB_CYCLES = 250_000
 
 # With the flash cache and the panel running, as `make bench ARGS=board` has them.
-NODES_A_MS = 42
-_OTHER_STEP_MS = 2  # one that reads a page of the book, or searches less than a whole slice
-_SLICE_NODES = 200
+NODES_A_MS = 80
+_OTHER_STEP_MS = 3  # one that reads a page of the book, or serves small questions
+_STEP_NODES = 400
 
 
 class Effort(NamedTuple):
@@ -31,7 +31,7 @@ class Effort(NamedTuple):
     @property
     def board_ms(self) -> float:
         """What a person waits, drawing included."""
-        other_steps = max(0, self.steps - self.nodes / _SLICE_NODES)
+        other_steps = max(0, self.steps - self.nodes / _STEP_NODES)
         return self.nodes / NODES_A_MS + other_steps * _OTHER_STEP_MS
 
 

@@ -15,11 +15,11 @@ _PARTS = {
     "arena": (),
     "auto": (),
     "puzzles": (),
-    "board": ("image", "rotary"),
+    "board": ("image", "image_w", "rotary"),
     "instant": ("image", "image_w", "rotary"),
     "room": ("image", "image_w", "rotary"),
     "bot": ("image", "rotary"),
-    "panels": ("image", "rotary"),
+    "panels": ("image", "image_w", "rotary"),
     "perfbench": ("perfbench", "scores", "image"),
     "web": (),
 }

@@ -1,35 +1,23 @@
-"""The game's figures on an emulated Pico, taken at its pins: boot, knob and frame rate."""
+"""The game's figures on an emulated Pico, taken at its pins: knob, frame rate and replies."""
 
 import argparse
 import json
 import sys
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from connect4.install.errors import InstallError
 from firmware.ai import LEVELS
+from tools.bench import builds
 from tools.bench.host import Host
-from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
-from tools.emulator.owner import Owner
 from tools.native.engines import native_engine
 from tools.native.games import Computer, everyone, match
 from tools.native.report import Figure, report
-from tools.stress import limits
 
 _GAMES_AGAINST_EACH = 40
 _HARD_TO_PROVE = [0, 6, 6, 0, 0, 6, 6, 0, 1, 5]
-
-
-def boot(owner: Owner, board: EmulatedBoard, holding: str) -> Iterator[Figure]:
-    owner.await_menu()
-    ms = board.frames[-1][0]
-    yield Figure(f"power-up to menu, {holding}", f"{ms:.0f} ms", "750", ms <= 750)
-    board.turn(1, let_go=False)
-    owner.wait_until(lambda: "R" in owner.picture()[7], "the menu's second entry")
-    ms = board.frames[-1][0]
-    yield Figure("  until the knob is followed", f"{ms:.0f} ms", "1000", ms <= 1000)
-    board.turn(-1)
 
 
 def lost_detents(board: EmulatedBoard, sweeps: int, detent_ms: int, settle_ms: int) -> Figure:
@@ -61,6 +49,7 @@ def frame_rate(host: Host, target: int) -> Figure:
     return Figure("frames a second while it searches", value, str(target), rate >= target)
 
 
+@cache
 def _hardest(level: str) -> list[bytes]:
     """The positions that cost a level most in its own games, found on this computer."""
     engine = native_engine()
@@ -71,51 +60,62 @@ def _hardest(level: str) -> list[bytes]:
     return sorted(costs, key=lambda moves: -costs[moves])[:4]
 
 
-def longest_reply(host: Host, level: str) -> Figure:
-    """Each position is put on the panel at the REPL, as a game that is played on."""
-    times = []
-    for moves in _hardest(level):
-        host.pico.type(b"\x03")
-        host.hear(">>> ")
-        game = f"app.games.offer(7, 6, {level!r}, {len(moves) % 2 + 1}, 'yellow', {moves!r})"
-        host.ask(f"app.ui.call_up('start', {game}); app.run()", "started")
-        nodes, ms = map(int, host.hear(r"computer: .* (\d+) nodes, (\d+) ms"))
-        times.append((ms, nodes))
-        host.pico.wait(50)
-    ms, nodes = max(times)
-    value = f"{ms} ms for {nodes:,} nodes, {nodes / max(ms, 1):.0f} a ms"
-    return Figure(f"longest reply of {level}, 7x6", value, "500", max(times)[0] <= 500)
+def _reply(host: Host, level: str, moves: bytes) -> tuple[int, int]:
+    """Its ms and nodes. The position is put on the panel at the REPL, as a game to play on."""
+    host.pico.type(b"\x03")
+    host.hear(">>> ")
+    game = f"app.games.offer(7, 6, {level!r}, {len(moves) % 2 + 1}, 'yellow', {moves!r})"
+    host.ask(f"app.ui.call_up('start', {game}); app.run()", "started")
+    nodes, ms = map(int, host.hear(r"computer: .* (\d+) nodes, (\d+) ms"))
+    host.pico.wait(50)
+    return ms, nodes
+
+
+def costliest_replies(host: Host, level: str) -> Iterator[Figure]:
+    replies = [_reply(host, level, moves) for moves in _hardest(level)]
+    ms, nodes = max(replies)
+    yield Figure(f"longest reply of {level}, 7x6", f"{ms} ms for {nodes:,} nodes", "500", ms <= 500)
+    if level in ("hard", "perfect"):
+        rates = sorted(nodes / ms for ms, nodes in replies)
+        value = ", ".join(f"{rate:.0f}" for rate in rates)
+        yield Figure("  nodes a ms, in its four costliest", value, "60", rates[0] >= 60)
+
+
+def longest_slice(host: Host) -> Figure:
+    host.pico.type(b"\x03")
+    host.hear(">>> ")
+    (us,) = host.ask("print('us', app.parts.questions.longest_slice_us)", r"us (\d+)\s")
+    return Figure("longest slice of all those", f"{int(us) / 1000:.2f} ms", "5", int(us) <= 5000)
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
-    with EmulatedBoard(emulated.game_image(options)) as board:
-        host = Host(board)
-        yield from boot(host, board, "empty flash")
-        host.call("set_settings", {"brightness": 100, "max_ma": 5000, "demo_after_s": 0})
-        board.press()
-        host.await_turn()
-        host.drop(3)
-        host.await_reply()
-        host.leave_to_the_menu()
-        yield frame_rate(host, 50)
-        for level in LEVELS[1:]:
-            yield longest_reply(host, level)
-        host.check_log()
-    with EmulatedBoard(emulated.game_image(options, limits.files())) as board:
-        host = Host(board)
-        yield from boot(host, board, "all limits reached")
-        host.ask("set music on")
-        board.press()
-        host.await_turn()
-        yield lost_detents(board, sweeps=100, detent_ms=25, settle_ms=500)
-        host.check_log()
-        if len(board.tones) < 50:
-            raise InstallError("The music did not play.")
+    settings = {"brightness": 100, "max_ma": 5000, "demo_after_s": 0}
+    for build in builds.at_all_limits(options, settings):
+        yield Figure(build.title, "")
+        with EmulatedBoard(build.image, build.wiring) as board:
+            host = Host(board)
+            host.await_menu()
+            host.ask("seed 1")
+            host.ask("set music on")
+            board.press()
+            host.await_turn()
+            yield lost_detents(board, sweeps=50, detent_ms=25, settle_ms=500)
+            if len(board.tones) < 25:
+                raise InstallError("The music did not play.")
+            host.ask("set music off")
+            host.drop(3)
+            host.await_reply()
+            host.leave_to_the_menu()
+            yield frame_rate(host, 50)
+            for level in LEVELS[1:]:
+                yield from costliest_replies(host, level)
+            host.check_log()
+            yield longest_slice(host)
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make bench ARGS=board", description=__doc__)
-    emulated.add_options(parser)
+    builds.add_options(parser)
     return report(measure(parser.parse_args(argv)))
 
 

@@ -1,4 +1,4 @@
-"""Other panels and inputs on an emulated Pico: each on the LED line, and the figures at 16x16."""
+"""Other panels and inputs, emulated: each on the LED line, and the largest panel at work."""
 
 import argparse
 import json
@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from connect4.install import program
 from host_sim.board import Board
 from host_sim.wiring import Wiring
-from tools.bench import room
-from tools.bench.board import frame_rate, lost_detents
+from tools.bench import builds
 from tools.bench.host import Host
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
@@ -26,12 +26,6 @@ _BUILDS = (
     "colour_order=wrgb led_timing=400khz",
 )
 _LARGE = "panel_width=16 panel_height=16 snake=true"
-_FREE_KIB = 16
-
-
-class _DoubledHost(Host):
-    def picture(self) -> list[str]:
-        return [row[::2] for row in super().picture()[::2]]
 
 
 def _settings(wiring: Wiring, **more: object) -> bytes:
@@ -75,64 +69,57 @@ def uart_bytes(host: Host) -> Figure:
     value = f"{board.uart_lost} of {8 * len(request)}, in {len(board.frames) - seen} frames"
     board.press()
     host.await_turn()
-    return Figure("UART bytes lost", value, "none", not board.uart_lost)
+    return Figure("16x16: UART bytes lost", value, "none", not board.uart_lost)
+
+
+def _tightest(options: argparse.Namespace, wiring: Wiring, **more: object) -> EmulatedBoard:
+    """A Pico W in the smallest heap, at all limits."""
+    stock = emulated.stock_image(options.image_w, "pico-w")
+    files = program.data_files() | limits.files() | {"/settings.json": _settings(wiring, **more)}
+    return EmulatedBoard(builds.in_smallest_heap(stock, options.rotary).with_files(files), wiring)
 
 
 def long_map(options: argparse.Namespace) -> Figure:
     """The longest map that there is: of LEDs that are never neighbours."""
     wiring = Wiring.parse(_LARGE + " led_map=" + ",".join(str(at * 37 % 256) for at in range(256)))
-    files = room.smallest_heap() | {"/settings.json": _settings(wiring, max_ma=5000)}
-    with EmulatedBoard(emulated.game_image(options, files), wiring) as board:
-        host = _DoubledHost(board)
+    with _tightest(options, wiring, max_ma=5000) as board:
+        host = Host(board)
         host.await_menu()
-        is_put_off = "not saved yet" in host.ask("set sound off", r"(ok: .*)\n")[0]
-        board.wait(6000 if is_put_off else 0)
+        host.ask("set sound off")
         host.check_log()
         saved = json.loads(board.image().files()["/settings.json"])
-    is_kept = (saved["led_map"], saved.get("sound")) == (wiring.led_map, False)
-    value = f"{len(saved['led_map'])} characters, saved {'in 6 s' if is_put_off else 'at once'}"
-    return Figure("smallest heap: a led_map of 256, then `set`", value, "kept", is_kept)
+    is_kept = saved["led_map"] == wiring.led_map and saved.get("sound") is False
+    value = f"{len(saved['led_map'])} characters"
+    return Figure("smallest heap: a led_map of 256, then `set`", value, "saved at once", is_kept)
 
 
-def at_16x16(options: argparse.Namespace) -> Iterator[Figure]:
-    wiring = Wiring.parse(_LARGE)
-    settings = _settings(wiring, max_ma=5000, brightness=100, level="perfect", music=True)
-    files = room.smallest_heap() | limits.files() | {"/settings.json": settings}
-    with EmulatedBoard(emulated.game_image(options, files), wiring) as board:
-        host = _DoubledHost(board)
-        yield Figure("16x16, smallest heap: power-up to menu", f"{room.menu_ms(host):.0f} ms")
-        host.ask("seed 1")
-        board.press()
-        host.await_turn()
-        yield lost_detents(board, sweeps=20, detent_ms=50, settle_ms=300)
-        host.drop(3)
-        host.await_reply()
-        host.leave_to_the_menu()
-        yield frame_rate(host, 30)
-        yield uart_bytes(host)
-        free = [room.free_kib(host)]
-        board.wait(200)
+def at_16x16(options: argparse.Namespace) -> Figure:
+    with _tightest(options, Wiring.parse(_LARGE), max_ma=5000, brightness=100) as board:
+        host = Host(board)
+        host.await_menu()
         host.ask("selftest")
         board.press(2200)
         host.hear("state: menu")
         board.press()
         host.await_turn()
-        free.append(room.free_kib(host))
-        value = f"{min(free):.1f} KiB"
-        yield Figure("heap free in play", value, f"{_FREE_KIB} KiB", min(free) >= _FREE_KIB)
+        host.drop(3)
+        host.await_reply()
+        host.leave_to_the_menu()
+        figure = uart_bytes(host)
         host.check_log()
+    return figure
 
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
     for build in _BUILDS:
         yield on_the_line(options, build)
-    yield from at_16x16(options)
+    yield at_16x16(options)
     yield long_map(options)
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make bench ARGS=panels", description=__doc__)
-    emulated.add_options(parser)
+    builds.add_options(parser)
     return report(measure(parser.parse_args(argv)))
 
 

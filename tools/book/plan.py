@@ -29,7 +29,7 @@ class Trial(NamedTuple):
 class _Results:
     """Stands in for the firmware's Book, before there is a file."""
 
-    fault, reply = None, FORMAT.ABSENT
+    fault = column = None
 
     def __init__(self, solver: Solver, depth: int) -> None:
         self._solver, self._depth, self._moves = solver, depth, b""
