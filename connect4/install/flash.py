@@ -56,7 +56,9 @@ def _begin(board: Remote, game: Image, files: dict[str, bytes], has_image: bool)
     earlier = safe.unfinished(board.id)
     if earlier and (earlier.moves or not job.backups):
         if earlier.has_remains and kib == earlier.files_kib and not board.is_fat:
-            job.backups, job.folders = [], []  # they are of those remains
+            print("The board started on the remains of an older filesystem. They are erased, so")
+            print("a game that was played since the install was cut is only in that backup.")
+            job.backups, job.folders = [], []
             job.has_remains |= not moves
         job.backups += earlier.backups
         job.folders += earlier.folders

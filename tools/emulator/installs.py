@@ -116,6 +116,7 @@ def blank(stock: Image, options: argparse.Namespace) -> None:
         session.expect(saved | source)
         edit = {"/firmware/app.py": source["/firmware/app.py"] + b"print('an edit runs')\n"}
         board.cut(board.image().with_files(session.files() | edit))
+        del board.usb[:]
         Owner(board, board.usb).hear("an edit runs")
         copied = re.search(r"\(1\) are copied to (.*)", session.flash())
         if not copied or Path(copied[1], "firmware/app.py").read_bytes() not in edit.values():

@@ -143,6 +143,16 @@ def test_games_played_before_the_image_came_are_the_ones_that_move(pico):
     assert pico.files() == OWNERS | BOOK | {"/saved/knob-1": b"played on"}
 
 
+def test_a_game_played_on_remains_is_backed_up_and_named(pico, capsys):
+    pico.fill(OWNERS)
+    leave_remains(pico, "pico-w")
+    assert pico.run(flash.main, *TO_W, cut_in_copy=1) == 130
+    pico.save({"/saved/knob-7": b"newer"})
+    assert pico.run(flash.main) == 0
+    assert pico.files() == OWNERS | BOOK and "only in that backup" in capsys.readouterr().out
+    assert {"/totals.0": b"long ago", "/saved/knob-7": b"newer"} in backups()
+
+
 def test_a_backup_waits_for_its_own_board(pico):
     pico.fill(OWNERS)
     assert pico.run(flash.main, *TO_W, cut_in_copy=0.5) == 130
