@@ -13,8 +13,13 @@ from filelock import FileLock
 from hypothesis import settings
 
 from connect4.analysis import solver
+from host_sim import paths
+from host_sim.runtime import load_pure
 from tests.player import Player
+from tools.book.referee import Referee
 from tools.check import find_micropython
+from tools.native.compiler import NoCompiler
+from tools.native.engines import native_engine
 from tools.unix import launch
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -58,6 +63,23 @@ def program(tmp_path_factory, shared_folder):
     return shared
 
 
+@pytest.fixture(scope="session")
+def engine():
+    """The firmware's engine in plain Python, where a pointer checks its bounds."""
+    return load_pure("firmware.ai.engine").Engine(str(paths.BOOK))
+
+
+@pytest.fixture(scope="session")
+def fast():
+    """The same, compiled, for tests that need many nodes. test_kernel_twins.py ties the two."""
+    return native_engine()
+
+
+@pytest.fixture(scope="session")
+def referee():
+    return Referee()
+
+
 @pytest.fixture
 def boards():
     """Powers up boards, given what `Player` takes, and unplugs them afterwards."""
@@ -91,6 +113,20 @@ def pytest_collection_finish():
     """Or the collector walks all the test libraries again for every few boards."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def _skip_without_tools():
+    try:
+        return (yield)
+    except NoCompiler as error:
+        pytest.skip(str(error))
+    except ModuleNotFoundError as error:
+        if error.name != "bitbully":
+            raise
+        pytest.skip("needs bitbully")
+
+
+pytest_runtest_setup = pytest_runtest_call = pytest.hookimpl(wrapper=True)(_skip_without_tools)
 
 
 def _forbid_skip(report):

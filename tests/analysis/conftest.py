@@ -3,13 +3,6 @@ import io
 import pytest
 
 from connect4.cli import main
-from tests.ai.conftest import (  # noqa: F401
-    engine,
-    fast,
-    pytest_runtest_call,
-    pytest_runtest_setup,
-    referee,
-)
 
 
 @pytest.fixture

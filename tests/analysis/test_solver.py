@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from connect4.analysis import Position, opening, prover, solver
-from tests.ai.positions import SIZES, after, quiet_position, true_score
+from tests.positions import SIZES, after, quiet_position, true_score
 from tools.bench.solver import as_referee
 
 HARD = "444441111177"

@@ -3,7 +3,6 @@ import textwrap
 
 import pytest
 
-from tests.analysis.conftest import pytest_runtest_call, pytest_runtest_setup, referee  # noqa: F401
 from tests.analysis.conftest import run as run
 
 

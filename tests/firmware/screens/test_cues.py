@@ -3,7 +3,7 @@
 import pytest
 
 from host_sim import frames
-from tests.family.test_payoff import against_the_computer
+from tests.firmware.display.test_payoff import against_the_computer
 from tests.firmware.screens.test_game_over import RED_WINS
 from tests.player import CELEBRATION_MS, YELLOW_WINS, in_the_grid
 

@@ -2,7 +2,12 @@
 
 import pytest
 
-from tests.family.test_payoff import DRAW, against_the_computer, back_to_the_menu, end_game
+from tests.firmware.display.test_payoff import (
+    DRAW,
+    against_the_computer,
+    back_to_the_menu,
+    end_game,
+)
 from tests.player import YELLOW_WINS
 
 RED_WINS = "12121232"

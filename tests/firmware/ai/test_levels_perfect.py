@@ -3,7 +3,7 @@ import random
 import pytest
 
 from host_sim.runtime import load_pure
-from tests.ai.positions import SIZES, after, game, move, quiet_position, true_score
+from tests.positions import SIZES, after, game, move, quiet_position, true_score
 from tools.bench.perfect import SKILLS, faults, opponent
 from tools.book.referee import sign
 from tools.native.engines import native_engine

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from host_sim.runtime import load_pure
-from tests.ai.positions import SIZES, after, quiet_position, safe_columns, solve, true_score
+from tests.positions import SIZES, after, quiet_position, safe_columns, solve, true_score
 from tools.book.referee import sign
 from tools.native.engines import UNLIMITED
 from tools.native.games import Grid, completing, open_columns

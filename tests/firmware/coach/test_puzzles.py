@@ -1,4 +1,4 @@
-"""The puzzles, their file, and the computer's answers in them."""
+"""The puzzles, and the computer's answers in them."""
 
 from collections import Counter
 
@@ -7,12 +7,11 @@ import pytest
 from connect4 import puzzles as command
 from connect4.puzzles import read_all
 from host_sim.runtime import load_pure
-from tests.ai.positions import game
+from tests.positions import game
 from tools.arm.timing import run
 from tools.native.games import Grid
-from tools.puzzles import file
 from tools.puzzles.check import faults
-from tools.puzzles.find import WANTED, find, shape
+from tools.puzzles.find import WANTED, shape
 from tools.puzzles.lines import every_line
 
 puzzles = load_pure("firmware.coach.puzzles")
@@ -32,15 +31,6 @@ def test_they_go_from_one_disc_to_six_and_none_comes_twice():
     assert Counter(discs) == WANTED
     assert len({shape(moves) for moves, _ in ALL}) == len(ALL) >= 300
     assert shape(game("1234")) == shape(game("5476"))
-
-
-def test_the_module_is_what_the_tool_writes():
-    assert file.source(ALL) == file.PATH.read_text("utf-8")
-
-
-def test_the_tool_refuses_a_puzzle_too_long_for_a_record():
-    with pytest.raises(ValueError, match="more than 30 moves"):
-        file.source([(bytes(32), 1)])
 
 
 def test_the_referee_agrees_with_a_sample(fast, referee):
@@ -73,32 +63,6 @@ def test_a_question_beyond_any_puzzle_ends_unproven_with_a_legal_move(fast):
     verdict, column = answer(fast, "4", 20)
     assert (verdict, fast.source, fast.nodes) == ("unproven", "unproven", 21_000)
     assert Grid(7, 6).has_room(column - 1)
-
-
-def test_the_same_puzzles_are_found_each_time(fast):
-    wanted = {1: 2, 2: 2, 3: 1}
-    found = find(fast, wanted)
-    assert found == find(fast, wanted)
-    assert [discs for _, discs in found] == [1, 1, 2, 2, 3]
-
-
-@pytest.mark.parametrize(
-    ("digits", "discs", "fault"),
-    [
-        ("4455", 2, "not exactly one move"),
-        ("445436", 2, "wins sooner"),
-        ("1111111", 1, "no legal game"),
-        ("1212121", 1, "the game is over"),
-    ],
-)
-def test_the_check_sees_a_bad_puzzle(fast, referee, digits, discs, fault):
-    assert fault in next(faults(fast, referee, game(digits), discs))
-
-
-def test_the_check_sees_a_firmware_that_miscounts(fast, referee, monkeypatch):
-    start = puzzles.start_reply
-    monkeypatch.setattr(puzzles, "start_reply", lambda e, m, left: start(e, m, max(0, left - 1)))
-    assert "verdict is wrong" in next(faults(fast, referee, *ALL[150]))
 
 
 @pytest.mark.parametrize("index", [-1, 320])

@@ -1,9 +1,9 @@
 // Executes each 16-bit pattern from a random state, in thumb.mjs and in rp2040js.
 // Prints how many thumb.mjs took on, and those on which the two disagree.
 
-import { chargeMisses } from "../../tools/emulator/flash_cache.mjs";
-import { load } from "../../tools/emulator/libraries.mjs";
-import { runThumb, shareState } from "../../tools/emulator/thumb.mjs";
+import { chargeMisses } from "../../../tools/emulator/flash_cache.mjs";
+import { load } from "../../../tools/emulator/libraries.mjs";
+import { runThumb, shareState } from "../../../tools/emulator/thumb.mjs";
 
 const { RP2040 } = await load("rp2040js", "index.js");
 const [RAM, FLASH, SPAN] = [0x20000000, 0x10000000, 4096];

@@ -6,7 +6,7 @@ import pytest
 
 from host_sim import paths
 from host_sim.runtime import load_pure
-from tests.ai.positions import SIZES, after, game, move, quiet_position, safe_columns
+from tests.positions import SIZES, after, game, move, quiet_position, safe_columns
 from tools.bench.levels import repeats
 from tools.book.referee import sign
 from tools.native.games import Computer, Grid, completing, match, open_columns, play, win_or_block

@@ -5,7 +5,7 @@ import pytest
 from connect4.analysis.engine import finish
 from host_sim import paths
 from host_sim.runtime import load_pure
-from tests.ai.positions import game, move, quiet_position, result, solve
+from tests.positions import game, move, quiet_position, result, solve
 from tools.native.engines import native_engine
 from tools.native.games import Grid
 

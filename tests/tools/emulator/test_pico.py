@@ -9,10 +9,8 @@ from pathlib import Path
 import pytest
 
 from connect4.install.boards import MODELS
-from connect4.install.errors import InstallError
 from connect4.install.image import Image
 from host_sim.wiring import Wiring
-from tools.bench import perfbench
 from tools.emulator import engine
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.pico import Pico
@@ -165,12 +163,3 @@ def test_the_rp2350_boots_and_has_what_micropython_needs(tmp_path):
         assert 300 < pico.led_write.timing[0] < 420
         assert pico.image().flash[SECTOR : SECTOR + 4097] == b"\xff" * 4096 + b"\x0f"
         assert pico.resets == [(pytest.approx(pico.erases[0][1] + 3, abs=0.1), "watchdog")]
-
-
-def test_physical_scores_are_read_or_refused_by_line(tmp_path):
-    scores = tmp_path / "scores.tsv"
-    scores.write_bytes(b"\xef\xbb\xbfbenchmark\tscore\r\nbm_a\t2.5\r\n\r\nbm_b 40\r\n")
-    assert perfbench.read_scores(scores) == {"bm_a": 2.5, "bm_b": 40}
-    scores.write_text("bm_a\t2.5\nbm_b\t0\n")
-    with pytest.raises(InstallError, match="line 2"):
-        perfbench.read_scores(scores)

@@ -4,7 +4,7 @@ import pytest
 
 from host_sim import frames
 from host_sim.wiring import Wiring
-from tests.board.test_light import fill_the_board
+from tests.firmware.display.test_panel import fill_the_board
 from tests.firmware.screens.test_setup import LETTER_F, TRAFFIC_LIGHT
 from tests.player import Refused
 

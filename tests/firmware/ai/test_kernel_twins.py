@@ -8,7 +8,7 @@ import pytest
 
 from host_sim import kernels, paths
 from host_sim.runtime import load_pure
-from tests.ai.positions import SIZES, quiet_position, result
+from tests.positions import SIZES, quiet_position, result
 from tools.arm import timing
 from tools.arm.baseline import COMPILER, ArmTwin
 from tools.arm.kernel import ArmKernel

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ai.positions import SIZES, after, analyse, game, hint, quiet_position, solve, true_score
+from tests.positions import SIZES, after, analyse, game, hint, quiet_position, solve, true_score
 from tools.bench import coach
 from tools.book.referee import sign
 from tools.native.games import Grid

@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from tests.ai.positions import game
+from tests.positions import game
 from tools.arm.timing import run
 from tools.bench import auto as bench
 from tools.bench.people import person
