@@ -8,6 +8,8 @@ from pathlib import Path
 
 import firmware
 from connect4.analysis.options import add_commands
+from connect4.engine.kernels import speed_up
+from connect4.notation.move_strings import read_moves
 from host_sim import script
 from host_sim.board import Board, bot_option
 from host_sim.wiring import wiring_option
@@ -81,13 +83,13 @@ def _dispatch(argv: list[str]) -> int:
     if options.clean and flash:
         parser.error("--clean and --flash rule each other out")
     if command is None:
-        from connect4.play import play
+        from connect4.terminal.command import play
 
         # Settings that suit another wiring would scramble the usual board's picture.
         return play(flash, options.clean or bool(wiring and not flash), seed, wiring, bot)
     try:
-        steps = [script.parse(step) for step in options.steps]
-        script.run(Board(flash, seed, wiring, bot=bot), steps)
+        steps = [script.parse(step, read_moves) for step in options.steps]
+        script.run(Board(flash, seed, wiring, bot=bot, speed_up=speed_up), steps)
     except script.BadStep as error:
         parser.exit(2, f"connect4: {error}\n")
     except (FileExistsError, NotADirectoryError, PermissionError) as error:

@@ -47,8 +47,12 @@ class Board:
         start_ms: int = 0,
         libraries: Mapping[str, Path] = LIBRARIES,
         bot: Path | None = None,
+        speed_up: Callable[[Any], None] = lambda kernel: None,
     ) -> None:
-        """It is unplugged until `power_on`, or a `with`. `start_ms` is the first `ticks_ms`."""
+        """It is unplugged until `power_on`, or a `with`. `start_ms` is the first `ticks_ms`.
+
+        `speed_up` gets the search's kernel, and may put machine code in its functions' place.
+        """
         self._scratch = None
         if flash is None:
             self._scratch = tempfile.TemporaryDirectory(prefix="connect4-")
@@ -58,6 +62,7 @@ class Board:
         self.wiring = wiring or Wiring()
         self.entropy = random.Random(seed)
         self.libraries = libraries
+        self.speed_up = speed_up
         self.on_serial = on_serial
         self.on_uart: Callable[[bytes], None] = lambda data: None
         self._panel = LedPanel(self.wiring)

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Protocol
 
-from host_sim import kernels, paths
+from host_sim import paths
 from host_sim.runtime import JSON, Runtime
 from host_sim.shim import library, machine, owners_code, rp2, viper
 from host_sim.shim.clock import Clock, PowerCut
@@ -37,6 +37,7 @@ class Surroundings(Protocol):
     driven: list[int]
     entropy: random.Random
     libraries: Mapping[str, Path]
+    speed_up: Callable[[Any], None]
 
     def receive_usb(self, data: bytes) -> None: ...
     def receive_uart(self, data: bytes) -> None: ...
@@ -208,8 +209,8 @@ class Chip:
 
     def _charge_for(self, owners: owners_code.OwnersCode, name: str, module: Any) -> None:
         self.clock.spend(_IMPORT_US)
-        if name == kernels.KERNEL:
-            kernels.speed_up(module)
+        if name == "firmware.ai.kernel":
+            self._outside.speed_up(module)
         if name == "firmware.display.canvas":  # most frames fill what the one before did
             module._fill = viper.remembering(module._fill)
         if name == "firmware.coach.bot":

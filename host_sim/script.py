@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from host_sim import frames
 from host_sim.board import HOLD_MS, Board
-from host_sim.move_strings import read_moves
 
 Step = Callable[[Board], object]
+ReadMoves = Callable[[str], bytes]  # columns from 0, or a ValueError
 
 USAGE = (
     "left, right, left:N, right:N, press, hold, hold:MS, wait:MS, play:4453, show, inks, rgb, "
@@ -20,7 +20,7 @@ class BadStep(Exception):
     pass
 
 
-def parse(text: str) -> Step:
+def parse(text: str, read_moves: ReadMoves) -> Step:
     name, colon, value = text.partition(":")
     number = int(value) if re.fullmatch(r"[0-9]{1,12}", value) else None
     match name:
@@ -34,7 +34,7 @@ def parse(text: str) -> Step:
         case "wait" if number is not None:
             return lambda board: board.wait(number)
         case "play":
-            moves = _digits(text, value)
+            moves = _digits(text, value, read_moves)
             return lambda board: _play(board, moves)
         case "send" if colon:
             return lambda board: board.send(value)
@@ -70,7 +70,7 @@ def run(board: Board, steps: list[Step]) -> None:
         print_whole_lines(b"\n")
 
 
-def _digits(step: str, moves: str) -> str:
+def _digits(step: str, moves: str, read_moves: ReadMoves) -> str:
     try:
         columns = read_moves(moves)
     except ValueError as error:

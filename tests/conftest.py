@@ -12,7 +12,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from connect4.analysis import solver
+from connect4.engine import solver
 from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.player import Player

@@ -4,6 +4,7 @@ import csv
 import json
 from pathlib import Path
 
+from connect4.engine.kernels import speed_up
 from host_sim import frames
 from host_sim.board import Board
 
@@ -46,7 +47,7 @@ class Player(Board):
     def __init__(self, settings=None, seed=1, **options):
         self.serial = bytearray()
         self._watching = False  # only then may notifications come beside a reply
-        super().__init__(seed=seed, on_serial=self.serial.extend, **options)
+        super().__init__(seed=seed, on_serial=self.serial.extend, speed_up=speed_up, **options)
         if settings is not None:
             text = settings if isinstance(settings, bytes) else json.dumps(settings).encode()
             self.path("settings.json").write_bytes(text)

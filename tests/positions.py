@@ -3,7 +3,7 @@
 import random
 from functools import cache
 
-from connect4.analysis.engine import finish
+from connect4.engine.search import finish
 from tools.native.engines import UNLIMITED
 from tools.native.games import Grid, completing, open_columns
 

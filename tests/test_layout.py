@@ -17,6 +17,16 @@ FILES = {"json", "os"}
 RUNTIME = {"asyncio", "io", "random", "select", "time"}
 PINS = {"machine", "neopixel", "rp2", "rotary_irq_rp2"}
 SOURCES = {p.relative_to(FIRMWARE).as_posix(): p.read_text("utf-8") for p in FIRMWARE.rglob("*.py")}
+# The same for the desktop.
+_CONNECT4 = """
+__init__ home notation engine arena analysis memory puzzles install terminal web cli __main__
+"""
+ROOMS = ["host_sim", *(f"connect4.{name}" for name in _CONNECT4.split())]
+DESKTOP = {
+    path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
+    for top in ("host_sim", "connect4")
+    for path in (ROOT / top).rglob("*.py")
+}
 
 
 def imports(source):
@@ -94,7 +104,34 @@ def test_the_check_sees_an_import_the_wrong_way(path, source):
     assert len(list(forbidden(path, source))) == 1
 
 
+def upward(path, source):
+    """The desktop's imports that run the wrong way."""
+
+    def floor(name):
+        return next((at for at, room in enumerate(ROOMS) if f"{name}.".startswith(f"{room}.")), -1)
+
+    own = floor(path.removesuffix(".py").replace("/", "."))
+    assert own >= 0, f"{path} is in no room"
+    return [f"{path} imports {name}" for name in imports(source) if floor(name) > own]
+
+
+def test_the_desktop_imports_only_downwards():
+    found = [fault for path, source in DESKTOP.items() for fault in upward(path, source)]
+    assert found == ["host_sim/__main__.py imports connect4.cli.main"]
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("host_sim/x.py", "from connect4.notation import move_strings"),
+        ("connect4/engine/x.py", "def f():\n from connect4 import analysis"),
+        ("connect4/install/x.py", "import connect4.web.link"),
+    ],
+)
+def test_the_check_sees_an_import_from_a_room_above(path, source):
+    assert len(upward(path, source)) == 1
+
+
 def test_the_product_imports_neither_the_tools_nor_the_referee():
-    product = [*(ROOT / "host_sim").rglob("*.py"), *(ROOT / "connect4").rglob("*.py")]
-    names = {name for path in product for name in imports(path.read_text("utf-8"))}
+    names = {name for source in DESKTOP.values() for name in imports(source)}
     assert [name for name in names if name.split(".")[0] in ("bitbully", "tools")] == []

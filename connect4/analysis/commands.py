@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
-from connect4.analysis import cores, solver
-from connect4.analysis.engine import RESULTS, SEED_BITS, finish, new_engine
-from connect4.analysis.inputs import BadInput, positions
-from connect4.analysis.position import Position
-from connect4.analysis.progress import Progress
 from connect4.analysis.proofs import notes_of
-from connect4.analysis.prover import NO_LIMIT, limit_for
+from connect4.engine import cores, solver
+from connect4.engine.progress import Progress
+from connect4.engine.prover import NO_LIMIT, limit_for
+from connect4.engine.search import RESULTS, SEED_BITS, finish, new_engine
+from connect4.notation.inputs import BadInput, positions
+from connect4.notation.position import Position
 from host_sim import paths
 
 _SOLVE_ADVICE = (
@@ -74,7 +74,7 @@ def analyse(options: Namespace) -> int:
         if options.json:
             print(json.dumps(found), flush=True)
         else:
-            from connect4.analysis.drawing import draw_analysis
+            from connect4.notation.drawing import draw_analysis
 
             draw_analysis(position, found)
         each = zip(found["columns"], found["plies"], strict=True)
@@ -102,7 +102,7 @@ def review(options: Namespace) -> int:
         if options.json:
             print(json.dumps(notes_of(found)), flush=True)
         else:
-            from connect4.analysis.drawing import draw_review
+            from connect4.notation.drawing import draw_review
 
             draw_review(game, found)
         if unknown := len(game.moves) - solver.judged(found):

@@ -7,9 +7,9 @@ from decimal import Decimal
 from typing import Any
 
 from connect4.analysis import commands
-from connect4.analysis.arena import command as arena
-from connect4.analysis.matches import GAMES
-from connect4.analysis.position import check_size
+from connect4.arena import command as arena
+from connect4.arena.matches import GAMES
+from connect4.notation.position import check_size
 from firmware.ai import LEVELS
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from connect4.analysis import solver
-from connect4.analysis.position import Moves, Position
+from connect4.engine import solver
+from connect4.notation.position import Moves, Position
 
 
 def analyse(

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from connect4.notation.move_strings import is_board, read_game, read_line
 from connect4.web.errors import Refusal
-from host_sim.move_strings import is_board, read_game, read_line
 from host_sim.runtime import load_pure
 
 _Grid = load_pure("firmware.game.rules").Grid

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from connect4.engine.kernels import speed_up
 from connect4.web.wire import Leds
 from host_sim.board import Board
 from host_sim.wiring import Wiring
@@ -32,7 +33,7 @@ class SimulatedWire:
     ) -> None:
         """With `hurry`, time runs ahead during a request, which then waits for no flash erase."""
         self.name = f"the simulator, with its flash in {flash}"
-        self._board = Board(flash, seed, wiring, self._collect, bot=bot)
+        self._board = Board(flash, seed, wiring, self._collect, bot=bot, speed_up=speed_up)
         self._wiring = wiring
         self._hurry = hurry
         self._hurry_until_ms = 0.0

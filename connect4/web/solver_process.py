@@ -17,7 +17,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from connect4.analysis import Position, solver
+from connect4.analysis import Position
+from connect4.engine import solver
 from host_sim import paths
 
 AT_ONCE = 6  # so that a hint need not wait for four analyses

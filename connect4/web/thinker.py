@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from fastapi import Request
 
-from connect4.analysis import Position, solver
+from connect4.analysis import Position
+from connect4.engine import solver
 from connect4.web import solver_process
 from connect4.web.errors import Refusal
 from connect4.web.models import limits

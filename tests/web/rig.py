@@ -13,6 +13,7 @@ import time
 import httpx
 from websockets.sync.client import connect
 
+from connect4.engine.kernels import speed_up
 from connect4.web import command
 from host_sim.board import Board
 
@@ -184,7 +185,7 @@ class Pico:
     def __init__(self, folder):
         self.port = str(folder / "tty")
         self.heard, self.said = bytearray(), bytearray()
-        self.board = Board(folder / "flash", seed=1, on_serial=self._say)
+        self.board = Board(folder / "flash", seed=1, on_serial=self._say, speed_up=speed_up)
         self.loses = lambda line: False
         self.frozen = False
         self._partial = b""

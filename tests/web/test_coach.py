@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from connect4.analysis.solver import Stopped
+from connect4.engine.solver import Stopped
 from connect4.web import hints, link, solver_process, thinker
 from connect4.web.background import serving
 from connect4.web.wire import request_line

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from connect4.engine.kernels import ENTRY_POINTS, runtime_with
 from host_sim import paths
-from host_sim.kernels import ENTRY_POINTS, runtime_with
 from tools.arm.core import Core
 from tools.arm.mpy import Module, compile_native
 from tools.native.engines import TABLE_BYTES

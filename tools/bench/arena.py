@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from connect4.analysis import cores, solver
+from connect4.engine import cores, solver
 from host_sim.paths import ROOT
 from tools.native.report import Figure, report
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from connect4.analysis.engine import finish
+from connect4.engine.search import finish
 from host_sim.runtime import load_pure
 from tools.bench import review_on_pico
 from tools.book.referee import Referee

@@ -12,9 +12,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from connect4.analysis import Position, cores, opening, scores, solver
-from connect4.analysis.prover import ALL_COLUMNS, borrowed
-from host_sim import kernels, paths
+from connect4.analysis import Position
+from connect4.engine import cores, kernels, opening, scores, solver
+from connect4.engine.prover import ALL_COLUMNS, borrowed
+from host_sim import paths
 from host_sim.runtime import load_pure
 from tools.book.referee import Referee
 from tools.native.engines import TABLE_BYTES, native_engine, twin_functions

@@ -3,8 +3,8 @@
 import ctypes
 from typing import Any
 
-from connect4.analysis import scores
-from connect4.analysis.prover import DRAW, Prover
+from connect4.engine import scores
+from connect4.engine.prover import DRAW, Prover
 from host_sim.paths import ROOT
 from host_sim.runtime import load_pure
 from tools.native.compiler import library

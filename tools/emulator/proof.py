@@ -5,6 +5,7 @@ import random
 import sys
 from pathlib import Path
 
+from connect4.engine.kernels import speed_up
 from connect4.install import manifest, program
 from connect4.install.errors import exit_code
 from connect4.install.image import Image
@@ -100,7 +101,7 @@ def _borderless(frame: Frame) -> Frame:
 
 def hold_against_simulator(board: EmulatedBoard, options: argparse.Namespace) -> None:
     said = bytearray()
-    with Board(seed=options.seed, on_serial=said.extend) as simulated:
+    with Board(seed=options.seed, on_serial=said.extend, speed_up=speed_up) as simulated:
         owners = Owner(simulated, said), Owner(board, board.usb)
         for act in (menu, opening, power_cut, interrupt, demo, finish):
             print(f"{act.__doc__}: ", end="", flush=True)

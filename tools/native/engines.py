@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from connect4.engine.kernels import ENTRY_POINTS, Functions, compiled, runtime_with
+from connect4.engine.machine_code import from_c
 from host_sim import paths
-from host_sim.kernels import ENTRY_POINTS, Functions, compiled, runtime_with
-from host_sim.machine_code import from_c
 from tools.native.compiler import library
 
 NO_BOOK = Path(os.devnull)

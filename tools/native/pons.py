@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from connect4.analysis.position import parse_moves
+from connect4.notation.position import parse_moves
 from tools.book.referee import sign
 
 SETS = ("Test_L3_R1", "Test_L2_R1", "Test_L2_R2", "Test_L1_R1")

@@ -2,7 +2,7 @@
 
 import sys
 
-from connect4.analysis.engine import finish
+from connect4.engine.search import finish
 from host_sim.board import Board
 from host_sim.parts import Frame
 from host_sim.paths import ROOT

@@ -2,7 +2,7 @@ import weakref
 
 import pytest
 
-from connect4.analysis.engine import finish
+from connect4.engine.search import finish
 from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.positions import game, move, quiet_position, result, solve

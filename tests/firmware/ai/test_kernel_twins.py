@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from host_sim import kernels, paths
+from connect4.engine import kernels
+from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.positions import SIZES, quiet_position, result
 from tools.arm import timing

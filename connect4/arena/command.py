@@ -1,0 +1,195 @@
+"""`connect4 match`: one player against others, or all against all, with a table of the results."""
+
+import itertools
+import json
+import random
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import Any
+
+from connect4.arena import grades, results
+from connect4.arena.entrants import BadPlayer, Program, entrant
+from connect4.arena.guests import Failed, Rules
+from connect4.arena.matches import tally
+from connect4.arena.openings import level_openings
+from connect4.arena.results import Record
+from connect4.arena.schedule import Pairing, Schedule
+from connect4.engine import cores
+from connect4.engine.progress import Progress
+from connect4.notation.position import Position
+from firmware.ai import LEVELS
+
+_SILENCE_S = 10.0
+_FEW_GAMES = 10  # fewer may repeat by chance
+
+
+def match(options: Namespace) -> int:
+    names: list[str] = [options.player, *(options.opponents or LEVELS)]
+    try:
+        pairings = _play(options, names)
+    except BadPlayer as error:
+        print(f"connect4 match: {error}.", file=sys.stderr)
+        return 2
+    except Failed as error:
+        print(f"connect4 match: {error}", file=sys.stderr)
+        return error.status
+    places = list(range(len(names))) if options.table else [0]
+    places.sort(key=lambda place: -results.summary(_record(pairings, place))["score"])
+    graded = _grade(options, pairings, places) if options.grade else {}
+    if options.json:
+        _print_json(options, names, pairings, places, graded)
+        return 0
+    _print_scores(options, names, pairings, places)
+    if graded:
+        _print_grades(options, names, graded)
+    _mention_repeats(options, names, pairings)
+    return 0
+
+
+def _play(options: Namespace, names: Sequence[str]) -> list[Pairing]:
+    entrants = [entrant(name) for name in names]
+    pairs = itertools.combinations(range(len(names)), 2)
+    pairings = [Pairing(pair) for pair in pairs if options.table or pair[0] == 0]
+    is_seeded = hasattr(options, "seed")
+    seed = options.seed if is_seeded else random.Random().getrandbits(64)
+    said: dict[tuple[str, str], str] = {}
+
+    def say_once(kind: str, name: str, text: str) -> None:
+        if said.setdefault((kind, name), text) is text:
+            print(text, file=sys.stderr, flush=True)
+
+    def on_forfeit(name: str, cause: str) -> None:
+        say_once("forfeit", name, f"The first forfeit: {cause}")
+
+    def show() -> None:
+        done, total = sum(len(each.games) for each in pairings), len(pairings) * options.games
+        against = f" against {names[1]}" if len(pairings) == 1 else ""
+        progress.show(f"{done} of {total} games{against}", done, total)
+        for silent in schedule.silent_for(_SILENCE_S):
+            advice = "--move-time sets a limit"
+            if isinstance(silent, Program):
+                advice = "a program must answer each line as it comes, and flush its output"
+            say_once("silence", silent.name, f"Waiting for {silent.name}: {advice}.")
+
+    with Progress() as progress:
+        schedule = Schedule(
+            entrants,
+            pairings,
+            options.games,
+            _starts(options, seed, progress),
+            Rules(options.move_time, options.table, on_forfeit),
+            seed,
+            one_stream=is_seeded and not (options.openings or options.table),
+            jobs=options.jobs or cores.count(),
+        )
+        schedule.play(show)
+    return pairings
+
+
+def _starts(options: Namespace, seed: int, progress: Progress) -> list[Position]:
+    if not options.openings:
+        return [Position("", *options.size)]
+    wanted, found = (options.games + 1) // 2, []
+    cols, rows = options.size
+    for start in itertools.islice(level_openings(cols, rows, random.Random(seed)), wanted):
+        found.append(start)
+        progress.show(f"{len(found)} of {wanted} openings", len(found), wanted)
+    if not found:
+        raise Failed(f"no opening of {cols}x{rows} could be proven level.", 2)
+    if len(found) < wanted:
+        print(f"Only {len(found)} level openings were found, so they repeat.", file=sys.stderr)
+    return found
+
+
+def _record(pairings: Sequence[Pairing], place: int, against: int | None = None) -> Record:
+    return [
+        (game, side)
+        for pairing in pairings
+        for side in (0, 1)
+        if pairing.sides[side] == place and against in (None, pairing.sides[1 - side])
+        for game in pairing.games
+    ]
+
+
+def _grade(
+    options: Namespace, pairings: Sequence[Pairing], places: Sequence[int]
+) -> dict[int, dict[str, Any]]:
+    moves = {place: grades.moves_of(_record(pairings, place)) for place in places}
+    grader = grades.Grader(options.size, options.max_nodes)
+    with Progress() as progress:
+        grader.solve(
+            itertools.chain(*moves.values()),
+            options.jobs or cores.count(),
+            lambda done, total: progress.show(f"{done} of {total} positions solved", done, total),
+        )
+    return {place: grader.grade(moves[place]) for place in places}
+
+
+def _print_json(
+    options: Namespace,
+    names: Sequence[str],
+    pairings: Sequence[Pairing],
+    places: Sequence[int],
+    graded: dict[int, dict[str, Any]],
+) -> None:
+    for pairing in pairings:
+        player, opponent = (names[place] for place in pairing.sides)
+        line = {"player": player, "opponent": opponent, **tally(pairing.games)}
+        if options.move_time or options.table:
+            line["forfeits"] = [game.number for game in pairing.games if not game.end.over]
+        if options.openings:
+            line["openings"] = [str(game.start) for game in pairing.games]
+        print(json.dumps(line))
+    if options.table or graded:
+        for place in places:
+            line = {"player": names[place], **results.summary(_record(pairings, place))}
+            print(json.dumps({**line, "grade": graded[place]} if graded else line))
+
+
+def _print_scores(
+    options: Namespace, names: Sequence[str], pairings: Sequence[Pairing], places: Sequence[int]
+) -> None:
+    size = "{}x{}".format(*options.size)
+    how = "moving first in every other game"
+    if options.openings:
+        how = "playing level openings from both sides"
+    if not options.table:
+        print(f"{names[0]} on {size}, {how}:")
+        rows = [(names[other], _record(pairings, 0, other)) for other in range(1, len(names))]
+        results.print_scores("against", rows, bool(options.move_time))
+        return
+    print(f"All against all on {size}, {how}:")
+    rows = [(names[place], _record(pairings, place)) for place in places]
+    any_forfeit = any(not game.end.over for pairing in pairings for game in pairing.games)
+    results.print_scores("player", rows, bool(options.move_time) or any_forfeit)
+    print()
+    grid = [[_record(pairings, place, other) for other in places] for place in places]
+    results.print_grid([names[place] for place in places], grid)
+
+
+def _print_grades(
+    options: Namespace, names: Sequence[str], graded: dict[int, dict[str, Any]]
+) -> None:
+    from connect4.notation.drawing import draw_mistake  # only here, since it is slow to import
+
+    print()
+    results.print_grades([(names[place], grade) for place, grade in graded.items()])
+    print()
+    for place, grade in graded.items():
+        for mistake in grade["worst"]:
+            draw_mistake(names[place], Position(mistake["position"], *options.size), mistake)
+
+
+def _mention_repeats(options: Namespace, names: Sequence[str], pairings: Sequence[Pairing]) -> None:
+    if options.openings or options.games < _FEW_GAMES:
+        return
+    for pairing in pairings:
+        different = len({str(game.end) for game in pairing.games})
+        if different <= 2 and all(game.end.over for game in pairing.games):
+            player, opponent = (names[place] for place in pairing.sides)
+            print(
+                f"{player} and {opponent} played the same games over and over, so the interval "
+                "says too much. --openings varies them.",
+                file=sys.stderr,
+            )

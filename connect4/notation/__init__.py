@@ -1,0 +1,1 @@
+"""Move strings, boards and games as text, in and out."""
