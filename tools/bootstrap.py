@@ -16,7 +16,7 @@ OLDEST_PYTHON = (3, 11)
 
 # Names from pyproject.toml, which has the versions.
 PLAY = ("filelock", "platformdirs", "textual")
-FLASH = ("mpremote", "mpy-cross", "platformdirs", "pyserial", "truststore")
+FLASH = ("filelock", "mpremote", "mpy-cross", "platformdirs", "pyserial", "truststore")
 UF2 = FLASH + ("littlefs-python",)
 SOLVER = ("bitbully-databases", "numba")
 WEB = SOLVER + (

@@ -2,11 +2,24 @@ import os
 import subprocess
 import sys
 import zipfile
+from importlib import metadata
 
 from hatchling.builders.wheel import WheelBuilder
 
 from connect4.install import manifest
 from host_sim.paths import ROOT
+from tools import bootstrap
+
+
+def test_make_flash_installs_every_package_that_it_imports():
+    needs, command, _ = bootstrap.TASKS["flash"]
+    module, *words = command.split()
+    command = [sys.executable, "-X", "importtime", "-m", module, *words, "--board", "pico", "-h"]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
+    imported = {line.split()[-1] for line in said.partition(" site\n")[2].splitlines()}
+    packages = metadata.packages_distributions()
+    used = {name.replace("_", "-") for top in imported for name in packages.get(top, ())}
+    assert "mpremote" in used and used <= {*needs, "connect4-led"}
 
 
 def test_the_wheel_works_from_any_folder(tmp_path, monkeypatch):
