@@ -8,6 +8,7 @@ The image in the flash holds what `sys` should say, and where the files are.
 import binascii
 import json
 import os
+import select
 import sys
 import time
 
@@ -95,6 +96,10 @@ def main(flash_path, events_path, board):
     file.seek(BLOCK)
     identity, main_says = json.loads(file.readline()), board["says"]
     flash = Flash(file, *identity["files"], board["cut_at"] or -1)
+    if board["cut_at"]:  # a cut in the format must not race with the opening of the port
+        computer = select.poll()
+        computer.register(sys.stdin, select.POLLIN)
+        computer.poll()
     mount(flash, identity["usb_drive"])
     os.chdir("/")
     provide("sys", platform=identity["platform"], implementation=Fields(identity), path=[])
