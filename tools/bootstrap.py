@@ -55,7 +55,7 @@ TASKS = {
     "stress": (EVERYTHING, "tools.stress", "run the long power-cut, load and fuzz tests"),
     "pictures": (EVERYTHING, "tools.pictures", "redraw the manual's pictures"),
     "emulate": (EVERYTHING, "tools.emulator.proof", "do what an owner does, on an emulated Pico"),
-    "browsers": (EVERYTHING, "tests.web.slow", "check the page at length, in three browsers"),
+    "browsers": (EVERYTHING, "tests.connect4.web.slow", "check the page in three browsers"),
     "check-shim": (EVERYTHING, "tools.emulator.shim_check", "hold the shim against the libraries"),
 }
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.hands import address_of, alert, button, fits, verdict, visit
+from tests.connect4.web.hands import address_of, alert, button, fits, verdict, visit
 
 CUT = "elements => elements.filter(one => one.scrollWidth > one.clientWidth).length"
 

@@ -3,8 +3,18 @@
 from playwright.sync_api import expect
 
 from connect4.web.background import serving
-from tests.web.hands import address_of, advice, alert, button, discs, drop, game_on, verdict, visit
-from tests.web.rig import ScriptedWire
+from tests.connect4.web.hands import (
+    address_of,
+    advice,
+    alert,
+    button,
+    discs,
+    drop,
+    game_on,
+    verdict,
+    visit,
+)
+from tests.connect4.web.rig import ScriptedWire
 
 BUSY = {"error": "Busy", "detail": "the page has to ask again"}
 

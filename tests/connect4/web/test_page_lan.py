@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.web.hands import button, discs, drop, seat
-from tests.web.rig import LOCAL_NAME, own_address
+from tests.connect4.web.hands import button, discs, drop, seat
+from tests.connect4.web.rig import LOCAL_NAME, own_address
 
 
 def is_secure(page):

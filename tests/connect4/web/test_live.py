@@ -7,8 +7,8 @@ from connect4.web import matches
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from host_sim.wiring import Wiring
+from tests.connect4.web.rig import Client, eventually
 from tests.player import YELLOW_WINS
-from tests.web.rig import Client, eventually
 
 
 def test_a_spectator_gets_its_own_game_only(api):

@@ -6,7 +6,7 @@ import pytest
 import serial
 
 from connect4.web import cable
-from tests.web.rig import eventually
+from tests.connect4.web.rig import eventually
 
 
 class Port:

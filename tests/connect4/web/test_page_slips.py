@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
+from tests.connect4.web.hands import address_of, alert, button, discs, drop, game_on, seat, verdict
+from tests.connect4.web.rig import eventually
 from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, alert, button, discs, drop, game_on, seat, verdict
-from tests.web.rig import eventually
 
 
 def slow_double_click(page, target, between):

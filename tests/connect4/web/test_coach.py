@@ -12,7 +12,7 @@ from connect4.engine.solver import Stopped
 from connect4.web import hints, link, solver_process, thinker
 from connect4.web.background import serving
 from connect4.web.wire import request_line
-from tests.web.rig import PATIENCE_S, ScriptedWire, eventually
+from tests.connect4.web.rig import PATIENCE_S, ScriptedWire, eventually
 
 HARD = "/analysis?cols=6&moves=16"  # its distances take some 50 million nodes
 

@@ -18,9 +18,9 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
+from tests.connect4.web.hands import button, discs, drop, fits, verdict, visit
+from tests.connect4.web.rig import PATIENCE_S, Client, eventually
 from tests.player import YELLOW_WINS
-from tests.web.hands import button, discs, drop, fits, verdict, visit
-from tests.web.rig import PATIENCE_S, Client, eventually
 from tools.emulator import board, terminal
 
 # It keeps to loopback, and takes any free port for Marionette.

@@ -8,10 +8,10 @@ import sys
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.connect4.web.hands import address_of, button, discs, drop, game_on, verdict, visit
+from tests.connect4.web.rig import DRAW_4X4, LOCAL_NAME
+from tests.connect4.web.test_page_lan import play_over_the_network
 from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, button, discs, drop, game_on, verdict, visit
-from tests.web.rig import DRAW_4X4, LOCAL_NAME
-from tests.web.test_page_lan import play_over_the_network
 from tools.pictures.page import chromium_options
 
 # Keeps the pitch of every note that is started.

@@ -5,7 +5,7 @@ from websockets.exceptions import InvalidStatus
 
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
-from tests.web.rig import Client
+from tests.connect4.web.rig import Client
 
 TOKEN = "a-token-for-the-tests"
 FRIEND = "http://localhost:3000"

@@ -2,7 +2,17 @@
 
 from playwright.sync_api import expect
 
-from tests.web.hands import address_of, advice, button, discs, drop, fits, game_on, verdict, visit
+from tests.connect4.web.hands import (
+    address_of,
+    advice,
+    button,
+    discs,
+    drop,
+    fits,
+    game_on,
+    verdict,
+    visit,
+)
 
 WEAK_GAME = "53121243341"
 # The page gets a review's first steps at once, and the rest on `release()`.

@@ -6,7 +6,7 @@ import pytest
 import segno
 
 from connect4.web import command
-from tests.web.rig import PATIENCE_S, Client
+from tests.connect4.web.rig import PATIENCE_S, Client
 
 
 def test_a_move_survives_kill_9_and_a_folder_has_one_server(launch, tmp_path, capsys):

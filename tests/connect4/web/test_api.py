@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.connect4.web.rig import DRAW_4X4, eventually
 from tests.player import YELLOW_WINS, table
-from tests.web.rig import DRAW_4X4, eventually
 
 
 def refusal(response):

@@ -11,7 +11,7 @@ from connect4.web.background import serving
 from connect4.web.cable import SerialWire
 from connect4.web.simulated import SimulatedWire
 from host_sim.paths import ROOT
-from tests.web.rig import LOCAL_NAME, PATIENCE_S, Client, Pico, Relay, own_address
+from tests.connect4.web.rig import LOCAL_NAME, PATIENCE_S, Client, Pico, Relay, own_address
 
 CALM = {"reduced_motion": "reduce"}
 TOUCH = {"has_touch": True, "is_mobile": True}

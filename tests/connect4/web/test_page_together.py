@@ -4,9 +4,19 @@ from playwright.sync_api import expect
 
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
+from tests.connect4.web.hands import (
+    address_of,
+    alert,
+    button,
+    discs,
+    drop,
+    game_on,
+    seat,
+    verdict,
+    visit,
+)
+from tests.connect4.web.rig import Client
 from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, alert, button, discs, drop, game_on, seat, verdict, visit
-from tests.web.rig import Client
 
 
 def question(page):

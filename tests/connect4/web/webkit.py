@@ -10,8 +10,8 @@ from contextlib import suppress
 import httpx
 import pytest
 
+from tests.connect4.web.rig import PATIENCE_S, Client, eventually, own_address
 from tests.player import YELLOW_WINS
-from tests.web.rig import PATIENCE_S, Client, eventually, own_address
 
 
 class WebDriver:

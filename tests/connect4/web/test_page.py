@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.web.hands import address_of, button, drop, fits, verdict, visit
-from tests.web.rig import eventually
+from tests.connect4.web.hands import address_of, button, drop, fits, verdict, visit
+from tests.connect4.web.rig import eventually
 
 
 def test_a_whole_game_on_a_phone_with_a_reload_and_its_replay(api, tab):

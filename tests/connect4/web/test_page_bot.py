@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.hands import button, drop
+from tests.connect4.web.hands import button, drop
 
 
 def test_the_bot_is_offered_only_by_a_board_that_has_one(api, launch, tab, tmp_path):

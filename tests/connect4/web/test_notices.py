@@ -5,7 +5,7 @@ import json
 import pytest
 
 from connect4.web.background import serving
-from tests.web.rig import Client, ScriptedWire
+from tests.connect4.web.rig import Client, ScriptedWire
 
 STATUS = {"version": "1.1.0", "unsaved": None}
 STARTED = '0.003 notice: {"jsonrpc":"2.0","method":"started","params":{"version":"1.1.0"}}'

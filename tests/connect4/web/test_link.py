@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from connect4.web import link
 from connect4.web.wire import request_line
+from tests.connect4.web.rig import eventually
 from tests.strategies import CHARACTERS
-from tests.web.rig import eventually
 
 CODE = "\r\x03\x04print(6*7)#"
 

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
+from tests.connect4.web.hands import address_of, button, drop, verdict
+from tests.connect4.web.rig import Client, eventually
 from tests.player import YELLOW_WINS
-from tests.web.hands import address_of, button, drop, verdict
-from tests.web.rig import Client, eventually
 
 FIRST_CALLS = """create_game join_game drop_token get_state get_past_game rename_player stop_game
     list_games get_totals watch knob get_settings set_settings set_time rename_and_drop""".split()
