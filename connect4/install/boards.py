@@ -23,7 +23,8 @@ class Model(NamedTuple):
         return f"{self.build}-{PINNED_DATE}-v{dotted(PINNED_MICROPYTHON)}.uf2"
 
 
-# Of the pinned release's UF2 files. docs/install.md says where they come from, and why only three.
+# Of the pinned release's UF2 files, as other public projects record them; none has the 2 W's.
+# The first two were also held against a copy of the file.
 SHA256 = {
     "pico": "00aedb8431ebea83b470ef909509f16432c5b1b43e8f6eaf015f6f9560bc8152",
     "pico-w": "a0210c9c8a085391cb66f530c298a5a4fb804a9d072289254c24df5fdf210f7a",
