@@ -8,6 +8,8 @@ RUN = @"$(PYTHON)" tools/bootstrap.py $@
 given = $(and $(filter command line,$(origin $(1))),$($(1)))
 option = $(if $(call given,$(1)),$(2) "$($(1))")
 port = $(call option,PORT,--port)
+drive = $(call option,DRIVE,--drive)
+editable = $(if $(call given,EDITABLE),--editable)
 board = $(call option,BOARD,--board)
 image = $(call option,IMAGE,--image)
 rotary = $(call option,ROTARY,--rotary)
@@ -23,8 +25,7 @@ web doctor:
 	$(RUN) $(port) $(ARGS)
 
 flash:
-	$(RUN) $(port) $(call option,DRIVE,--drive) $(board) $(image) $(rotary) \
-		$(if $(call given,EDITABLE),--editable) $(ARGS)
+	$(RUN) $(port) $(drive) $(board) $(image) $(rotary) $(editable) $(ARGS)
 
 bot backup restore:
 	$(RUN) $(port) $(if $(call given,FILE),"$(FILE)") $(ARGS)

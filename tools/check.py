@@ -4,13 +4,16 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
+from firmware import VERSION
 from host_sim.paths import ROOT
 
 MICROPYTHON_HOME = ROOT / ".venv" / "micropython"
 STUBS_HOME = ROOT / ".venv" / "pico-stubs"
 STUBS = "micropython-rp2-rpi_pico-stubs==1.29.*"
+_PIP_INSTALL = ("pip", "install", "-q", "--disable-pip-version-check")
 
 
 def _module(*arguments: str) -> int:
@@ -47,12 +50,22 @@ def ensure_stubs() -> None:
         return
     print(f"Installing {STUBS}", flush=True)
     shutil.rmtree(STUBS_HOME, ignore_errors=True)
-    if _module("pip", "install", "-q", "--disable-pip-version-check", "-t", str(STUBS_HOME), STUBS):
+    if _module(*_PIP_INSTALL, "-t", str(STUBS_HOME), STUBS):
         sys.exit("pip could not install the Pico's type stubs, for the reason above.")
     record.write_text(STUBS, "utf-8")
 
 
+def ensure_command() -> None:
+    """Install `connect4` as a link to this clone, whose packages tools/bootstrap.py brings."""
+    if VERSION in [each.version for each in metadata.distributions(name="connect4-led")]:
+        return
+    print("Installing `connect4`. To put it on your PATH, activate .venv", flush=True)
+    if _module(*_PIP_INSTALL, "--no-deps", "--editable", "."):
+        sys.exit("pip could not install the connect4 command, for the reason above.")
+
+
 def setup() -> int:
+    ensure_command()
     ensure_stubs()
     ensure_micropython()
     return 0
