@@ -1,105 +1,208 @@
-"""The command line: `python -m host_sim`, or `connect4` once installed."""
+"""The command line: `connect4`, or `python -m host_sim`.
+
+A command's module is imported only when it runs, so that each needs only its own packages.
+"""
 
 import argparse
-import importlib
 import os
+import pkgutil
 import sys
 from pathlib import Path
+from typing import Any
 
 import firmware
-from connect4.analysis.options import add_commands
-from connect4.engine.kernels import speed_up
-from connect4.notation.move_strings import read_moves
+from connect4 import options as kinds
+from connect4.arena.matches import GAMES
+from connect4.install.boards import MODELS
+from connect4.web import FIND
+from firmware.ai import LEVELS
 from host_sim import script
-from host_sim.board import Board, bot_option
-from host_sim.wiring import wiring_option
 
-# Commands with options of their own: their module, what its `main` gets first, and their help.
-_HANDED_ON = {
-    "web": ("connect4.web.command", [], "play in the browser, and serve the REST API"),
-    "flash": ("connect4.install.flash", [], "install the game on a Pico"),
-    "bot": ("connect4.install.bot", [], "put your own opponent on a Pico"),
-    "uf2": ("connect4.install.uf2", [], "build drag-and-drop images"),
-    "backup": ("connect4.install.backup", ["save"], "copy a Pico's saved data to a zip file"),
-    "restore": ("connect4.install.backup", ["restore"], "put a backup onto a Pico"),
-    "doctor": ("connect4.install.doctor", [], "check a connected Pico, and print a report"),
-    "puzzles": ("connect4.puzzles", [], "print the board's puzzles"),
-}
+Parser = argparse.ArgumentParser
+
+_UNSET = argparse.SUPPRESS  # as a default, it leaves an option that came before the command
+_TAKE_EARLIER_OPTIONS = (None, "run", "think", "solve", "analyse", "review", "match")
 
 
-def _add_board_options(parser: argparse.ArgumentParser) -> None:
-    # SUPPRESS, so that an option given before the command is not overwritten after it.
-    add, unset = parser.add_argument, argparse.SUPPRESS
-    add("--flash", type=Path, default=unset, metavar="DIR", help="keep the flash in this folder")
-    add("--seed", type=int, default=unset, metavar="N", help="make the run repeatable")
-    add("--bot", type=bot_option, default=unset, metavar="FILE", help="offer it as the level bot")
-    add(
-        "--wiring",
-        type=wiring_option,
-        default=unset,
-        metavar="'KEY=VALUE ...'",
-        help="build the board otherwise, such as 'snake=true colour_order=rgb'",
-    )
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="connect4", description="Connect Four. Without a command, play in the terminal."
-    )
-    parser.add_argument("--version", action="version", version=f"connect4 {firmware.VERSION}")
-    _add_board_options(parser)
-    parser.add_argument(
-        "--clean", action="store_true", help="play on an empty flash, and keep nothing of it"
-    )
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    run = commands.add_parser("run", help="power the board on, and do steps in virtual time")
-    _add_board_options(run)
-    run.add_argument("steps", nargs="*", metavar="STEP", help=script.USAGE)
-    add_commands(commands)
-    for name, (_, _, purpose) in _HANDED_ON.items():
-        commands.add_parser(name, help=purpose, add_help=False)
+def _command(commands: Any, name: str, function: str, purpose: str) -> Parser:
+    """`function`, under `connect4`, takes the options and returns the exit status."""
+    sentence = f"{purpose[0].upper()}{purpose[1:]}."
+    parser = commands.add_parser(name, help=purpose, description=sentence)
+    parser.set_defaults(function=function)
     return parser
 
 
-def _dispatch(argv: list[str]) -> int:
-    if argv and argv[0] in _HANDED_ON:
-        module, first, _ = _HANDED_ON[argv[0]]
-        return importlib.import_module(module).main(first + argv[1:])
+def _add_simulator(parser: Parser, rivals: Any) -> None:
+    """`rivals` holds the options that cannot go with `--flash`."""
+    rivals.add_argument(
+        "--flash", type=Path, default=_UNSET, metavar="DIR", help="keep the flash in this folder"
+    )
+    _add_seed(parser)
+    add = parser.add_argument
+    add("--bot", type=kinds.file, default=_UNSET, metavar="FILE", help="offer it as the level bot")
+    add(
+        "--wiring",
+        type=kinds.wiring,
+        default=_UNSET,
+        metavar="'KEY=VALUE ...'",
+        help="build the simulated board otherwise, such as 'snake=true colour_order=rgb'",
+    )
+
+
+def _add_seed(parser: Parser) -> None:
+    parser.add_argument("--seed", type=int, default=_UNSET, metavar="N", help="make it repeatable")
+
+
+def _add_playing(commands: Any) -> None:
+    run = _command(commands, "run", "terminal.steps:run", "do steps on a board, in virtual time")
+    _add_simulator(run, run)
+    run.add_argument("steps", nargs="*", metavar="STEP", help=script.USAGE)
+
+    web = _command(commands, "web", "web.command:main", "play in the browser, and serve the API")
+    add, rivals = web.add_argument, web.add_mutually_exclusive_group()
+    add("--port", type=kinds.http_port, default=8000, metavar="N", help="0 takes any free port")
+    rivals.add_argument("--serial", nargs="?", const=FIND, metavar="PORT", help="serve a real Pico")
+    _add_simulator(web, rivals)
+    add("--lan", action="store_true", help="listen on the network, and ask for a token")
+    add(
+        "--allow-origin",
+        type=kinds.origin,
+        action="append",
+        default=[],
+        metavar="ORIGIN",
+        help="let that site's pages use the API; may be repeated",
+    )
+    _command(commands, "puzzles", "puzzles:main", "print each puzzle's moves, and the discs to win")
+
+
+def _add_searching(commands: Any) -> None:
+    def command(name: str, purpose: str) -> Parser:
+        parser = _command(commands, name, f"analysis.commands:{name}", purpose)
+        _add_size(parser)
+        parser.add_argument("--zero-based", action="store_true", help="moves count columns from 0")
+        return parser
+
+    think = command("think", "print a level's reply to each move string read")
+    think.add_argument("--level", required=True, choices=LEVELS, help="the level that replies")
+    _add_seed(think)
+    command("solve", "print win, draw or loss for each line read, with no book")
+    analyse = command("analyse", "show the result of each column of a position")
+    review = command("review", "show the mistakes of a game, and what was better")
+    for add in (analyse.add_argument, review.add_argument):
+        add("moves", nargs="*", metavar="MOVES", help="such as 4453 (default: one a line on stdin)")
+        add("--json", action="store_true", help="print one line of JSON for each")
+        add(
+            "--max-nodes",
+            type=kinds.count,
+            metavar="N",
+            help="for each position, such as 20M (default: no limit on 7x6, else 50M)",
+        )
+
+
+def _add_match(commands: Any) -> None:
+    match = _command(
+        commands, "match", "arena.command:match", "pit a bot or a level against others"
+    )
+    _add_size(match)
+    _add_seed(match)
+    add, count = match.add_argument, kinds.count
+    add("player", metavar="PLAYER", help="a level, FILE.py, FILE.py:FUNCTION or 'A COMMAND'")
+    add("opponents", nargs="*", metavar="OPPONENT", help="likewise (default: the fixed levels)")
+    add("--games", type=count, default=GAMES, metavar="N", help=f"against each (default: {GAMES})")
+    add("--move-time", type=kinds.seconds, metavar="SECONDS", help="a slower bot loses that game")
+    add("--openings", action="store_true", help="play varied, level openings from both sides")
+    add("--table", action="store_true", help="all play all, and a fault costs only that game")
+    add("--grade", action="store_true", help="judge the moves by the solver, and draw the worst")
+    add("--max-nodes", type=count, metavar="N", help="for each position that --grade solves")
+    add("--jobs", type=count, metavar="N", help="games at a time (default: one for each core)")
+    add("--json", action="store_true", help="print one line of JSON for each pair")
+
+
+def _add_size(parser: Parser) -> None:
+    parser.add_argument(
+        "--size", type=kinds.size, default=(7, 6), metavar="COLSxROWS", help="from 4x4 to 7x6"
+    )
+
+
+def _add_installing(commands: Any) -> None:
+    def command(name: str, function: str, purpose: str) -> Parser:
+        parser = _command(commands, name, f"install.{function}", purpose)
+        parser.add_argument("--port", help="the board's serial port (default: the one Pico found)")
+        return parser
+
+    flash = command("flash", "flash:main", "install the game on a Pico, keeping its files")
+    add = flash.add_argument
+    add("--board", choices=MODELS, help="the board's model (default: found, or asked for)")
+    add("--editable", action="store_true", help="also put the source on the board, to edit there")
+    add("--drive", type=Path, metavar="DIR", help="where its BOOTSEL drive is (default: found)")
+    _add_sources(flash)
+
+    uf2 = _command(commands, "uf2", "install.uf2:main", "build drag-and-drop images")
+    add = uf2.add_argument
+    add("--board", choices=MODELS, help="only this board (default: all four)")
+    add("--out", type=Path, default="dist", metavar="DIR", help="where they go (default: dist)")
+    _add_sources(uf2)
+
+    bot = command("bot", "bot:main", "put your own opponent on a Pico, in place of any there")
+    add = bot.add_mutually_exclusive_group(required=True).add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a Python file with play(position)")
+    add("--remove", action="store_true", help="take the bot off the board")
+
+    backup = command("backup", "backup:backup_main", "copy a Pico's saved data to a zip file")
+    add = backup.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a new one (default: named by the time)")
+    restore = command("restore", "backup:restore_main", "put a backup onto a Pico")
+    restore.add_argument("file", type=Path, metavar="FILE", help="a zip file that backup made")
+    command("doctor", "doctor:main", "check a Pico, and print a report to share")
+
+
+def _add_sources(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--image", type=Path, metavar="FILE", help="MicroPython's UF2 (default: downloaded)")
+    kinds.add_rotary(parser)
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="connect4", description="Connect Four. Without a command, play in the terminal."
+    )
+    add = parser.add_argument
+    parser.set_defaults(function="terminal.command:play")
+    add("--version", action="version", version=f"connect4 {firmware.VERSION}")
+    add("--clean", action="store_true", help="play on an empty flash, and keep nothing of it")
+    _add_simulator(parser, parser)
+    parser.set_defaults(flash=None, seed=None, bot=None, wiring=None)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for add_commands in (_add_playing, _add_searching, _add_match, _add_installing):
+        add_commands(commands)
+    return parser
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
     parser = _parser()
     options, late = parser.parse_known_args(argv)
-    given = vars(options)
     # argparse takes a list of arguments only in one piece, so not on both sides of an option.
-    listed = next((given[key] for key in ("moves", "opponents") if key in given), None)
-    if late and (listed is None or any(word.startswith("-") for word in late)):
-        parser.error(f"unrecognized arguments: {' '.join(late)}")
-    if listed is not None:
+    listed = getattr(options, "moves", getattr(options, "opponents", None))
+    if listed is not None and not any(word.startswith("-") for word in late):
         listed.extend(late)
-    command, seed = given["command"], given.get("seed")
-    if command in _HANDED_ON:
-        parser.error(f"the options of {command} go after it")
-    if "function" in given:
-        return options.function(options)
-    flash, wiring, bot = given.get("flash"), given.get("wiring"), given.get("bot")
-    if options.clean and flash:
+    elif late:
+        parser.error(f"unrecognized arguments: {' '.join(late)}")
+    if options.command not in _TAKE_EARLIER_OPTIONS and argv[0] != options.command:
+        parser.error(f"the options of {options.command} go after it")
+    if options.clean and options.flash:
         parser.error("--clean and --flash rule each other out")
-    if command is None:
-        from connect4.terminal.command import play
-
-        # Settings that suit another wiring would scramble the usual board's picture.
-        return play(flash, options.clean or bool(wiring and not flash), seed, wiring, bot)
-    try:
-        steps = [script.parse(step, read_moves) for step in options.steps]
-        script.run(Board(flash, seed, wiring, bot=bot, speed_up=speed_up), steps)
-    except script.BadStep as error:
-        parser.exit(2, f"connect4: {error}\n")
-    except (FileExistsError, NotADirectoryError, PermissionError) as error:
-        parser.exit(2, f"connect4: --flash needs a folder that can be written: {error}\n")
-    return 0
+    if options.command == "web" and options.serial:
+        if options.wiring:
+            parser.error("--wiring builds the simulated board, so it cannot go with --serial")
+        if options.bot:
+            parser.error("--bot is for the simulator; `connect4 bot FILE` puts one on a Pico")
+    return options
 
 
 def main(argv: list[str] | None = None) -> int:
     try:
-        return _dispatch(sys.argv[1:] if argv is None else argv)
+        options = parse(sys.argv[1:] if argv is None else argv)
+        return pkgutil.resolve_name(f"connect4.{options.function}")(options)
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants

@@ -17,8 +17,7 @@ def digits(moves: bytes) -> str:
     return "".join(str(col + 1) for col in moves)
 
 
-def main(argv: list[str]) -> int:
-    argparse.ArgumentParser(prog="connect4 puzzles", description=__doc__).parse_args(argv)
+def main(options: argparse.Namespace) -> int:
     for moves, discs in read_all():
         print(digits(moves), discs)
     return 0

@@ -1,6 +1,5 @@
 """A whole simulated set, worked as a person works it: knob, plug and serial cable."""
 
-import argparse
 import random
 import tempfile
 from collections import deque
@@ -25,14 +24,6 @@ _LOADING_MS = 300
 _PATIENCE_MS = 120_000
 _LOOK_MS = 5
 _KEPT = 10_000  # frames and tones
-
-
-def bot_option(text: str) -> Path:
-    """For argparse."""
-    path = Path(text).expanduser()
-    if not path.is_file():
-        raise argparse.ArgumentTypeError(f"there is no file {text}")
-    return path
 
 
 class Board:

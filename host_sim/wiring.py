@@ -1,6 +1,5 @@
 """How the simulated parts are built and connected. The firmware's settings have to match."""
 
-import argparse
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -53,11 +52,3 @@ class Wiring:
         if fault := options.shape_fault(vars(wiring)):
             raise ValueError(fault[0])
         return wiring
-
-
-def wiring_option(text: str) -> Wiring:
-    """The type of `--wiring`, for argparse."""
-    try:
-        return Wiring.parse(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None

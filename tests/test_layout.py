@@ -19,7 +19,8 @@ PINS = {"machine", "neopixel", "rp2", "rotary_irq_rp2"}
 SOURCES = {p.relative_to(FIRMWARE).as_posix(): p.read_text("utf-8") for p in FIRMWARE.rglob("*.py")}
 # The same for the desktop.
 _CONNECT4 = """
-__init__ home notation engine arena analysis memory puzzles install terminal web cli __main__
+__init__ home notation engine arena analysis memory puzzles options install terminal web cli
+__main__
 """
 ROOMS = ["host_sim", *(f"connect4.{name}" for name in _CONNECT4.split())]
 DESKTOP = {

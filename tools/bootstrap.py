@@ -33,18 +33,14 @@ COMPILED = ("bitbully", "littlefs-python")
 
 # task: (what it needs, what follows `python -m`, what it does)
 TASKS = {
-    "play": (PLAY, "host_sim", "play in the terminal"),
-    "web": (PLAY + WEB, "host_sim web", "play in the browser"),
-    "flash": (
-        FLASH,
-        "connect4.install.flash",
-        "install the game on a Pico, keeping its saved data",
-    ),
-    "bot": (FLASH, "connect4.install.bot", "put your own opponent on a Pico: FILE=bot.py"),
-    "backup": (FLASH, "connect4.install.backup save", "copy a Pico's saved data to a zip file"),
-    "restore": (FLASH, "connect4.install.backup restore", "put a backup onto a Pico"),
-    "doctor": (FLASH, "connect4.install.doctor", "check a Pico, and print a report to share"),
-    "uf2": (UF2, "connect4.install.uf2", "build drag-and-drop images"),
+    "play": (PLAY, "connect4", "play in the terminal"),
+    "web": (PLAY + WEB, "connect4 web", "play in the browser"),
+    "flash": (FLASH, "connect4 flash", "install the game on a Pico, keeping its saved data"),
+    "bot": (FLASH, "connect4 bot", "put your own opponent on a Pico: FILE=bot.py"),
+    "backup": (FLASH, "connect4 backup", "copy a Pico's saved data to a zip file"),
+    "restore": (FLASH, "connect4 restore", "put a backup onto a Pico"),
+    "doctor": (FLASH, "connect4 doctor", "check a Pico, and print a report to share"),
+    "uf2": (UF2, "connect4 uf2", "build drag-and-drop images"),
     "setup": (EVERYTHING, "tools.check setup", "install everything for development"),
     "test": (EVERYTHING, "tools.check test", "run the tests"),
     "oldest": (EVERYTHING, "tools.oldest", "run the tests on the oldest packages allowed"),

@@ -34,7 +34,7 @@ class _Job:
 
 def think(options: Namespace) -> int:
     """Print `COLUMN SOURCE NODES` for each line."""
-    seeds = random.Random(getattr(options, "seed", None))
+    seeds = random.Random(options.seed)
 
     def answer(engine: Any, position: Position) -> None:
         moves, seed = bytes(position.moves), seeds.getrandbits(SEED_BITS)

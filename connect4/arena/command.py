@@ -51,7 +51,7 @@ def _play(options: Namespace, names: Sequence[str]) -> list[Pairing]:
     entrants = [entrant(name) for name in names]
     pairs = itertools.combinations(range(len(names)), 2)
     pairings = [Pairing(pair) for pair in pairs if options.table or pair[0] == 0]
-    is_seeded = hasattr(options, "seed")
+    is_seeded = options.seed is not None
     seed = options.seed if is_seeded else random.Random().getrandbits(64)
     said: dict[tuple[str, str], str] = {}
 

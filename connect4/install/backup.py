@@ -1,10 +1,9 @@
 """`make backup` and `make restore`: the owner's files, to and from a zip file."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from connect4.install import archive, owners, ports, remote
+from connect4.install import archive, owners, remote
 from connect4.install.errors import exit_code
 from connect4.install.flash import tell_of_missing
 
@@ -27,33 +26,9 @@ def restore(port: str | None, file: Path) -> None:
     tell_of_missing(no_room)
 
 
-def backup_main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="connect4 backup", description="Copy a Pico's games and settings to a zip file."
-    )
-    parser.add_argument("file", nargs="?", type=Path, help="a new file (else named by the time)")
-    ports.add_option(parser)
-    options = parser.parse_args(argv)
+def backup_main(options: argparse.Namespace) -> int:
     return exit_code(lambda: backup(options.port, options.file))
 
 
-def restore_main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="connect4 restore", description="Put a backup on a Pico.")
-    parser.add_argument("file", type=Path, metavar="FILE", help="a zip file that backup made")
-    ports.add_option(parser)
-    options = parser.parse_args(argv)
+def restore_main(options: argparse.Namespace) -> int:
     return exit_code(lambda: restore(options.port, options.file))
-
-
-def main(argv: list[str]) -> int:
-    match argv:
-        case ["save", *rest]:
-            return backup_main(rest)
-        case ["restore", *rest]:
-            return restore_main(rest)
-    print("usage: python -m connect4.install.backup save [FILE] | restore FILE", file=sys.stderr)
-    return 2
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

@@ -4,7 +4,7 @@ import argparse
 import tokenize
 from pathlib import Path
 
-from connect4.install import ports, program, remote
+from connect4.install import program, remote
 from connect4.install.errors import InstallError, exit_code
 from firmware.game.record import BOT_PATH
 
@@ -42,13 +42,5 @@ def remove(port: str | None) -> None:
     print(f"{BOT_PATH} is removed.")
 
 
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="connect4 bot", description="Put a bot on a Pico, in place of any that is there."
-    )
-    add = parser.add_mutually_exclusive_group(required=True).add_argument
-    add("file", nargs="?", type=Path, metavar="FILE", help="a Python file with play(position)")
-    add("--remove", action="store_true", help="take the bot off the board")
-    ports.add_option(parser)
-    given = parser.parse_args(argv)
+def main(given: argparse.Namespace) -> int:
     return exit_code(lambda: remove(given.port) if given.remove else put(given.file, given.port))

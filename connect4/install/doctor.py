@@ -6,14 +6,13 @@ It changes no file, and shows no game and no player's name.
 import argparse
 import json
 import platform
-import sys
 from collections.abc import Callable, Iterator
 from importlib import metadata
 from typing import Any, NamedTuple
 
 from mpremote.transport import TransportExecError
 
-from connect4.install import manifest, owners, ports, program, remote, safe
+from connect4.install import manifest, owners, program, remote, safe
 from connect4.install.boards import dotted, newer_than_tested
 from connect4.install.errors import InstallError, exit_code
 from connect4.install.remote import BLOCK_BYTES, Remote
@@ -186,14 +185,5 @@ def examine(port: str | None) -> None:
     print("No fault found.")
 
 
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="connect4 doctor", description="Check a Pico, and print a report to share."
-    )
-    ports.add_option(parser)
-    options = parser.parse_args(argv)
+def main(options: argparse.Namespace) -> int:
     return exit_code(lambda: examine(options.port))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

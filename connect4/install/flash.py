@@ -1,11 +1,9 @@
 """`make flash`: put the game on a board in any state, and keep the owner's files."""
 
 import argparse
-import sys
-from pathlib import Path
 
-from connect4.install import drive, manifest, owners, ports, program, remote, rotary, safe, target
-from connect4.install.boards import MODELS, dotted, newer_than_tested
+from connect4.install import drive, manifest, owners, ports, program, remote, safe, target
+from connect4.install.boards import dotted, newer_than_tested
 from connect4.install.errors import InstallError, exit_code
 from connect4.install.image import Image
 from connect4.install.remote import BLOCK_BYTES, Remote
@@ -180,20 +178,5 @@ def flash(options: argparse.Namespace) -> None:
         _finish(board, job, files)
 
 
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="connect4 flash", description="Install the game on a Pico, keeping its files."
-    )
-    add = parser.add_argument
-    add("--board", choices=MODELS, help="the board's model (else it is asked)")
-    add("--image", type=Path, metavar="FILE", help="MicroPython's UF2 (else downloaded)")
-    add("--editable", action="store_true", help="also put the source on the board, to edit there")
-    ports.add_option(parser)
-    add("--drive", type=Path, metavar="DIR", help="where its BOOTSEL drive appears (else found)")
-    rotary.add_option(parser)
-    options = parser.parse_args(argv)
+def main(options: argparse.Namespace) -> int:
     return exit_code(lambda: flash(options))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

@@ -1,6 +1,5 @@
 """Finding the board's serial port, and saying why it cannot be opened."""
 
-import argparse
 import errno
 import os
 import time
@@ -19,10 +18,6 @@ _NEVER_A_PICO = (0x303A, 0x10C4, 0x1A86, 0x0403, 0x067B)
 
 HOLD_BOOTSEL = "Hold BOOTSEL while you plug the Pico in, and run `make flash` or `connect4 flash`."
 _RETURN_S, _SETTLE_S = 90, 0.5
-
-
-def add_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--port", help="the board's serial port (else the one Pico is found)")
 
 
 def present() -> set[str]:

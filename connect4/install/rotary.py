@@ -1,6 +1,5 @@
 """micropython-rotary, the one library that the firmware needs beyond MicroPython's own."""
 
-import argparse
 import hashlib
 from functools import partial
 from pathlib import Path
@@ -14,12 +13,6 @@ SHA256 = {
     "rotary.py": "feb7a23aa2aa1799f588f7a8541d952d2b177e5bdc81c7b75ac418cde9ab8a4b",
     "rotary_irq_rp2.py": "5bbead0c626430ef2d3f00843d3c039e8d93cf8722eb25f272077af8d06a4d26",
 }
-
-
-def add_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--rotary", type=Path, metavar="DIR", help="a copy of micropython-rotary (else downloaded)"
-    )
 
 
 def _is_pinned(name: str, data: bytes) -> bool:

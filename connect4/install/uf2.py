@@ -2,11 +2,10 @@
 
 import argparse
 import hashlib
-import sys
 from functools import partial
 from pathlib import Path
 
-from connect4.install import boards, downloads, image, program, rotary
+from connect4.install import boards, downloads, image, program
 from connect4.install.boards import MODELS, PINNED_MICROPYTHON, SHA256, Model, dotted
 from connect4.install.errors import InstallError, exit_code
 from connect4.install.image import Image
@@ -63,15 +62,5 @@ def build(options: argparse.Namespace) -> None:
     print("An update keeps the files only on a board that runs the same board's MicroPython.")
 
 
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="connect4 uf2", description="Build drag-and-drop images.")
-    parser.add_argument("--board", choices=MODELS, help="only this board (else all four)")
-    parser.add_argument("--image", type=Path, help="MicroPython's UF2 (else downloaded)")
-    rotary.add_option(parser)
-    parser.add_argument("--out", type=Path, default=Path("dist"), metavar="DIR", help="else dist")
-    options = parser.parse_args(argv)
+def main(options: argparse.Namespace) -> int:
     return exit_code(lambda: build(options))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

@@ -10,8 +10,8 @@ import serial
 
 from connect4.install import ports
 from connect4.install.errors import InstallError
+from connect4.web import FIND
 
-FIND = "auto"
 _RETRY_S = 0.3
 # Windows has no buffer for a write, so it lasts until the board has read it. A board may be
 # busy for seconds, as when it erases its flash.

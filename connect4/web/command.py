@@ -8,66 +8,19 @@ import re
 import secrets
 import sys
 from itertools import zip_longest
-from pathlib import Path
 
 import segno
 
 from connect4 import home
 from connect4.web import server
-from connect4.web.cable import FIND, SerialWire
+from connect4.web.cable import SerialWire
 from connect4.web.connections import Listener
 from connect4.web.link import Link
 from connect4.web.simulated import SimulatedWire
 from connect4.web.wire import Wire
-from host_sim.board import bot_option
-from host_sim.wiring import wiring_option
 
-_DEFAULT_PORT = 8000
 # The simulator's search is plain Python. At the default of 5 ms, it would hold up each answer.
 SWITCH_INTERVAL_S = 0.0005
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and int(text) < 65536):
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is no HTTP port from 0 to 65535; a board's port goes after --serial"
-        )
-    return int(text)
-
-
-def _origin(text: str) -> str:
-    origin = text.lower().removesuffix("/")
-    if not re.fullmatch(r"https?://[\w.:\[\]-]+", origin):
-        raise argparse.ArgumentTypeError(f"{text!r} is no origin such as http://localhost:3000")
-    return origin
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="connect4 web", description="Play in the browser, and serve the REST API."
-    )
-    add, add_board = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    add("--port", type=_port, default=_DEFAULT_PORT, metavar="N", help="0 takes any free port")
-    add_board("--flash", type=Path, metavar="DIR", help="keep the simulator's flash in this folder")
-    add_board("--serial", nargs="?", const=FIND, metavar="PORT", help="serve a real Pico instead")
-    add("--seed", type=int, metavar="N", help="make the simulated computer's play repeatable")
-    add(
-        "--wiring",
-        type=wiring_option,
-        metavar="'KEY=VALUE ...'",
-        help="build the simulated board otherwise, such as 'panel_width=16 panel_height=16'",
-    )
-    add("--bot", type=bot_option, metavar="FILE", help="offer it as the simulator's level bot")
-    add("--lan", action="store_true", help="listen on the network, and ask for a token")
-    add(
-        "--allow-origin",
-        type=_origin,
-        action="append",
-        default=[],
-        metavar="ORIGIN",
-        help="let that site's pages use the API; may be repeated",
-    )
-    return parser
 
 
 def _simulator(given: argparse.Namespace, cleanup: contextlib.ExitStack) -> Wire:
@@ -119,13 +72,7 @@ def _qr_code(address: str) -> str:
     )
 
 
-def main(argv: list[str]) -> int:
-    parser = _parser()
-    given = parser.parse_args(argv)
-    if given.serial and given.wiring:
-        parser.error("--wiring builds the simulated board, so it cannot go with --serial")
-    if given.serial and given.bot:
-        parser.error("--bot is for the simulator; `connect4 bot FILE` puts one on a Pico")
+def main(given: argparse.Namespace) -> int:
     with contextlib.ExitStack() as cleanup:
         try:
             wire = SerialWire(given.serial) if given.serial else _simulator(given, cleanup)

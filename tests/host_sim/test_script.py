@@ -54,17 +54,14 @@ def test_moves_after_the_end_of_a_game_are_named_and_left_out(capfd):
     "wrong", ["jump", "left:x", "wait", "wait:-1", "play:48", "play:", "press:1", "send", "hold:"]
 )
 def test_a_wrong_step_exits_2_and_is_named_before_anything_runs(capfd, wrong):
-    with pytest.raises(SystemExit) as exit:
-        main(["run", "show", wrong])
+    code = main(["run", "show", wrong])
     output = capfd.readouterr()
-    assert (exit.value.code, output.out) == (2, "")
+    assert (code, output.out) == (2, "")
     assert f"'{wrong}'" in output.err
 
 
 def test_a_flash_that_is_a_file_is_refused(capfd):
-    with pytest.raises(SystemExit) as exit:
-        main(["run", "--flash", __file__])
-    assert exit.value.code == 2
+    assert main(["run", "--flash", __file__]) == 2
     assert "--flash needs a folder" in capfd.readouterr().err
 
 
@@ -77,10 +74,3 @@ def test_it_runs_as_a_module():
 def test_play_takes_moves_with_separators(run):
     shown = [pictures(run("right", "press", step, "show")) for step in ("play:4, 4 5", "play:445")]
     assert shown[0] == shown[1]
-
-
-def test_it_names_its_version(capfd):
-    with pytest.raises(SystemExit) as exit:
-        main(["--version"])
-    assert exit.value.code == 0
-    assert re.fullmatch(r"connect4 \d+\.\d+\.\d+\n", capfd.readouterr().out)

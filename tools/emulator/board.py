@@ -4,9 +4,10 @@ import argparse
 import random
 from pathlib import Path
 
-from connect4.install import image, program, rotary, uf2
+from connect4.install import image, program, uf2
 from connect4.install.boards import MODELS
 from connect4.install.image import Image
+from connect4.options import add_rotary
 from host_sim.parts import Controls, Frame, LedPanel
 from host_sim.wiring import Wiring
 from tools.emulator.pico import Contact, Pico
@@ -20,7 +21,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--image", type=Path, help="MicroPython's UF2 (else the Pico's, downloaded)"
     )
-    rotary.add_option(parser)
+    add_rotary(parser)
 
 
 def stock_image(path: Path | None, model: str = "pico") -> Image:

@@ -15,6 +15,7 @@ from typing import Any
 
 from connect4.install import rotary
 from connect4.install.errors import InstallError, exit_code
+from connect4.options import add_rotary
 from host_sim.board import Board
 from host_sim.chip import LIBRARIES
 from host_sim.runtime import Runtime
@@ -135,7 +136,7 @@ def main(argv: list[str]) -> int:
         metavar="FILE",
         help="micropython/drivers/led/neopixel/neopixel.py in a copy of micropython-lib",
     )
-    rotary.add_option(parser)
+    add_rotary(parser)
     options = parser.parse_args(argv)
     return exit_code(lambda: check(options.neopixel.expanduser(), options.rotary))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from serial.tools.list_ports_common import ListPortInfo
 
-from connect4 import home
+from connect4 import cli, home
 from connect4.install import drive, filesystem, ports, program, uf2
 from connect4.install.boards import MODELS, RP2040
 from connect4.install.image import FLASH_AT, Image
@@ -104,12 +104,12 @@ class Pico:
             os.close(far)  # its next read fails, so it ends once it has done what it was sent
             process.wait(30)
 
-    def run(self, main, *arguments, bootsel=False, cut_at=None, cut_in_copy=None):
+    def run(self, *arguments, bootsel=False, cut_at=None, cut_in_copy=None):
         """From power-up. It fails at that flash operation of the game, or share of an image."""
         self._cut_at, self._cut_in_copy = cut_at, cut_in_copy
         self._start(bootsel)
         try:
-            return main([*map(str, arguments)])
+            return cli.main([*map(str, arguments)])
         finally:
             self._unplug()
 

@@ -2,8 +2,8 @@ import zipfile
 
 import pytest
 
+from connect4 import cli
 from connect4.install import archive as zips
-from connect4.install import backup
 
 PROGRAM = {"/firmware/app.mpy": b"M"}
 SAVED = {
@@ -19,20 +19,20 @@ SAVED = {
 @pytest.fixture
 def archive(pico, tmp_path):
     pico.fill(PROGRAM | SAVED)
-    assert pico.run(backup.main, "save", tmp_path / "mine.zip") == 0
+    assert pico.run("backup", tmp_path / "mine.zip") == 0
     return tmp_path / "mine.zip"
 
 
 def test_a_backup_brings_the_saved_data_onto_a_fresh_image(pico, archive):
     pico.fill(PROGRAM | {"/firmware/app.mpy": b"newer"})
-    assert pico.run(backup.main, "restore", archive) == 0
+    assert pico.run("restore", archive) == 0
     assert pico.files() == PROGRAM | SAVED | {"/firmware/app.mpy": b"newer"}
 
 
 def test_a_restore_first_backs_up_what_it_replaces(pico, archive, tmp_path):
     since = {"/games/1": b"played on", "/saved/2": b"another", "/todo.txt": b"stays"}
     pico.fill(PROGRAM | since)
-    assert pico.run(backup.main, "restore", archive) == 0
+    assert pico.run("restore", archive) == 0
     assert pico.files() == PROGRAM | SAVED | {"/todo.txt": b"stays"}
     (before,) = tmp_path.glob("connect4-before-restore-*.zip")
     assert zips.read(before) == since
@@ -40,21 +40,21 @@ def test_a_restore_first_backs_up_what_it_replaces(pico, archive, tmp_path):
 
 def test_a_restore_that_was_cut_short_can_be_run_again(pico, archive):
     pico.fill(PROGRAM, has_game=True)
-    assert pico.run(backup.main, "restore", archive, cut_at=12) == 1
-    assert pico.run(backup.main, "restore", archive) == 0
+    assert pico.run("restore", archive, cut_at=12) == 1
+    assert pico.run("restore", archive) == 0
     assert pico.files() == PROGRAM | SAVED
 
 
 def test_another_programs_main_is_in_the_backup(pico, tmp_path):
     pico.fill({"/main.py": b"blink()"})
-    assert pico.run(backup.main, "save") == 0
+    assert pico.run("backup") == 0
     (made,) = tmp_path.glob("connect4-backup-*.zip")
     assert zips.read(made) == {"/main.kept1.py": b"blink()"}
 
 
 def test_a_backup_never_overwrites_a_file(pico, archive, capsys):
     pico.fill(PROGRAM)
-    assert pico.run(backup.main, "save", archive) == 1
+    assert pico.run("backup", archive) == 1
     assert "Name another file" in capsys.readouterr().err
     assert zips.read(archive) == SAVED
 
@@ -73,7 +73,7 @@ def _another_zip(file):
 )
 def test_a_bad_backup_is_refused_and_changes_nothing(pico, archive, capsys, spoil, message):
     spoil(archive)
-    assert pico.run(backup.main, "restore", archive) == 1
+    assert pico.run("restore", archive) == 1
     assert message in capsys.readouterr().err
     assert pico.files() == PROGRAM | SAVED
 
@@ -81,7 +81,7 @@ def test_a_bad_backup_is_refused_and_changes_nothing(pico, archive, capsys, spoi
 @pytest.mark.parametrize("path", ["/firmware/app.mpy", "/games/../main.py"])
 def test_a_backup_cannot_replace_the_program(pico, tmp_path, capsys, path):
     zips.write(tmp_path / "odd.zip", {path: b"x"})
-    assert pico.run(backup.main, "restore", tmp_path / "odd.zip") == 1
+    assert pico.run("restore", tmp_path / "odd.zip") == 1
     assert "does not belong in a backup" in capsys.readouterr().err
 
 
@@ -132,7 +132,7 @@ def test_what_no_board_can_take_is_refused_before_one_is_opened(
     computer, tmp_path, capsys, make, message
 ):
     make(tmp_path / "odd.zip")
-    assert backup.main(["restore", "odd.zip", "--port", str(tmp_path / "no-port")]) == 1
+    assert cli.main(["restore", "odd.zip", "--port", str(tmp_path / "no-port")]) == 1
     assert message in capsys.readouterr().err
 
 
@@ -140,6 +140,6 @@ def test_the_book_makes_way_for_restored_games(pico, tmp_path, capsys):
     games = {f"/games/{number}": bytes(600) for number in range(20)}
     zips.write(tmp_path / "full.zip", games)
     pico.fill(PROGRAM | {"/firmware/ai/book.bin": bytes(100_000)}, kib=200)
-    assert pico.run(backup.main, "restore", "full.zip") == 0
+    assert pico.run("restore", "full.zip") == 0
     assert pico.files() == PROGRAM | games
     assert "again to add the book" in capsys.readouterr().out

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from connect4.install import doctor, flash, program
+from connect4.install import program
 from tests.connect4.install.conftest import BOOK as WHOLE
 
 
@@ -11,7 +11,7 @@ def examine(pico, capsys):
     def examine(files, has_game=True, **board):
         files = {path: data for path, data in files.items() if data is not None}
         pico.fill(files, has_game=has_game, **board)
-        status = pico.run(doctor.main)
+        status = pico.run("doctor")
         assert pico.files() == files
         return status, " ".join(capsys.readouterr().out.split())
 
@@ -62,13 +62,13 @@ def test_an_earlier_release_and_another_build_are_told_apart(examine):
 
 def test_fat_is_a_fault(pico, capsys):
     pico.fill({}, usb_drive=True)
-    assert pico.run(doctor.main) == 1
+    assert pico.run("doctor") == 1
     assert "FAULT room         the files are on FAT" in capsys.readouterr().out
 
 
 def test_an_unfinished_install_is_a_fault(pico, capsys):
-    assert pico.run(flash.main, cut_in_copy=1) == 130
-    assert pico.run(doctor.main) == 1
+    assert pico.run("flash", cut_in_copy=1) == 130
+    assert pico.run("doctor") == 1
     assert "an install was cut short" in capsys.readouterr().out
 
 

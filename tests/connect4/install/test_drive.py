@@ -1,6 +1,7 @@
 import pytest
 
-from connect4.install import drive, flash, ports
+from connect4 import cli
+from connect4.install import drive, ports
 from connect4.install.boards import MODELS, RP2040, RP2350_ARM
 from connect4.install.errors import InstallError
 from tests.connect4.install.conftest import micropython_for
@@ -38,14 +39,14 @@ def test_it_says_how_to_mount_the_drive_and_waits_for_a_new_one(mount, monkeypat
 def test_a_blank_board_that_is_not_mounted_is_waited_for(computer, tmp_path, monkeypatch, capsys):
     (tmp_path / "by-label/RPI-RP2").mkdir(parents=True)
     monkeypatch.setattr(drive, "_GIVE_UP_S", 0.01)
-    assert flash.main([]) == 1
+    assert cli.main(["flash"]) == 1
     assert "The drive did not appear" in capsys.readouterr().err
 
 
 def test_a_drive_beside_a_running_board_is_one_too_many(mount, monkeypatch, capsys):
     mount("RPI-RP2")
     monkeypatch.setattr(ports, "picos", lambda: ["COM3"])
-    assert flash.main([]) == 1
+    assert cli.main(["flash"]) == 1
     assert "Unplug one, or name one" in capsys.readouterr().err
 
 

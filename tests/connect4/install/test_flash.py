@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from connect4.install import archive, flash, program, remote, safe
+from connect4.install import archive, program, remote, safe
 from connect4.install.boards import MODELS
 from connect4.install.errors import InstallError
 from connect4.install.image import FLASH_AT
@@ -42,14 +42,14 @@ def leave_remains(pico, model):
 def test_a_blank_board_is_asked_about_and_ends_in_the_menu(pico, monkeypatch, capsys, typed):
     pico.erase()
     monkeypatch.setattr("builtins.input", lambda _: typed)
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     assert runs(pico, "pico-w") and pico.files() == BOOK
     assert capsys.readouterr().out.endswith("The board shows the menu.\n")
 
 
 def test_a_used_board_in_bootsel_keeps_its_files(pico):
     pico.fill(OWNERS | EARLIER)
-    assert pico.run(flash.main, "--board", "pico", bootsel=True) == 0
+    assert pico.run("flash", "--board", "pico", bootsel=True) == 0
     assert pico.files() == OWNERS | BOOK
 
 
@@ -64,7 +64,7 @@ def test_a_used_board_in_bootsel_keeps_its_files(pico):
 )
 def test_an_upgrade_clears_the_earlier_program_and_nothing_else(pico, capsys, model, identity):
     pico.fill(OWNERS | EARLIER, model, **identity)
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     assert runs(pico, model) and pico.files() == OWNERS | BOOK
     assert backups() == [OWNERS] and "edits" not in capsys.readouterr().out
 
@@ -72,7 +72,7 @@ def test_an_upgrade_clears_the_earlier_program_and_nothing_else(pico, capsys, mo
 def test_the_same_version_is_not_written_again(pico):
     pico.fill(OWNERS | BOOK, has_game=True)
     before = pico.contents()
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     assert pico.copies == 0 and pico.contents() == before
 
 
@@ -80,7 +80,7 @@ def test_the_same_version_is_not_written_again(pico):
 def test_files_follow_a_filesystem_that_moves_and_no_remains_join_them(pico, old, new):
     pico.fill(OWNERS | {"/main.py": b"blink()"}, old)
     leave_remains(pico, new)
-    assert pico.run(flash.main, "--board", new) == 0
+    assert pico.run("flash", "--board", new) == 0
     assert runs(pico, new) and pico.files() == OWNERS | BOOK | {"/main.kept1.py": b"blink()"}
 
 
@@ -91,7 +91,7 @@ def test_files_on_fat_move_to_littlefs_with_their_empty_folders(pico):
         board.make_folders(["/empty"])
         for path, data in GAMES.items():
             board.write(path, data)
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     assert pico.files() == GAMES | BOOK
     with pico.plugged_in() as port, remote.connect(port) as board:
         board.scan()
@@ -102,8 +102,8 @@ def test_files_on_fat_move_to_littlefs_with_their_empty_folders(pico):
 def test_a_cut_in_the_copy_is_mended_by_a_second_run(pico, share):
     pico.fill(OWNERS | EARLIER)
     leave_remains(pico, "pico-w")
-    assert pico.run(flash.main, *TO_W, cut_in_copy=share) == 130
-    assert pico.run(flash.main, *(() if share else TO_W)) == 0
+    assert pico.run("flash", *TO_W, cut_in_copy=share) == 130
+    assert pico.run("flash", *(() if share else TO_W)) == 0
     assert runs(pico, "pico-w") and pico.files() == OWNERS | BOOK
     assert not safe.unfinished(pico.id.lower())
 
@@ -112,23 +112,23 @@ def test_a_cut_in_the_copy_is_mended_by_a_second_run(pico, share):
 def test_a_cut_at_any_write_leaves_all_games_or_none_and_a_second_run_mends_it(pico, model):
     for cut_at in count(1):
         pico.fill(GAMES | EARLIER, model)
-        if pico.run(flash.main, "--board", "pico", cut_at=cut_at) == 0:
+        if pico.run("flash", "--board", "pico", cut_at=cut_at) == 0:
             break
         with pico.plugged_in() as port, remote.connect(port) as board:
             board.scan()
             assert len(GAMES.keys() & board.files) in (0, len(GAMES))
-        assert pico.run(flash.main) == 0
+        assert pico.run("flash") == 0
         assert pico.files() == GAMES | BOOK
     assert cut_at > 10
 
 
 def test_games_played_since_a_cut_are_not_replaced(pico, capsys):
     pico.fill(OWNERS, "pico-w")
-    assert pico.run(flash.main, "--board", "pico", cut_in_copy=1) == 130
+    assert pico.run("flash", "--board", "pico", cut_in_copy=1) == 130
     with pico.plugged_in() as port, remote.connect(port) as board:
         board.scan()
         board.write("/saved/knob-7", b"newer")
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     others = {path: OWNERS[path] for path in OWNERS.keys() - GAMES}
     assert pico.files() == others | BOOK | {"/saved/knob-7": b"newer"}
     named = re.search('newer games.*FILE="(.*)"', capsys.readouterr().out)
@@ -137,32 +137,32 @@ def test_games_played_since_a_cut_are_not_replaced(pico, capsys):
 
 def test_games_played_before_the_image_came_are_the_ones_that_move(pico):
     pico.fill(OWNERS)
-    assert pico.run(flash.main, *TO_W, cut_in_copy=0) == 130
+    assert pico.run("flash", *TO_W, cut_in_copy=0) == 130
     pico.save({"/saved/knob-1": b"played on"})
-    assert pico.run(flash.main, *TO_W) == 0
+    assert pico.run("flash", *TO_W) == 0
     assert pico.files() == OWNERS | BOOK | {"/saved/knob-1": b"played on"}
 
 
 def test_a_game_played_on_remains_is_backed_up_and_named(pico, capsys):
     pico.fill(OWNERS)
     leave_remains(pico, "pico-w")
-    assert pico.run(flash.main, *TO_W, cut_in_copy=1) == 130
+    assert pico.run("flash", *TO_W, cut_in_copy=1) == 130
     pico.save({"/saved/knob-7": b"newer"})
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     assert pico.files() == OWNERS | BOOK and "only in that backup" in capsys.readouterr().out
     assert {"/totals.0": b"long ago", "/saved/knob-7": b"newer"} in backups()
 
 
 def test_a_backup_waits_for_its_own_board(pico):
     pico.fill(OWNERS)
-    assert pico.run(flash.main, *TO_W, cut_in_copy=0.5) == 130
+    assert pico.run("flash", *TO_W, cut_in_copy=0.5) == 130
     first, pico.id = (pico.id, pico.contents()), "0123"
     pico.fill({"/mine": b"of the second board"}, "pico-w")
-    assert pico.run(flash.main, *TO_W, bootsel=True) == 0
+    assert pico.run("flash", *TO_W, bootsel=True) == 0
     assert pico.files() == BOOK | {"/mine": b"of the second board"}
     pico.id = first[0]
     pico.put(0, first[1])
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     assert pico.files() == OWNERS | BOOK
 
 
@@ -172,15 +172,15 @@ def test_another_board_that_comes_back_gets_no_files(pico, monkeypatch, capsys):
     monkeypatch.setattr(
         remote.Remote, "enter_boot_rom", lambda board: (enter(board), setattr(pico, "id", "0123"))
     )
-    assert pico.run(flash.main, *TO_W) == 1
+    assert pico.run("flash", *TO_W) == 1
     assert "another board" in capsys.readouterr().err and pico.files() == {}
 
 
 def test_a_backup_that_has_gone_is_missed(pico, capsys):
     pico.fill(OWNERS)
-    assert pico.run(flash.main, *TO_W, cut_in_copy=1) == 130
+    assert pico.run("flash", *TO_W, cut_in_copy=1) == 130
     next(Path("home").rglob("*.zip")).unlink()
-    assert pico.run(flash.main) == 1
+    assert pico.run("flash") == 1
     assert "Put it back, or delete" in capsys.readouterr().err
 
 
@@ -188,17 +188,17 @@ def test_a_backup_that_reads_back_wrong_stops_it(pico, monkeypatch, capsys):
     pico.fill(OWNERS)
     packed, before = archive.packed, pico.contents()
     monkeypatch.setattr(archive, "packed", lambda files: packed(files | {"/saved/knob-1": b"?"}))
-    assert pico.run(flash.main) == 1
+    assert pico.run("flash") == 1
     assert "does not read back" in capsys.readouterr().err and pico.contents() == before
 
 
 def test_editable_adds_the_source_and_a_later_install_keeps_a_copy_of_each_edit(pico, capsys):
-    assert pico.run(flash.main, "--editable") == 0
+    assert pico.run("flash", "--editable") == 0
     assert pico.files() == BOOK | program.editable_files() and SOURCES.keys() < pico.files().keys()
     edits = {"/firmware/app.py": b"x = 2", "/firmware/mine.py": b"", "/lib/rotary.py": b"tuned"}
     for options, files in ((["--editable"], program.editable_files()), (TO_W, {})):
         pico.save(edits)
-        assert pico.run(flash.main, *options) == 0
+        assert pico.run("flash", *options) == 0
         folder = Path(re.search(r"\(3\) are copied to (.*)", capsys.readouterr().out)[1])
         assert {path: (folder / path[1:]).read_bytes() for path in edits} == edits
         assert pico.files() == BOOK | files
@@ -207,7 +207,7 @@ def test_editable_adds_the_source_and_a_later_install_keeps_a_copy_of_each_edit(
 def test_another_projects_files_stay(pico):
     theirs = {"/main.kept1.py": b"older", "/neopixel.py": b"theirs"}
     pico.fill(theirs | {"/main.py": b"blink()"})
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     assert pico.files() == BOOK | theirs | {"/main.kept2.py": b"blink()"}
 
 
@@ -227,7 +227,7 @@ def test_another_projects_files_stay(pico):
 def test_a_refusal_comes_before_any_change(pico, capsys, board, options, message):
     pico.fill(**{"files": OWNERS} | board)
     before = pico.contents()
-    assert pico.run(flash.main, *options) == 1
+    assert pico.run("flash", *options) == 1
     assert re.search(message, capsys.readouterr().err)
     assert pico.contents() == before and "bootloader" not in pico.events()
 
@@ -237,7 +237,7 @@ def test_what_the_linker_refuses_leaves_the_game_running(pico, monkeypatch, caps
         raise InstallError("It would reach the filesystem.")
 
     monkeypatch.setattr(program, "linked", refuse)
-    assert pico.run(flash.main) == 1
+    assert pico.run("flash") == 1
     assert "would reach" in capsys.readouterr().err and pico.events()[-1] == "reset"
 
 
@@ -245,23 +245,23 @@ def test_what_the_linker_refuses_leaves_the_game_running(pico, monkeypatch, caps
     ("options", "message"), [([], "Say pico or pico-w"), (["--board", "pico2"], "has an RP2040")]
 )
 def test_a_drive_gets_no_image_on_a_guess(pico, capsys, options, message):
-    assert pico.run(flash.main, *options, bootsel=True) == 1
+    assert pico.run("flash", *options, bootsel=True) == 1
     assert message in capsys.readouterr().err and pico.copies == 0
 
 
 @pytest.mark.parametrize(("spoils", "name"), [("file", "book.bin"), ("image", "The image")])
 def test_what_is_damaged_on_its_way_is_caught(pico, capsys, spoils, name):
     pico.spoils = spoils
-    assert pico.run(flash.main) == 1
+    assert pico.run("flash") == 1
     assert f"{name} was damaged on its way to the board" in capsys.readouterr().err
     assert not BOOK.keys() & pico.files()
     pico.spoils = None
-    assert pico.run(flash.main) == 0 and pico.files() == BOOK
+    assert pico.run("flash") == 0 and pico.files() == BOOK
 
 
 def test_a_board_that_shows_no_menu_is_no_success(pico, capsys):
     pico.says = "The button was held at power-up\r\n>>> "
-    assert pico.run(flash.main) == 1
+    assert pico.run("flash") == 1
     assert "The board said:\nThe button was held" in capsys.readouterr().err
 
 
@@ -277,6 +277,6 @@ def test_the_book_waits_for_room_and_no_game_makes_way(pico, monkeypatch, capsys
     monkeypatch.setitem(MODELS, "pico", MODELS["pico"]._replace(files_kib=112))
     games = {"/saved/history/0": bytes(60 << 10)}
     pico.fill(games)
-    assert pico.run(flash.main) == 0
+    assert pico.run("flash") == 0
     assert "no room for /firmware/ai/book.bin" in capsys.readouterr().out
     assert pico.files() == games

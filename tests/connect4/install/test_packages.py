@@ -14,8 +14,9 @@ from tools import bootstrap
 def test_make_flash_installs_every_package_that_it_imports():
     needs, command, _ = bootstrap.TASKS["flash"]
     module, *words = command.split()
-    command = [sys.executable, "-X", "importtime", "-m", module, *words, "--board", "pico", "-h"]
-    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
+    command = [sys.executable, "-X", "importtime", "-m", module, *words, "--image", "no.uf2"]
+    said = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stderr
+    assert "no.uf2" in said
     imported = {line.split()[-1] for line in said.partition(" site\n")[2].splitlines()}
     packages = metadata.packages_distributions()
     used = {name.replace("_", "-") for top in imported for name in packages.get(top, ())}

@@ -6,7 +6,8 @@ import pytest
 import serial
 from serial.tools.list_ports_common import ListPortInfo
 
-from connect4.install import flash, ports, remote
+from connect4 import cli
+from connect4.install import ports, remote
 from connect4.install.errors import InstallError
 from connect4.web.cable import SerialWire
 
@@ -55,7 +56,7 @@ def test_the_one_pico_is_found_among_other_devices(usb):
 )
 def test_flash_says_why_it_has_no_board(usb, capsys, devices, message):
     usb(*devices)
-    assert flash.main([]) == 1
+    assert cli.main(["flash"]) == 1
     assert message in capsys.readouterr().err
 
 

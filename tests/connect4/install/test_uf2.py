@@ -7,6 +7,7 @@ import urllib.request
 import pytest
 import truststore
 
+from connect4 import cli
 from connect4.install import downloads, image, program, rotary, uf2
 from connect4.install.boards import MODELS, SHA256
 from connect4.install.errors import InstallError
@@ -70,7 +71,7 @@ def make_uf2(site, monkeypatch, rotary_folder):
         site.pages["/" + model.image_name] = stock_image(name)
         if name in SHA256:
             monkeypatch.setitem(SHA256, name, hashlib.sha256(stock_image(name)).hexdigest())
-    return lambda *options: uf2.main(["--rotary", str(rotary_folder), *map(str, options)])
+    return lambda *options: cli.main(["uf2", "--rotary", str(rotary_folder), *map(str, options)])
 
 
 @pytest.mark.parametrize("board", MODELS)

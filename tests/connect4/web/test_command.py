@@ -5,14 +5,14 @@ from contextlib import ExitStack, suppress
 import pytest
 import segno
 
-from connect4.web import command
+from connect4 import cli
 from tests.connect4.web.rig import PATIENCE_S, Client
 
 
 def test_a_move_survives_kill_9_and_a_folder_has_one_server(launch, tmp_path, capsys):
     flash = tmp_path / "board"
     first, client = launch("--flash", flash)
-    assert command.main(["--port", "0", "--flash", str(flash)]) == 2
+    assert cli.main(["web", "--port", "0", "--flash", str(flash)]) == 2
     assert f"another game is using {flash}" in capsys.readouterr().err
     game = client.start()
     record = client.patch(game, json={"column": 3}).json()
@@ -56,15 +56,15 @@ def test_on_the_network_it_prints_a_qr_code_and_a_token_that_outlives_it(launch,
 )
 def test_a_wrong_option_is_named(options, cause, capsys):
     with pytest.raises(SystemExit, match="2"):
-        command.main(options)
+        cli.main(["web", *options])
     assert cause in capsys.readouterr().err
 
 
 def test_a_taken_port_and_a_file_for_a_folder_are_named(api, tmp_path, capsys):
     port = api.address.rpartition(":")[2]
-    assert command.main(["--port", port, "--serial", str(tmp_path / "tty")]) == 2
+    assert cli.main(["web", "--port", port, "--serial", str(tmp_path / "tty")]) == 2
     assert f"cannot listen on port {port}" in capsys.readouterr().err
-    assert command.main(["--flash", __file__]) == 2
+    assert cli.main(["web", "--flash", __file__]) == 2
     assert "needs a folder" in capsys.readouterr().err
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from connect4 import puzzles as command
+from connect4 import cli
 from connect4.puzzles import read_all
 from host_sim.runtime import load_pure
 from tests.positions import game
@@ -72,6 +72,6 @@ def test_a_puzzle_that_is_not_there_is_refused(index):
 
 
 def test_the_command_prints_moves_and_discs(capsys):
-    assert command.main([]) == 0
+    assert cli.main(["puzzles"]) == 0
     lines = [line.split(" ") for line in capsys.readouterr().out.splitlines()]
     assert [(game(digits), int(discs)) for digits, discs in lines] == ALL
