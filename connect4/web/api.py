@@ -19,10 +19,10 @@ from connect4.web.models import (
     must_be,
 )
 from connect4.web.reports import Reports
+from firmware import VERSION
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Problem, "description": "Refused, and nothing has changed"},
-    501: {"model": Problem, "description": "The firmware is too old for this"},
     502: {"model": Problem, "description": "The firmware failed"},
     503: {"model": Problem, "description": "The board is absent, starting or stopped"},
     504: {"model": Problem, "description": "The search took too long"},
@@ -108,7 +108,7 @@ def board_routes(link: Link, reports: Reports) -> APIRouter:
     async def get_status() -> BoardStatus:
         """The firmware's version, and whether its flash takes changes."""
         link.require_board()
-        return BoardStatus(version=link.version, unsaved=link.unsaved)
+        return BoardStatus(version=VERSION, unsaved=link.unsaved)
 
     @router.get("/settings")
     async def get_settings() -> Settings:

@@ -21,7 +21,6 @@ class BoardAway(Refusal):
         super().__init__(503, "BoardAway", detail)
 
 
-NO_SUCH_METHOD = -32601
 _STATUS = {
     "UnknownGame": 404,
     "IdTaken": 409,
@@ -37,8 +36,6 @@ _STATUS = {
 def from_firmware(error: dict) -> Refusal:
     """The refusal for a JSON-RPC error. One without a name is no fault of the client's."""
     name, message = error.get("data"), str(error.get("message"))
-    if error.get("code") == NO_SUCH_METHOD:
-        return Refusal(501, "OldFirmware", "the board's firmware is too old for that: update it")
     if not isinstance(name, str):
         return Refusal(502, "BoardFault", f"the board answered: {message}")
     return Refusal(_STATUS.get(name, 422), name, message)

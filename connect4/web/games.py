@@ -1,4 +1,4 @@
-"""Starts, changes and stops games, with the calls that the board's firmware has."""
+"""Starts, changes and stops games."""
 
 import asyncio
 import secrets
@@ -36,8 +36,7 @@ class Games:
         move = move_in(change, game, bool(renamed))
         if move and renamed:
             # Null leaves a name as it is, whoever has changed it meanwhile.
-            kept = dict.fromkeys(game.player_names) if self._link.version else game.player_names
-            names = [name for _, name in sorted((kept | renamed).items())]
+            names = [renamed.get("1"), renamed.get("2")]
             return await reports.change_game("rename_and_drop", id, names, *move)
         if move:
             return await reports.change_game("drop_token", id, *move)
@@ -49,7 +48,7 @@ class Games:
 
     async def stop(self, id: str, since: int | None) -> dict:
         state = await self._unchanged(id, since)
-        if since is not None and self._link.version:  # a move may still be on its way here
+        if since is not None:  # a move may still be on its way here
             return await self._link.call("stop_game", id, state["moves"])
         return await self._link.call("stop_game", id)
 
@@ -74,20 +73,14 @@ class Games:
 
     async def latest_rematch(self, id: str) -> dict:
         """The last in the row of rematches that begins with this game. That may be the game."""
-        state = await self._reports.game(id)
-        while state["number"] and (later := await self._rematch_of(state)):
+        state, find = await self._reports.game(id), self._reports.find_game
+        while state["number"] and (later := await find(matches.rematch_id(state))):
             state = later
         return state
 
-    async def _rematch_of(self, state: dict) -> dict | None:
-        find = self._reports.find_game
-        scored = await find(matches.rematch_id(state))
-        return scored or await find(matches.unscored_rematch_id(state))
-
     def _next_after(self, last: Record) -> NewGame:
         """Each keeps their colour, and the other side starts."""
-        # The first release seats the computer only as player 2.
-        swap = len(last.player_names) == 2 and bool(self._link.version or not last.computer)
+        swap = len(last.player_names) == 2
         seats: tuple[Seat, Seat] = ("2", "1") if swap else ("1", "2")
         return NewGame.model_construct(
             player_names={str(seats.index(old) + 1): n for old, n in last.player_names.items()},
@@ -108,11 +101,8 @@ class Games:
         first, second = ("yellow", "red") if new.first_colour == "yellow" else ("red", "yellow")
         names = {"1": first.title(), "2": second.title(), **computer, **new.player_names}
         moves = list(grid_after(new.moves, new.rows, new.cols).moves)
-        if self._link.version or moves or new.computer == 1 or new.level == limits.AUTO:
-            wishes = new.rows, new.cols, new.level, new.computer or 2, moves, first
-            return await self._link.call("start_game", id, [names["1"], names["2"]], *wishes)
-        await self._link.call("create_game", id, names["1"], first, new.rows, new.cols)
-        return await self._reports.change_game("join_game", id, names["2"], second, new.level)
+        wishes = new.rows, new.cols, new.level, new.computer or 2, moves, first
+        return await self._link.call("start_game", id, [names["1"], names["2"]], *wishes)
 
     async def _unchanged(self, id: str, since: int | None) -> dict:
         state = await self._reports.game(id)

@@ -5,7 +5,6 @@ from typing import Any
 
 from connect4.analysis import Position
 from connect4.web.errors import Refusal
-from connect4.web.link import Link
 from connect4.web.models import Record
 from connect4.web.reports import Reports
 from connect4.web.thinker import Thinker, TooHard, position_of
@@ -16,8 +15,7 @@ _REMEMBERED = 100
 
 
 class Hints:
-    def __init__(self, link: Link, reports: Reports, thinker: Thinker) -> None:
-        self._link = link
+    def __init__(self, reports: Reports, thinker: Thinker) -> None:
         self._reports = reports
         self._thinker = thinker
         self._counted: dict[str, tuple] = {}  # how each game stood once its last hint was counted
@@ -30,8 +28,7 @@ class Hints:
         if game.active_player in (0, game.computer):
             raise Refusal(409, "OutOfTurn", "it is not a person's turn")
         hint = await self._search(position_of(game.moves, game.cols, game.rows), prove)
-        if self._link.version:  # the first release has no call that counts one
-            await asyncio.shield(self._count_once(game))
+        await asyncio.shield(self._count_once(game))
         return hint
 
     async def _search(self, position: Position, prove: bool) -> dict[str, Any]:
@@ -51,17 +48,8 @@ class Hints:
                 return
             if self._counted.get(id) == (game.moves, game.undos, game.hints):
                 return
-            await self._tell_board(id)
+            await self._reports.change_game("note_hint", id)
             self._counted.pop(id, None)
             self._counted[id] = game.moves, game.undos, game.hints + 1
             if len(self._counted) > _REMEMBERED:
                 del self._counted[next(iter(self._counted))]
-
-    async def _tell_board(self, id: str) -> None:
-        try:
-            await self._reports.change_game("note_hint", id)
-        except Refusal as refusal:
-            if refusal.name != "OldFirmware":
-                raise
-            # Firmware 1.1.0 counts only a hint of its own, which takes it up to a second.
-            await self._link.call_long("hint", id)

@@ -11,25 +11,25 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from connect4.web.errors import NO_SUCH_METHOD, BoardAway, Refusal, from_firmware
+from connect4.web.errors import BoardAway, Refusal, from_firmware
 from connect4.web.wire import Wire, request_line
 from firmware import VERSION
 
 _ANSWER_S = 5.0
-_LONG_WORK_S = 600.0
 _PROBE_S = 0.5
 _PATIENT_PROBES = 10
 _BEAT_S = 2.0
 _BEATS_PER_STATUS, _BEATS_PER_CLOCK = 5, 300
 _MAX_LINE = 16_384
+_NO_SUCH_METHOD = -32601
+_FIRST_STATUS = {"version": "1.0.0"}  # that release cannot be asked
 _STARTING = "the board is starting"
 _SILENT = "the board does not answer"
 _AT_REPL = "the game is stopped at the REPL: reset the board, or plug it in again"
+_OTHER_RELEASE = "the board's firmware is {}, not {}: stop the server and run `make flash`"
 # These may also end a line that a reset cut short.
 _NOTICE = re.compile(r'\d notice: {"jsonrpc":"2.0","method":"(started|stopped)",.*}$')
 _NOTICES = {"started": _STARTING, "stopped": _AT_REPL}
-# Firmware that sends no notices says only this.
-_SENTENCES = {" Connect Four: starting": _STARTING, "`app.run()` continues the game.": _AT_REPL}
 
 _log = logging.getLogger("connect4")
 
@@ -40,11 +40,10 @@ class Link:
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
         self.away: str | None = _STARTING  # why no call can be made
-        self.version: str | None = None  # None for the first release, which lacks the later calls
+        self.version: str | None = None  # of the firmware, once it has said
         self.unsaved: str | None = None  # why changes are not reaching the flash
         # Takes "status", "log", and the firmware's notifications. After "status", all may differ.
         self.listener: Callable[[str, Any], None] = lambda kind, value: None
-        self._sends_notices = False
         self._frames = False
         self._changes = 0
         # An answer that was left in the port by an earlier server must not pass for one to us.
@@ -53,7 +52,6 @@ class Link:
         self._probe_id = next(self._ids)
         self._unanswered = self._beats = 0
         self._awaited: dict[int, asyncio.Future[dict]] = {}
-        self._abandoned: list[int] = []  # long calls that the board may still be working on
         # The next call waits in the port while one is answered, so the board never idles between.
         self._turn = asyncio.Semaphore(2)
         self._wake = asyncio.Event()
@@ -92,23 +90,6 @@ class Link:
                 raise BoardAway(_SILENT) from None
         return _result(answer)
 
-    async def call_long(self, method: str, *params: object) -> Any:
-        """A call that other calls overtake. The heartbeat notices a silent board meanwhile.
-
-        However the wait ends without an answer, the board is told to stop working on it.
-        """
-        self.require_board()
-        id, answer = next(self._ids), None
-        try:
-            answer = await self._exchange(id, method, params, _LONG_WORK_S)
-            return _result(answer)
-        except TimeoutError:
-            raise Refusal(504, "TooHard", "the board has found no answer in time") from None
-        finally:
-            if answer is None:
-                self._abandoned.append(id)
-                self._wake.set()
-
     def require_board(self) -> None:
         if self.away:
             raise BoardAway(self.away)
@@ -119,45 +100,36 @@ class Link:
             self._wake.set()
 
     async def _probe(self) -> None:
+        """Only this release will do, since the server reads games with the firmware's own code."""
         async with self._turn:
             try:
-                # This also turns frames off, so that turning them on brings the present one.
-                answer = await self._exchange(self._probe_id, "watch", (), _PROBE_S)
+                answer = await self._exchange(self._probe_id, "get_status", (), _PROBE_S)
                 self._probe_id = next(self._ids)
-                if "result" in answer:
-                    self._changes = answer["result"]
-                    await self._exchange(next(self._ids), "set_time", (now_ms(),), _ANSWER_S)
-                    await self._ask_status()
+                is_unknown = answer.get("error", {}).get("code") == _NO_SUCH_METHOD
+                self._take_status(_FIRST_STATUS if is_unknown else _result(answer))
+                if self.version != VERSION:
+                    return self._set_away(_OTHER_RELEASE.format(self.version, VERSION))
+                # This also turns frames off, so that turning them on brings the present one.
+                answer = await self._exchange(next(self._ids), "watch", (), _ANSWER_S)
+                self._changes = _result(answer)
+                await self._exchange(next(self._ids), "set_time", (now_ms(),), _ANSWER_S)
+                self._set_away(None)
             except TimeoutError:
                 self._unanswered += 1
                 if self._unanswered > _PATIENT_PROBES:
                     self._set_away(_SILENT)
-                return
-        if "result" in answer:
-            self._set_away(None)
-        elif answer["error"].get("code") == NO_SUCH_METHOD:
-            self._set_away("the board's firmware is too old for this server: install it again")
-
-    async def _ask_status(self) -> None:
-        answer = await self._exchange(next(self._ids), "get_status", (), _ANSWER_S)
-        self._sends_notices = answer.get("error", {}).get("code") != NO_SUCH_METHOD
-        self._take_status(_result(answer) if self._sends_notices else {})
 
     async def _beat(self) -> None:
-        while self._abandoned:
-            await self.call("cancel", self._abandoned.pop())
         before = self._changes
-        # Moves come much sooner in their stored form, which only the same release is sure to read.
-        stored = [True] if self.version == VERSION else []
-        count = await self.call("watch", self._frames, *stored)
+        count = await self.call("watch", self._frames, True)  # stored moves come much sooner
         # Later changes may have overtaken the answer on its way here.
         if not before <= count <= self._changes:
             self._missed(count)
         self._beats += 1
         if self._beats % _BEATS_PER_STATUS:  # each call may keep a move waiting
             return
-        if self.version:  # `status` has no count, so its loss would go unnoticed
-            self._take_status(await self.call("get_status"))
+        # The notification `status` has no count, so its loss would go unnoticed.
+        self._take_status(await self.call("get_status"))
         # A Pico's crystal keeps time. The simulator's clock hurries and waits.
         if self.wire.simulated or self._beats % _BEATS_PER_CLOCK == 0:
             await self.call("set_time", now_ms())
@@ -179,13 +151,8 @@ class Link:
         for line in lines:
             text = line.decode(errors="replace").rstrip("\r")
             if notice := _NOTICE.search(text):
-                self._sends_notices = True
                 self._set_away(_NOTICES[notice[1]])
-                continue
-            for sentence, why in _SENTENCES.items():
-                if text.endswith(sentence) and not self._sends_notices:
-                    self._set_away(why)
-            if text.startswith("{"):
+            elif text.startswith("{"):
                 self._take_message(text)
             elif text:
                 self._take_log(text)

@@ -26,10 +26,6 @@ def score(state: dict) -> dict[Any, int]:
 
 def rematch_id(state: dict) -> str:
     """It follows from the game, so every client and every later server finds the same one."""
+    digest = hashlib.sha256(f"{state['number']} {state['id']}".encode()).digest()
     wins = score(state)
-    return f"{unscored_rematch_id(state)}-{wins['yellow']}-{wins['red']}"
-
-
-def unscored_rematch_id(state: dict) -> str:
-    """The id that a server without scores gave to the rematch."""
-    return id_from(hashlib.sha256(f"{state['number']} {state['id']}".encode()).digest())
+    return f"{id_from(digest)}-{wins['yellow']}-{wins['red']}"

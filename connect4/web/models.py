@@ -11,6 +11,7 @@ from connect4.web.positions import move_string
 from host_sim.runtime import load_pure
 
 limits = load_pure("firmware.game.record")
+_options = load_pure("firmware.settings.options")
 LEVELS: tuple[str, ...] = (*limits.LEVELS, limits.BOT)
 MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
 KNOB: str = load_pure("firmware.game").KNOB
@@ -133,9 +134,9 @@ class Record(Position):
             player_colours={seat: player["colour"] for seat, player in seats.items()},
             computer=next((int(seat) for seat in seats if seats[seat]["computer"]), 0),
             level=state["level"],
-            strength=state.get("strength"),  # the first release has none of these three
-            rated_name=state.get("rated_name"),
-            given_moves=state.get("given_moves", 0),
+            strength=state["strength"],
+            rated_name=state["rated_name"],
+            given_moves=state["given_moves"],
             number=state["number"],
             score=None if state["id"] == KNOB else matches.score(state),
             hints=state["hints"],
@@ -159,7 +160,7 @@ class Total(Answer):
 
 
 class BoardStatus(Answer):
-    version: str | None = Field(description="Of the firmware; null for 1.0.0")
+    version: str = Field(description="Of the firmware")
     unsaved: str | None = Field(description="Why changes are not reaching the flash")
 
 
@@ -206,6 +207,18 @@ class Option(Answer):
     off: str | None = Field(None, description="A word that switches it off")
     needs_restart: bool
 
+    @classmethod
+    def of(cls, key: str, value: Any) -> "Option":
+        _, kind = _options.OPTIONS[key]
+        return cls(
+            value=value,
+            choices=list(kind) if isinstance(kind, tuple) else None,
+            minimum=kind[0] if isinstance(kind, range) else None,
+            maximum=kind[-1] if isinstance(kind, range) else None,
+            off=_options.OFF[key][0] if key in _options.OFF else None,
+            needs_restart=key in _options.NEED_RESTART,
+        )
+
 
 class Settings(Answer):
     settings: dict[str, Option]
@@ -216,24 +229,8 @@ class Settings(Answer):
     @classmethod
     def of(cls, report: dict) -> "Settings":
         """From the firmware's `get_settings`."""
-        options, settings = load_pure("firmware.settings.options"), {}
-        for key, (_, kind) in options.OPTIONS.items():
-            if key in report["values"]:
-                settings[key] = Option(
-                    value=report["values"][key],
-                    choices=list(kind) if isinstance(kind, tuple) else None,
-                    minimum=kind[0] if isinstance(kind, range) else None,
-                    maximum=kind[-1] if isinstance(kind, range) else None,
-                    off=options.OFF[key][0] if key in options.OFF else None,
-                    needs_restart=key in options.NEED_RESTART,
-                )
+        settings = {key: Option.of(key, report["values"][key]) for key in _options.OPTIONS}
         level = settings["level"]
-        if level.choices and not report.get("has_bot") and level.value != limits.BOT:
+        if level.choices and not report["has_bot"] and level.value != limits.BOT:
             level.choices.remove(limits.BOT)
-        cap = report.get("max_brightness")
-        return cls(
-            settings=settings,
-            problems=report["problems"],
-            max_brightness=cap,
-            has_bot=report.get("has_bot", False),
-        )
+        return cls(settings=settings, **report)

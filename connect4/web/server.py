@@ -104,7 +104,7 @@ def _application(
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     app.include_router(api.game_routes(link, reports, games))
-    app.include_router(coach.routes(link, games, Hints(link, reports, thinker), thinker))
+    app.include_router(coach.routes(link, games, Hints(reports, thinker), thinker))
     app.include_router(training.routes(link, thinker))
     app.include_router(api.board_routes(link, reports))
     app.add_api_websocket_route("/live", hub.serve)

@@ -4,7 +4,7 @@ import { button, failure, h, range, refill, toast } from "./dom.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { openNewGame, sizeField, usualLevel } from "./new_game.js";
-import { analysisPath, board, call, coaches, facts, live, positionQuery } from "./server.js";
+import { analysisPath, call, coaches, facts, live, positionQuery } from "./server.js";
 import { copyButton, shareView } from "./share.js";
 import { Stage, asGame } from "./stage.js";
 import { distance, nameOf } from "./words.js";
@@ -120,7 +120,7 @@ export function analysis(signal, _, query) {
     stage.open(!game.isGameOver);
     back.ariaDisabled = !game.moves.length;
     forward.ariaDisabled = game.moves.length === line.length;
-    playOn.hidden = !board.version || !coaches(game);
+    playOn.hidden = !coaches(game);
     playOn.disabled = game.isGameOver;
     analyse();
   }

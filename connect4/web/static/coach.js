@@ -3,7 +3,7 @@
 import { announce, button, h, refill, toast } from "./dom.js";
 import { openRetry, retryOf, retryVerdict } from "./retry.js";
 import { seatAt } from "./seats.js";
-import { board, call, coaches, gamePath, unchanged } from "./server.js";
+import { call, coaches, gamePath, unchanged } from "./server.js";
 import { strengthChange } from "./strength.js";
 import { distance } from "./words.js";
 
@@ -114,8 +114,8 @@ export function coach(signal, table) {
     remark();
     buttons.hidden = seatAt(game) === "none" || !coaches(game);
     advice.hidden = !coaches(game);
-    // The first release has no undo, and the person at the knob could not be asked.
-    undoButton.hidden = !board.version || (game.id === "knob" && !game.computer);
+    // The person at the knob could not be asked.
+    undoButton.hidden = game.id === "knob" && !game.computer;
     hintButton.ariaDisabled = !table().mayMove();
     undoButton.ariaDisabled = !mayUndo();
   }

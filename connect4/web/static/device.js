@@ -8,7 +8,6 @@ import { settingsCard } from "./settings.js";
 import { sound } from "./sound.js";
 
 const LOG_LINES = 300;
-const NO_CAPTION = "One bar: play the computer. Two bars: two players."; // from firmware 1.0.0
 
 export function device(signal) {
   const panel = ledPanel();
@@ -22,10 +21,9 @@ export function device(signal) {
 
   const send = live("game=knob&watch=panel&watch=screen&watch=log", signal, {
     open: () => log.replaceChildren(),
-    ready({ simulated, version }) {
+    ready({ simulated }) {
       title.textContent = simulated ? "The simulated board" : "Your board";
       silent = !simulated;
-      if (!version) caption.textContent = NO_CAPTION;
       settings.load();
     },
     frame: panel.show,

@@ -37,8 +37,8 @@ export function home(signal) {
   past.element.append(totals);
 
   live("watch=games&watch=panel", signal, {
-    ready({ simulated, version }) {
-      if (version) loadPuzzles().catch(console.warn);
+    ready({ simulated }) {
+      loadPuzzles().catch(console.warn);
       caption.textContent = simulated ? "A simulated Pico, live" : "Your Pico, live";
       loadAll();
     },

@@ -54,14 +54,11 @@ async function chooseOldGames(again) {
   return agreed && oldest.filter((_, n) => boxes[n].checked);
 }
 
-const isOffered = (level) =>
-  facts.levels.includes(level) &&
-  (level !== "auto" || board.version !== null) &&
-  (level !== "bot" || Boolean(board.hasBot));
+const isOffered = (level) => facts.levels.includes(level) && (level !== "bot" || board.hasBot);
 
 /** The level that was last chosen in this browser, or else the board's own. */
 export const usualLevel = (chosen = inBrowser.get("newGame")?.level) =>
-  [chosen, board.level, "auto", "medium"].find(isOffered);
+  [chosen, board.level, "auto"].find(isOffered);
 
 export function sizeField(key, chosen, high = facts.sizes[1]) {
   const [low] = facts.sizes;
@@ -113,18 +110,16 @@ export function newGameForm() {
   );
 
   function update() {
-    const { opponent, level, computer, name1, name2 } = form.elements;
+    const { opponent, level, name1, name2 } = form.elements;
     const solo = opponent.value === "computer";
-    if (board.version === null) computer.value = "2";
     level.value = usualLevel(last.level);
     for (const radio of level) radio.parentNode.hidden = !isOffered(radio.value);
     name1.placeholder = "Yellow";
     name2.placeholder = sentence(colourName("red"));
     friend.hidden = name2.disabled = solo;
-    robot.hidden = levels.hidden = !solo;
-    starter.hidden = !solo || board.version === null;
+    robot.hidden = levels.hidden = starter.hidden = !solo;
     progress.hidden = !solo || level.value !== "auto";
-    if (!progress.hidden && board.version) showProgress(name1).catch(console.warn);
+    if (!progress.hidden) showProgress(name1).catch(console.warn);
     for (const key of ["cols", "rows"]) {
       const select = form.elements[key];
       const high = solo ? facts.panel[key] : facts.sizes[1];

@@ -8,7 +8,7 @@ import { nameField, startGame } from "./new_game.js";
 import { go } from "./place.js";
 import { scoreLine } from "./score.js";
 import { makeRoom, seatAt, seatChoices, seatIn, sit } from "./seats.js";
-import { board, call, coaches, gamePath, live, playPath, unchanged } from "./server.js";
+import { call, coaches, gamePath, live, playPath, unchanged } from "./server.js";
 import { invite } from "./share.js";
 import { sound } from "./sound.js";
 import { Stage, missing } from "./stage.js";
@@ -44,8 +44,7 @@ export function play(signal, id, query) {
     if (!game) return view.replaceChildren(nothing(next));
     if (!fits) {
       stage = new Stage(game, signal, pick);
-      const coaching = board.version ? " H for a hint, U to undo." : " H for a hint.";
-      const keys = keysHelp(game, coaches(game) ? coaching : "");
+      const keys = keysHelp(game, coaches(game) ? " H for a hint, U to undo." : "");
       view.replaceChildren(stage.element, question, score.element, ...help.parts, controls, keys);
     }
     draw(!fits);

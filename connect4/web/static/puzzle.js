@@ -5,7 +5,7 @@ import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { go } from "./place.js";
 import { puzzleList } from "./puzzle_list.js";
-import { board, call, facts, live, positionQuery } from "./server.js";
+import { call, facts, live, positionQuery } from "./server.js";
 import { sound } from "./sound.js";
 import { Stage, asGame, missing, notice } from "./stage.js";
 
@@ -18,8 +18,7 @@ export function puzzle(signal, number) {
     if (shown) return;
     try {
       if (!number) {
-        // The first release keeps no progress.
-        const next = board.version ? (await call("GET", "/progress")).puzzles.next : 1;
+        const { next } = (await call("GET", "/progress")).puzzles;
         return signal.aborted || go(`/puzzles/${next}`, true);
       }
       const isList = number === "all";

@@ -6,7 +6,7 @@ import { openNewGame } from "./new_game.js";
 import { go, notePlace, place } from "./place.js";
 import { openRetry } from "./retry.js";
 import { moverOf, review } from "./review.js";
-import { analysisPath, board, call, coaches, live } from "./server.js";
+import { analysisPath, call, coaches, live } from "./server.js";
 import { Stage, missing, notice } from "./stage.js";
 
 const STEP_MS = 800;
@@ -122,8 +122,8 @@ function player(game, signal, toLoss) {
     {},
     h("div.timeline", {}, notes.strip, slider),
     h("p.row", {}, buttons),
-    h("p.row", {}, board.version && playOn, notes && analyse),
-    board.version && notes && offer,
+    h("p.row", {}, playOn, notes && analyse),
+    notes && offer,
   );
 
   shortcuts(signal, (key) => {

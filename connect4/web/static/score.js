@@ -1,7 +1,7 @@
 // The score of the match that a game belongs to.
 
 import { h } from "./dom.js";
-import { board, call } from "./server.js";
+import { call } from "./server.js";
 import { nameOf } from "./words.js";
 
 /** The knob's match is of one level and size. Whoever has changed colours keeps their wins. */
@@ -39,7 +39,7 @@ export function scoreLine() {
   function show(latest) {
     game = latest;
     draw();
-    if (game.id === "knob" && board.version) askTheBoard().catch(() => (askedAt = undefined));
+    if (game.id === "knob") askTheBoard().catch(() => (askedAt = undefined));
   }
 
   return { element, show };

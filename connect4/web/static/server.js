@@ -8,7 +8,7 @@ const SILENCE_MS = 4000; // the server sends a beat every second
 const ANSWER_MS = 15000;
 const UNREACHABLE = "the server cannot be reached";
 
-/** The board's last status, `level`, `cols`, `rows` and `hasBot`. An old `version` is null. */
+/** The board's last status, `level`, `cols`, `rows` and `hasBot`. */
 export const board = {};
 export const facts = await (await fetch("/static/facts.json")).json();
 export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;

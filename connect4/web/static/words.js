@@ -2,7 +2,6 @@
 
 import { sentence } from "./dom.js";
 import { colourName } from "./palette.js";
-import { board } from "./server.js";
 
 /** A player who is named after their colour follows the palette. */
 export function nameOf(game, player) {
@@ -21,11 +20,7 @@ export const standing = (game) => standingParts(game).join("");
 export function standingParts(game) {
   if (game.status === "won") return [nameOf(game, game.winner), " wins!"];
   if (game.status === "playing") {
-    const name = nameOf(game, game.activePlayer);
-    if (!computersTurn(game)) return [name, " to move"];
-    // The first release replies in the knob's game only while the panel shows that game.
-    const waits = game.id === "knob" && !board.version;
-    return waits ? ["", "Waiting at the knob"] : [name, " is thinking..."];
+    return [nameOf(game, game.activePlayer), computersTurn(game) ? " is thinking..." : " to move"];
   }
   const words = {
     draw: "It's a draw",

@@ -155,12 +155,14 @@ class ScriptedWire:
 
     def __init__(self, **results):
         self.results = {"watch": 0, "set_time": None, **results}
+        self.asked = set()
 
     def open(self, receive, lost):
         self._receive = receive
 
     def send(self, data):
         request = json.loads(data)
+        self.asked.add(request["method"])
         answer = {"error": {"code": -32601, "message": "no such method"}}
         if request["method"] in self.results:
             answer = {"result": self.results[request["method"]]}

@@ -1,26 +1,16 @@
-"""A board whose flash fails, and one with the first release's calls."""
+"""A board whose flash fails, and one with another release's firmware."""
 
 import logging
-import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
-from tests.connect4.web.hands import address_of, button, drop, verdict
-from tests.connect4.web.rig import Client, eventually
-from tests.player import YELLOW_WINS
-
-FIRST_CALLS = """create_game join_game drop_token get_state get_past_game rename_player stop_game
-    list_games get_totals watch knob get_settings set_settings set_time rename_and_drop""".split()
-
-
-class FirstRelease(SimulatedWire):
-    def send(self, data):
-        method = re.search(rb'"method":"(\w+)"', data)[1].decode()
-        assert not re.search(rb'"stop_game","params":\["\w+",|"rename_and_drop".*null', data)
-        super().send(data if method in FIRST_CALLS else data.replace(b'"method":"', b'"method":"x'))
+from firmware import VERSION
+from tests.connect4.web.hands import address_of
+from tests.connect4.web.rig import Client, ScriptedWire, eventually
 
 
 def test_a_failing_flash_is_told_to_all_and_tried_again(tab, tmp_path, caplog):
@@ -62,28 +52,21 @@ def test_the_computer_replies_at_the_knob_after_a_restart(pico, cabled):
     eventually(lambda: len(cabled.get("/game/knob").json().get("moves", [])) == 2)
 
 
-def test_the_first_release_still_plays(tab, tmp_path):
-    with serving(FirstRelease(tmp_path)) as address, Client(address) as api:
-        assert api.read("/status") == {"version": None, "unsaved": None}
-        page = tab(address)
-        expect(page.get_by_text("A simulated Pico")).to_be_visible()
-        expect(page.get_by_label("Medium")).to_be_checked()
-        expect(page.get_by_label("Auto")).to_be_hidden()
-        page.get_by_label("Friend").check()
-        button(page, "Start").click()
-        drop(page, YELLOW_WINS[0], "key")
-        expect(button(page, "Undo")).to_be_hidden()
-        button(page, "Hint").click()
-        expect(page.locator(".advice")).to_contain_text("wins in")
-        drop(page, YELLOW_WINS[1:], "key")
-        button(page, "Play again").click()
-        verdict(page).to_have_text("Red to move")
-
-        assert api.post("/game", json={"level": "auto"}).json()["error"] == "OldFirmware"
-        game = api.start()
-        record = api.patch(game, json={"column": 0, "playerNames": {"1": "Ada"}}).json()
-        assert api.delete(game, params={"unchangedSince": record["lastUpdate"]}).is_success
-        assert api.read("/review?moves=44556")["deciding"] == 4
-        assert api.post("/puzzle/1", json={"played": [1]}).json()["verdict"] == "solved"
-        page.goto(address + "/puzzles")
-        expect(page.locator(".advice")).to_have_text("Win with this disc.")
+@pytest.mark.parametrize(
+    "version, results",
+    [("1.0.0", {}), ("1.2.0", {"get_status": {"version": "1.2.0", "unsaved": None}})],
+)
+def test_older_firmware_is_refused_until_it_is_replaced(tab, caplog, version, results):
+    caplog.set_level(logging.INFO, "connect4")
+    wire = ScriptedWire(get_totals=[], **results)
+    cure = f"firmware is {version}, not {VERSION}: stop the server and run `make flash`"
+    with serving(wire, wait=False) as address, Client(address) as api:
+        page = tab(address + "/play/knob")
+        expect(page.locator("#away")).to_contain_text(cure)
+        refused = api.post("/game")
+        assert refused.status_code == 503 and cure in refused.json()["detail"]
+        assert wire.asked == {"get_status"}
+        wire.results["get_status"] = {"version": VERSION, "unsaved": None}
+        expect(page.locator("#away")).to_be_empty()
+        assert api.read("/totals") == []
+    assert caplog.text.count(cure) == 1

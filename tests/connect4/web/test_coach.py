@@ -9,9 +9,8 @@ from contextlib import ExitStack
 import pytest
 
 from connect4.engine.solver import Stopped
-from connect4.web import hints, link, solver_process, thinker
+from connect4.web import hints, solver_process, thinker
 from connect4.web.background import serving
-from connect4.web.wire import request_line
 from tests.connect4.web.rig import PATIENCE_S, ScriptedWire, eventually
 
 HARD = "/analysis?cols=6&moves=16"  # its distances take some 50 million nodes
@@ -189,40 +188,13 @@ def test_a_solver_that_was_killed_is_started_again(api, searches):
     assert api.read("/analysis?moves=121212")["line"] == [0]
 
 
-def test_firmware_1_1_counts_by_a_hint_of_its_own(pico, cabled, monkeypatch):
-    def without_note_hint(id, method, params):
-        return request_line(id, method.replace("note_hint", "unknown"), params)
-
-    monkeypatch.setattr(link, "request_line", without_note_hint)
-    game = cabled.start(moves="121212")
-    assert [cabled.post(game + "/hint").json()["plies"] for _ in range(2)] == [1, 1]
-    assert cabled.read(game)["hints"] == 1
-
-    monkeypatch.setattr(link, "_LONG_WORK_S", 0.05)
-    assert cabled.post(cabled.start(moves="57557656766") + "/hint").status_code == 504
-    eventually(lambda: "cancel" in pico.methods())
-    requests = [json.loads(line) for line in pico.heard.split(b"\r")[:-1]]
-    last = {request["method"]: request for request in requests}
-    assert last["cancel"]["params"] == [last["hint"]["id"]]
-
-
-def test_the_solved_puzzles_are_listed_also_by_firmware_1_1(own_api, monkeypatch):
+def test_the_solved_puzzles_are_listed(own_api):
     for number in (2, 10):
         moves = own_api.read(f"/puzzle/{number}")["position"]["moveString"]
         played = [own_api.read(f"/hint?moves={moves}")["column"]]
         own_api.post(f"/puzzle/{number}", json={"played": played})
     listed = own_api.read("/puzzle")
     assert [puzzle["number"] for puzzle in listed if puzzle["solved"]] == [2, 10]
-    call = link.Link.call
-
-    async def without_marks(self, method, *params):
-        answer = await call(self, method, *params)
-        if method == "get_progress":
-            del answer["puzzles"]["marks"]
-        return answer
-
-    monkeypatch.setattr(link.Link, "call", without_marks)
-    assert own_api.read("/puzzle") == listed
 
 
 def test_a_puzzle_s_number_counts_from_1(api):

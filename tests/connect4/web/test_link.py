@@ -64,7 +64,7 @@ def test_a_board_found_at_the_repl_hears_nothing_but_the_probe(pico, unplugged):
         live.knob("down")
         assert "REPL" in live.next("error")["detail"]
     assert re.fullmatch(
-        rb'({"jsonrpc":"2.0","id":\d+,"method":"watch","params":\[\]}\r)+', pico.heard
+        rb'({"jsonrpc":"2.0","id":\d+,"method":"get_status","params":\[\]}\r)+', pico.heard
     )
 
 

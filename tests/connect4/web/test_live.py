@@ -3,7 +3,6 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from connect4.web import matches
 from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from host_sim.wiring import Wiring
@@ -108,12 +107,3 @@ def test_a_press_s_length_must_be_a_number(api):
     with api.live() as live:
         live.socket.send(json.dumps({"knob": "up", "heldMs": "long"}))
         assert "heldMs is a whole number" in live.next("error")["detail"]
-
-
-def test_a_rematch_from_a_server_without_scores_is_still_found(api, monkeypatch):
-    game = api.start()
-    api.play(game, YELLOW_WINS)
-    with monkeypatch.context() as patch:
-        patch.setattr(matches, "rematch_id", matches.unscored_rematch_id)
-        earlier = api.post(game + "/rematch").json()["id"]
-    assert api.post(game + "/rematch").json()["id"] == earlier

@@ -5,10 +5,11 @@ import json
 import pytest
 
 from connect4.web.background import serving
+from firmware import VERSION
 from tests.connect4.web.rig import Client, ScriptedWire
 
-STATUS = {"version": "1.1.0", "unsaved": None}
-STARTED = '0.003 notice: {"jsonrpc":"2.0","method":"started","params":{"version":"1.1.0"}}'
+STATUS = {"version": VERSION, "unsaved": None}
+STARTED = '0.003 notice: {"jsonrpc":"2.0","method":"started","params":{"version":"2.0.0"}}'
 STOPPED = '12.5 notice: {"jsonrpc":"2.0","method":"stopped","params":{}}'
 BANNER = "0.003 Connect Four: starting"
 FAREWELL = "`app.run()` continues the game."
@@ -36,11 +37,5 @@ def test_a_notice_tells_of_a_start_or_a_stop(line, cause):
     assert cause in why
 
 
-def test_the_log_s_sentences_mean_nothing_from_a_board_that_sends_notices():
+def test_the_log_s_sentences_mean_nothing():
     assert absences(ScriptedWire(get_status=STATUS, get_totals=[]), BANNER, FAREWELL) == []
-
-
-@pytest.mark.parametrize("line, cause", [(BANNER, "starting"), (FAREWELL, "REPL")])
-def test_an_older_board_is_followed_by_its_sentences(line, cause):
-    [why] = absences(ScriptedWire(get_totals=[]), line)
-    assert cause in why
