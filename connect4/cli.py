@@ -167,7 +167,7 @@ def _parser() -> Parser:
         prog="connect4", description="Connect Four. Without a command, play in the terminal."
     )
     add = parser.add_argument
-    parser.set_defaults(function="terminal.command:play")
+    parser.set_defaults(function="terminal.app:play")
     add("--version", action="version", version=f"connect4 {firmware.VERSION}")
     add("--clean", action="store_true", help="play on an empty flash, and keep nothing of it")
     _add_simulator(parser, parser)

@@ -20,7 +20,7 @@ _TAP_MS = 30  # a left or right button is down for this long, and then up
 _REACH_MS = 150
 _LET_GO_MS = 50
 _LIFT_MS = 20  # a release is over when the contact has stopped bouncing
-_LOADING_MS = 300
+_ANSWER_MS = 300
 _PATIENCE_MS = 120_000
 _LOOK_MS = 5
 _KEPT = 10_000  # frames and tones
@@ -260,8 +260,8 @@ class Board:
         return bool(self.chip.at_repl or (self._ui and self._ui.screen.ready()))
 
     def _see_the_answer(self) -> None:
-        """Loading a screen or erasing the flash takes time, for which a person waits."""
-        end_ms = self.now_ms + _LOADING_MS
+        """Erasing the flash takes time, for which a person waits."""
+        end_ms = self.now_ms + _ANSWER_MS
         while self._is_behind_the_hand() and self.now_ms < end_ms:
             self.wait(5)
             if not self._is_behind_the_hand():

@@ -100,7 +100,7 @@ class Chip:
         self._namespace = {"__name__": "__main__"}
         self._runtime = self._new_runtime()
         for name in ("boot.py", "main.py") if run_main else ("boot.py",):
-            self._execute(lambda name=name: paths.start_script(name))
+            self._execute(partial(paths.start_script, name))
 
     def _repl(self) -> None:
         """Takes one line at a time. Returns on Ctrl-D."""

@@ -68,7 +68,7 @@ class Runtime:
             "micropython": SimpleNamespace(
                 const=_unchanged,
                 native=_unchanged,
-                viper=viper.viper,
+                viper=_unchanged,
                 alloc_emergency_exception_buf=_unchanged,
             ),
             **(modules or {}),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
-from connect4.analysis.proofs import notes_of
+from connect4.analysis import notes_of
 from connect4.engine import cores, solver
 from connect4.engine.progress import Progress
 from connect4.engine.prover import NO_LIMIT, limit_for

@@ -1,1 +1,1 @@
-"""`connect4 match`: bots in processes of their own, on all cores. See docs/analysis.md."""
+"""`connect4 match`: bots in processes of their own, on all cores. See docs/arena.md."""

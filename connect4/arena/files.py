@@ -7,9 +7,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from connect4.arena import kaggle
 from connect4.arena.entrants import BadPlayer, File
 from connect4.notation.position import Position
+
+# Kaggle's own.
+_ACT_TIMEOUT_S = 2
+_OVERAGE_S = 60
 
 
 class FileBot:
@@ -32,8 +35,31 @@ class FileBot:
     def __call__(self, position: Position) -> Any:
         self._has_played = True
         if self._is_kaggle:
-            return kaggle.act(self._function, position, self._file.path, self._move_time)
+            return self._ask_agent(position)
         return self._function(position)
+
+    def _ask_agent(self, position: Position) -> Any:
+        """With the arguments that Kaggle's ConnectX gives."""
+        agent, move_time = self._function, self._move_time
+        observation = Fields(
+            remainingOverageTime=0 if move_time else _OVERAGE_S,
+            step=len(position.moves),
+            board=[cell for row in position.board for cell in row],
+            mark=position.turn,
+        )
+        configuration = Fields(
+            episodeSteps=1000,
+            actTimeout=move_time or _ACT_TIMEOUT_S,
+            runTimeout=1200,
+            columns=position.cols,
+            rows=position.rows,
+            inarow=4,
+            agentTimeout=_OVERAGE_S,
+            timeout=move_time or _ACT_TIMEOUT_S,
+            __raw_path__=self._file.path,
+        )
+        wanted = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
+        return agent(*(observation, configuration)[:wanted])
 
     def _run_file(self) -> None:
         module = sys.modules[self._module_name] = ModuleType(self._module_name)
@@ -77,3 +103,16 @@ def _takes(function: Callable[..., Any], count: int) -> bool:
 def _is_named_as_agent(function: Any) -> bool:
     """Whether its first argument is `obs` or `observation`, as a helper's would not be."""
     return inspect.isfunction(function) and function.__code__.co_varnames[0].startswith("obs")
+
+
+class Fields(dict[str, Any]):
+    """A dictionary whose keys are also attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(f"there is no '{name}', only {', '.join(self)}") from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value

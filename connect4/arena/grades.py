@@ -54,7 +54,7 @@ class Grader:
                 show(len(self._outcomes), len(positions))
 
     def grade(self, moves: Moves) -> dict[str, Any]:
-        """Of moves that were solved. docs/analysis.md has the fields."""
+        """Of moves that were solved. docs/arena.md has the fields."""
         found: dict[str, Any] = {"moves": moves.total(), "unknown": 0, "lost": 0, "mistakes": 0}
         mistakes = []
         for move, times in moves.items():

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from connect4.arena.entrants import BadPlayer, File, Program
 from connect4.arena.matches import BadMove, Forfeit
-from connect4.arena.remote import Remote
-from connect4.arena.worker import Crash
+from connect4.arena.processes import Crash, Remote
 from connect4.notation.position import Position
 
 # Under a move time, these are granted besides: to run a file, and for a program's first answer.

@@ -13,7 +13,7 @@ from functools import partial
 from connect4.arena.entrants import Entrant, Level
 from connect4.arena.guests import Guest, Rules
 from connect4.arena.matches import Game, Player, Series
-from connect4.arena.remote import Remote
+from connect4.arena.processes import Remote
 from connect4.engine import cores, search
 from connect4.notation.position import Position
 from firmware.game.record import AUTO

@@ -1,8 +1,10 @@
-"""The panel, the knob's keys and the serial log, in real time."""
+"""`connect4` without a command: the panel, the knob's keys and the serial log, in real time."""
 
 import codecs
+import sys
 import textwrap
 import time
+from argparse import Namespace
 from collections import deque
 
 from rich.text import Text
@@ -11,6 +13,8 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Footer, Input, RichLog, Static
 
+from connect4 import home
+from connect4.engine.kernels import speed_up
 from host_sim import frames
 from host_sim.board import HOLD_MS, PRESS_MS, Board
 from host_sim.parts import Frame
@@ -207,3 +211,24 @@ class Terminal(App[None]):
             else:
                 board.set_button(True)
                 self._release_ms = board.now_ms + amount
+
+
+def play(options: Namespace) -> int:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        print("connect4: playing needs a terminal; for a script, use `run`", file=sys.stderr)
+        return 2
+    # Settings that suit another wiring would scramble the usual board's picture.
+    is_clean = options.clean or options.wiring and not options.flash
+    flash = None if is_clean else options.flash or home.data_folder() / "flash"
+    try:
+        lock = flash and home.claim(flash)
+    except home.CannotStart as error:
+        print(f"connect4: {error}", file=sys.stderr)
+        return 2
+    board = Board(flash, options.seed, options.wiring, bot=options.bot, speed_up=speed_up)
+    terminal = Terminal(board)
+    with board:
+        terminal.run()
+    if lock:
+        lock.release()
+    return terminal.return_code or 0

@@ -1,4 +1,4 @@
-"""Viper's decorator and casts, so that viper functions run as plain Python.
+"""Viper's casts, so that viper functions run as plain Python.
 
 Viper checks nothing. Here a pointer is a typed view that ends where its buffer does, so an index
 past the end raises, and so does storing a value that the Pico would truncate, or a negative one,
@@ -9,10 +9,6 @@ unseen: the run as ARM code covers those.
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
-
-
-def viper(function: Callable[..., Any]) -> Callable[..., Any]:
-    return function
 
 
 def remembering(change: Callable[..., None]) -> Callable[..., None]:

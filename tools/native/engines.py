@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from connect4.engine.kernels import ENTRY_POINTS, Functions, compiled, runtime_with
-from connect4.engine.machine_code import from_c
+from connect4.engine.kernels import ENTRY_POINTS, Functions, compiled, from_c, runtime_with
 from host_sim import paths
 from tools.native.compiler import library
 

@@ -10,7 +10,7 @@ import platformdirs
 import pytest
 
 from connect4.analysis import analyse
-from connect4.engine import kernels, machine_code
+from connect4.engine import kernels
 from host_sim import paths
 
 LATE = "44444433333355"
@@ -59,7 +59,7 @@ def test_the_code_is_compiled_once_also_where_the_install_is_read_only(
     source = tmp_path / "first.py"
     text = "import micropython\n@micropython.viper\ndef first(p: ptr8) -> int:\n return p[0] + {}"
     (tmp_path / "__pycache__").touch()  # nobody, not even root, can write in there
-    monkeypatch.setattr(machine_code, "__file__", str(tmp_path / "machine_code.py"))
+    monkeypatch.setattr(kernels, "__file__", str(tmp_path / "kernels.py"))
     monkeypatch.setattr(platformdirs, "user_cache_path", lambda name: tmp_path / "cache")
 
     def run():
@@ -73,7 +73,7 @@ def test_the_code_is_compiled_once_also_where_the_install_is_read_only(
     kept.write_bytes(kept.read_bytes()[:-9])
     assert run() == (6, True)
     source.write_text(text.format(2))
-    assert not machine_code.MachineCode({"first": source}, ("first",)).cached()
+    assert not kernels.MachineCode(source, ("first",)).cached()
 
 
 def test_answers_keep_their_order_and_do_not_wait_for_the_next_line():

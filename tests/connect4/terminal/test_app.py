@@ -1,10 +1,10 @@
 import asyncio
+import sys
 
 import pytest
 from textual.widgets import RichLog, Static
 
 from connect4 import cli, home
-from connect4.terminal import command
 from connect4.terminal.app import Terminal, draw
 
 
@@ -98,7 +98,7 @@ def visit(monkeypatch, tmp_path):
 
         monkeypatch.setattr(home, "data_folder", lambda: tmp_path)
         monkeypatch.setattr(Terminal, "run", run)
-        for stream in (command.sys.stdin, command.sys.stdout):
+        for stream in (sys.stdin, sys.stdout):
             monkeypatch.setattr(stream, "isatty", lambda: True)
         return cli.main(list(arguments)), said.decode()
 

@@ -1,6 +1,7 @@
-"""A player's process. It answers each request with a value, or with what went wrong."""
+"""Both ends of a player's process. It answers each request with a value, or with a fault."""
 
 import contextlib
+import math
 import multiprocessing
 import os
 import random
@@ -8,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from typing import Any
 
@@ -16,7 +18,11 @@ from connect4.arena.files import FileBot
 from connect4.arena.matches import BadMove, Game, Series, ask
 from connect4.arena.programs import ProgramBot
 from connect4.engine import search
+from connect4.engine.cores import Stopped
 from connect4.notation.position import Position
+
+_LOOK_EVERY_S = 0.1
+_EXIT_S = 2.0  # for a bot to save what it has learnt
 
 
 class Crash(Exception):
@@ -51,7 +57,7 @@ class _Requests:
         return random.getstate(), column
 
 
-def serve(connection: Any) -> None:
+def _serve(connection: Any) -> None:
     _become_a_plain_process()
     requests = _Requests()
     with contextlib.suppress(EOFError, OSError):
@@ -71,7 +77,7 @@ def serve(connection: Any) -> None:
         child.terminate()
 
 
-def kill_with_children(pid: int) -> None:
+def _kill_with_children(pid: int) -> None:
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
     else:
@@ -96,7 +102,7 @@ def _become_a_plain_process() -> None:
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        kill_with_children(os.getpid())
+        _kill_with_children(os.getpid())
 
 
 def _describe(error: BaseException) -> str:
@@ -105,3 +111,53 @@ def _describe(error: BaseException) -> str:
     while frames and frames.tb_frame.f_globals.get("__name__", "").startswith("connect4."):
         frames = frames.tb_next
     return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+
+
+class Remote:
+    """A process that has just been started. Setting `stop` makes a call raise `Stopped`."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._stop = stop
+        self._connection, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs,))
+        self._process.start()
+        self._is_busy = False
+        theirs.close()
+
+    def call(self, *request: Any, within_s: float = math.inf) -> Any:
+        """Raises what the process reports, `Crash` if it has ended, or `TimeoutError`."""
+        if self._stop.is_set():
+            raise Stopped
+        self._is_busy = True
+        try:
+            self._connection.send(request)
+            self._wait(time.monotonic() + within_s)
+            answer = self._connection.recv()
+        except (EOFError, ConnectionError):
+            self._process.join(_EXIT_S)
+            raise Crash(f"its process ended with status {self._process.exitcode}") from None
+        self._is_busy = False
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        if not self._is_busy:
+            with contextlib.suppress(OSError):
+                self._connection.send(None)
+            self._process.join(_EXIT_S)
+        assert self._process.pid
+        _kill_with_children(self._process.pid)
+        self._process.kill()  # it may be too young to lead a group
+        self._process.join()
+        self._connection.close()
+
+    def _wait(self, deadline: float) -> None:
+        while not self._connection.poll(max(0, min(_LOOK_EVERY_S, deadline - time.monotonic()))):
+            if self._stop.is_set():
+                raise Stopped
+            if time.monotonic() >= deadline:
+                raise TimeoutError
+            if not self._process.is_alive():  # its children may hold the pipe open
+                raise EOFError
