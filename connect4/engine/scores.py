@@ -47,7 +47,7 @@ class Score:
                 self._ask(goal)
 
     def find_exact(self) -> None:
-        """From the slowest end: wins with time to spare are soon found, and just one is not."""
+        """From the slowest end: wins with time to spare are soon found, so halving costs more."""
         self.find_outcome()
         while self.exact is None:
             self._ask(self.possible[1] if self.outcome == 1 else self.possible[-1])

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
         ) -> Generator[int, None, Answer]: ...
 
 
-BOARD_NODES = const(1_000_000)  # the board's limit for one position: see docs/analysis.md
+BOARD_NODES = const(1_000_000)  # the board's limit for one position
 # A first round with this limit shows most notes early, and spares some long proofs.
 _QUICK_NODES = const(20_000)
 

@@ -1,6 +1,11 @@
 """Whether agents play the same games in `connect4 match` as in the real kaggle-environments.
 
-Run it with a Python that has that package; docs/analysis.md says how.
+That package is large, so it gets an environment of its own:
+
+    python3 -m venv ../kaggle
+    ../kaggle/bin/pip install --no-deps kaggle-environments
+    ../kaggle/bin/pip install jsonschema numpy requests
+    ../kaggle/bin/python -m tools.stress.kaggle
 """
 
 import argparse
@@ -106,7 +111,7 @@ def main(argv: list[str]) -> int:
     try:
         kaggle = importlib.import_module("kaggle_environments")
     except ImportError as error:
-        parser.error(f"{error}; see docs/analysis.md")
+        parser.error(f"{error}; see the top of {__file__}")
     failed = False
     with tempfile.TemporaryDirectory() as folder:
         for text, passed in compare(kaggle, Path(folder), games):
