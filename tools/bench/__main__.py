@@ -1,47 +1,40 @@
-"""`make bench`: every speed and memory figure, each beside its target."""
+"""`make bench`: every figure of strength, speed and memory, each beside its target."""
 
 import argparse
 import importlib
 import sys
+from pathlib import Path
 
-# Each part is a module with a `main`, and takes these of the options.
-_PARTS = {
-    "search": ("pons", "image"),
-    "levels": ("pons",),
-    "perfect": (),
-    "coach": (),
-    "review": ("image",),
-    "solver": (),
-    "arena": (),
-    "auto": (),
-    "puzzles": (),
-    "board": ("image", "image_w", "rotary"),
-    "instant": ("image", "image_w", "rotary"),
-    "room": ("image", "image_w", "rotary"),
-    "bot": ("image", "rotary"),
-    "panels": ("image", "image_w", "rotary"),
-    "perfbench": ("perfbench", "scores", "image"),
-    "web": (),
-}
+from tools.bench import builds, web
+from tools.bench.report import report
+
+# Each but the last is a module with a `measure`, which takes the options and yields figures.
+_PARTS = (
+    "search levels perfect auto coach review solver board instant room bot panels perfbench web"
+).split()
+
+
+def _run(part: str, options: argparse.Namespace) -> int:
+    if part == "web":
+        return web.main([])
+    return report(importlib.import_module(f"tools.bench.{part}").measure(options))
 
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS))
-    parser.add_argument("--pons", help="a folder of Pascal Pons's test sets")
-    parser.add_argument("--perfbench", help="MicroPython's folder tests/perf_bench")
-    parser.add_argument("--scores", help="a physical Pico's scores on those benchmarks")
-    parser.add_argument("--image", help="MicroPython's UF2 for a Pico (else downloaded)")
-    parser.add_argument("--image-w", help="the same for a Pico W")
-    parser.add_argument("--rotary", help="a copy of micropython-rotary (else downloaded)")
-    options = vars(parser.parse_args(argv))
-    if unknown := set(options["parts"]) - set(_PARTS):
+    parser.add_argument("--quick", action="store_true", help="a tenth of the games, so shares scatter")
+    parser.add_argument("--pons", type=Path, help="a folder of Pascal Pons's test sets")
+    parser.add_argument("--perfbench", type=Path, help="MicroPython's folder tests/perf_bench")
+    parser.add_argument("--scores", type=Path, help="a physical Pico's scores on those benchmarks")
+    builds.add_options(parser)
+    options = parser.parse_args(argv)
+    if unknown := set(options.parts) - set(_PARTS):
         parser.error(f"there is no part {unknown.pop()}; the parts are {', '.join(_PARTS)}")
     short = []
-    for part in options["parts"] or _PARTS:
+    for part in options.parts or _PARTS:
         print(f"\n== {part}", flush=True)
-        given = [f"--{n.replace('_', '-')}={options[n]}" for n in _PARTS[part] if options[n]]
-        if importlib.import_module(f"tools.bench.{part}").main(given):
+        if _run(part, options):
             short.append(part)
     if short:
         print("\nMissed a target or could not run: " + ", ".join(short), file=sys.stderr)

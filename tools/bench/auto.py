@@ -3,18 +3,15 @@
 import argparse
 import random
 import statistics
-import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from host_sim.runtime import load_pure
-from tools.arm.timing import run
-from tools.bench.people import HABITS, person
-from tools.native.engines import native_engine
+from firmware.ai import LEVELS
+from firmware.game.progress import NEWCOMER, after_game
+from tools.bench.report import Figure
+from tools.native.engines import native_engine, run
 from tools.native.games import Computer, Player, match, play
-from tools.native.report import Figure, report
-
-_strength = load_pure("firmware.game.progress")
+from tools.native.people import HABITS, person
 
 _PLAYERS = ("random", *HABITS, "easy", "medium", "hard")
 _PAIRS = (("random", "hard"), ("careless", "hard"), ("careless", "medium"))
@@ -28,7 +25,7 @@ _MAX_NODES = 21_000
 class Auto:
     """`auto` as a player, with one record for whoever comes to play it."""
 
-    def __init__(self, engine: Any, seed: str, strength: int = _strength.NEWCOMER[0]) -> None:
+    def __init__(self, engine: Any, seed: str, strength: int = NEWCOMER[0]) -> None:
         self._engine = engine
         self._chance = random.Random(seed)
         self.record = strength, 0
@@ -48,13 +45,13 @@ class Auto:
             seat = _SEATS[start][game % len(_SEATS[start])]
             winner = (play(player, self) if seat == 1 else play(self, player)).winner
             result = 0 if not winner else 1 if winner == seat else -1
-            self.record = _strength.after_game(self.record, result, False)
+            self.record = after_game(self.record, result, False)
             points.append((result + 1) / 2)
         return points
 
 
 def _player(name: str, engine: Any, chance: random.Random) -> Player:
-    if name in load_pure("firmware.ai").LEVELS:
+    if name in LEVELS:
         return Computer(engine, name, chance.getrandbits(30))
     return person(name, engine, chance)
 
@@ -65,20 +62,7 @@ def _even(name: str, shares: Sequence[float]) -> Figure:
     return Figure(name, value, "each run 40 to 60%", low >= 0.4 and high <= 0.6)
 
 
-def fixed_levels(engine: Any) -> Iterator[Figure]:
-    for name in HABITS:
-        player, wins = person(name, engine, random.Random(1)), []
-        for level in ("beginner", "easy", "medium"):
-            computer = Computer(engine, level, 1)
-            wins.append(sum(play(player, computer).winner == 1 for _ in range(500)) / 500)
-        yield Figure(f"{name} beats beginner, easy, medium", ", ".join(f"{w:.0%}" for w in wins))
-    firsts = [Auto(engine, f"first {n}").series("careless", 1, "first")[0] for n in range(500)]
-    yield Figure("careless: points from the very first game", f"{statistics.mean(firsts):.0%}")
-
-
 def scale(engine: Any) -> Iterator[Figure]:
-    share = match(Auto(engine, "scale", 30), Computer(engine, "beginner", 1), 1000)
-    yield Figure("strength 30 against beginner", f"{share:.0%}")
     for low in range(0, 100, 10):
         share = match(Auto(engine, "high", low + 10), Auto(engine, "low", low), 200)
         yield Figure(f"strength {low + 10} against {low}", f"{share:.0%}", "over 50%", share > 0.5)
@@ -110,25 +94,11 @@ def takeovers(engine: Any, runs: int, autos: list[Auto]) -> Iterator[Figure]:
                 yield Figure("  its games 10 to 19", f"{soon:.0%}", "40 to 60%", 0.4 <= soon <= 0.6)
 
 
-def measure(runs: int) -> Iterator[Figure]:
-    engine = native_engine()
+def measure(options: argparse.Namespace) -> Iterator[Figure]:
+    engine, runs = native_engine(), 1 if options.quick else 10
     autos: list[Auto] = []
-    yield from fixed_levels(engine)
     yield from scale(engine)
     yield from newcomers(engine, runs, autos)
     yield from takeovers(engine, runs, autos)
     most = max(auto.most_nodes for auto in autos)
     yield Figure("most nodes in a reply", f"{most:,}", f"{_MAX_NODES:,}", most <= _MAX_NODES)
-
-
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="python -m tools.bench.auto", description=__doc__)
-    parser.add_argument("--runs", type=int, default=10, help="how often to repeat each series")
-    options = parser.parse_args(argv)
-    if options.runs < 1:
-        parser.error("--runs must be at least 1")
-    return report(measure(options.runs))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

@@ -11,10 +11,10 @@ from connect4.install.errors import InstallError
 from firmware.ai import LEVELS
 from tools.bench import builds
 from tools.bench.host import Host
+from tools.bench.report import Figure, report
 from tools.emulator.board import EmulatedBoard
 from tools.native.engines import native_engine
 from tools.native.games import Computer, everyone, match
-from tools.native.report import Figure, report
 
 _GAMES_AGAINST_EACH = 40
 _HARD_TO_PROVE = [0, 6, 6, 0, 0, 6, 6, 0, 1, 5]

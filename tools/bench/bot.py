@@ -3,17 +3,16 @@
 import argparse
 import json
 import re
-import sys
 from collections.abc import Iterator
 from itertools import pairwise
 
 from host_sim import paths
 from host_sim.board import Board
 from tools.bench.host import Host
+from tools.bench.report import Figure
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.pico import EmulatorError
-from tools.native.report import Figure, report
 
 _GAP_MS = 200
 _MOVE = r"computer: bot, /bot.py, (\d+) nodes, (\d+) ms"
@@ -101,13 +100,3 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         yield Figure("calls nested inside play", _said(board, r"bot: depth (\d+)"))
         faults = board.usb.lower().count(b"uncaught exception") + len(board.resets)
         yield Figure("the knob's lost interrupts, and resets", str(faults), "none", not faults)
-
-
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="make bench ARGS=bot", description=__doc__)
-    emulated.add_options(parser)
-    return report(measure(parser.parse_args(argv)))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

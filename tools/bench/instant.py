@@ -10,8 +10,8 @@ from math import inf
 from host_sim.parts import Frame
 from tools.bench import builds
 from tools.bench.host import Host
+from tools.bench.report import Figure, report
 from tools.emulator.board import EmulatedBoard
-from tools.native.report import Figure, report
 
 _DETENTS = 120
 _PRESS_MS = 80

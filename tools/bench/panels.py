@@ -11,10 +11,10 @@ from host_sim.board import Board
 from host_sim.wiring import Wiring
 from tools.bench import builds
 from tools.bench.host import Host
+from tools.bench.report import Figure, report
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
-from tools.native.report import Figure, report
 from tools.stress import limits
 
 _BUILDS = (

@@ -4,15 +4,14 @@ import argparse
 import math
 import re
 import statistics
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from connect4.install.errors import InstallError
 from connect4.install.image import Image
+from tools.bench.report import Figure
 from tools.emulator.board import stock_image
 from tools.emulator.pico import Pico
-from tools.native.report import Figure, report
 
 _RUN = b"\nbm_run(100, 100)\n"  # N and M, the sizes at which the physical Pico was scored
 _PATIENCE_MS = 60_000
@@ -35,9 +34,9 @@ def read_scores(path: Path) -> dict[str, float]:
     return scores
 
 
-def score(image: Image, script: bytes, flash_cache: bool) -> float:
+def score(image: Image, script: bytes) -> float:
     """As MicroPython's runner reckons it: the benchmark's units of work in a second."""
-    with Pico(image.with_files({"/main.py": script}), 6, None, flash_cache) as pico:
+    with Pico(image.with_files({"/main.py": script}), 6, None) as pico:
         while b">>>" not in pico.usb and pico.now_ms < _PATIENCE_MS:
             pico.wait(200)
         said = pico.usb.decode(errors="replace")
@@ -47,37 +46,15 @@ def score(image: Image, script: bytes, flash_cache: bool) -> float:
     return 1e6 * int(found[2]) / int(found[1])
 
 
-def _summary(ratios: list[float]) -> str:
-    return f"{statistics.geometric_mean(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}"
-
-
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
-    if not options.perfbench and not options.scores:
+    if not (options.perfbench and options.scores):
         yield Figure("MicroPython's benchmarks", "not run: give PERFBENCH=DIR and SCORES=FILE")
         return
-    if not options.perfbench or not options.scores:
-        raise InstallError("Give both PERFBENCH=DIR and SCORES=FILE.")
     physical = read_scores(options.scores)
     runner = (options.perfbench / "benchrun.py").read_bytes() + _RUN
-    scripts = {name: (options.perfbench / f"{name}.py").read_bytes() + runner for name in physical}
-    image = stock_image(options.image)
-    cached, uncached = [], []
-    yield Figure("speed against the physical Pico", "with the flash cache; with no waiting")
-    for name, script in scripts.items():
-        cached.append(score(image, script, True) / physical[name])
-        uncached.append(score(image, script, False) / physical[name])
-        yield Figure(name, f"{cached[-1]:.2f}; {uncached[-1]:.2f}")
-    yield Figure("geometric mean, with the flash cache", _summary(cached))
-    yield Figure("geometric mean, with no waiting", _summary(uncached))
-
-
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="make bench ARGS=perfbench", description=__doc__)
-    parser.add_argument("--perfbench", type=Path, help="MicroPython's folder tests/perf_bench")
-    parser.add_argument("--scores", type=Path, help="a physical Pico's scores, by name, one a line")
-    parser.add_argument("--image", type=Path, help="MicroPython's UF2 for a Pico (else downloaded)")
-    return report(measure(parser.parse_args(argv)))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    image, ratios = stock_image(options.image), []
+    for name in physical:
+        script = (options.perfbench / f"{name}.py").read_bytes() + runner
+        ratios.append(score(image, script) / physical[name])
+        yield Figure(f"{name}: speed to a physical Pico's", f"{ratios[-1]:.2f}")
+    yield Figure("geometric mean", f"{statistics.geometric_mean(ratios):.2f}")

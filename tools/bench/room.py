@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from tools.bench import builds
 from tools.bench.host import Host
+from tools.bench.report import Figure, report
 from tools.emulator.board import EmulatedBoard
-from tools.native.report import Figure, report
 from tools.stress import limits
 from tools.stress.limits import NAME, longest_id
 

@@ -20,7 +20,7 @@ class Recipe(NamedTuple):
     table_bits: int = 24  # the solver's table; this changes only the time
 
 
-# The full size comes last. 500 ms on the Pico are about 21,000 nodes; the others may take a second.
+# The full size comes last. Its budget keeps a reply under 500 ms; the others may take a second.
 RECIPES = {
     Size(4, 4): Recipe(4, (2, 3), 32_000),
     Size(4, 5): Recipe(4, (2, 3), 32_000),

@@ -7,10 +7,9 @@ So after its first moves it keeps to those best moves that leave the easiest pro
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from tools.arm.timing import run
 from tools.book.file import FORMAT, Contents, Reply, moves_of
 from tools.book.positions import Position, Report, Solver
-from tools.native.engines import UNLIMITED, capped_engine
+from tools.native.engines import UNLIMITED, capped_engine, run
 
 EASY_NODES = 800  # a line is left after a proof of no more than this
 _TABLES = (16384, 32768)  # the budget holds with both

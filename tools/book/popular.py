@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.arm.timing import run
 from tools.book.file import Reply, moves_of
 from tools.book.positions import FULL_SIZE, Position, Solver
-from tools.native.engines import capped_engine, native_engine
+from tools.native.engines import capped_engine, native_engine, run
 from tools.native.games import Grid, everyone
 
 # Not those of the benchmarks, which would otherwise measure games that the book has seen.

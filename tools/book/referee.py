@@ -1,11 +1,11 @@
 """The true value of a position, from solvers that share no code with the book's."""
 
 import ctypes
+from pathlib import Path
 from typing import Any
 
 from connect4.engine import scores
 from connect4.engine.prover import DRAW, Prover
-from host_sim.paths import ROOT
 from host_sim.runtime import load_pure
 from tools.native.compiler import library
 
@@ -51,19 +51,19 @@ class Referee:
 
 
 class SmallReferee:
-    """tools/native/baseline.c, for the sizes that bitbully does not play."""
+    """referee.c, for the sizes that bitbully does not play."""
 
     def __init__(self, cols: int, rows: int, slot_bits: int = 24) -> None:
         self.cols, self.rows = cols, rows
         options = (f"-DCOLS={cols}", f"-DROWS={rows}", f"-DSLOT_BITS={slot_bits}")
-        self._solve = library(ROOT / "tools" / "native" / "baseline.c", *options).solve
+        self._solve = library(Path(__file__).with_name("referee.c"), *options).solve
         self._task = (ctypes.c_uint64 * (3 + (1 << slot_bits)))()
 
     def outcome(self, moves: bytes) -> int:
         grid = _Grid(self.cols, self.rows, moves)
         if grid.over:
             return -1 if grid.winner else 0
-        self._task[:3] = (*bitboards(moves), self.cols * self.rows - len(moves))
+        self._task[:3] = (*_bitboards(moves), self.cols * self.rows - len(moves))
         return self._solve(self._task)
 
     def outcome_of(self, moves: bytes, column: int) -> int:
@@ -96,8 +96,8 @@ def referee_for(cols: int, rows: int) -> Judge:
     return Referee() if (cols, rows) == (7, 6) else SmallReferee(cols, rows)
 
 
-def bitboards(moves: bytes) -> tuple[int, int]:
-    """The discs of the side to move, and all the discs, as baseline.c has them."""
+def _bitboards(moves: bytes) -> tuple[int, int]:
+    """The discs of the side to move, and all the discs, as referee.c has them."""
     mine = taken = 0
     for col in moves:
         mine ^= taken

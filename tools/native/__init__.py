@@ -1,1 +1,1 @@
-"""Long runs on this computer: compiled engines, their games, and yardsticks in C."""
+"""Long runs on this computer: the compiled engine, its games, and a C compiler."""

@@ -1,11 +1,11 @@
 """Seeded games between the levels and other players."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from host_sim.runtime import load_pure
-from tools.arm.timing import Effort, run
+from tools.native.engines import Effort, run
 
 Grid = load_pure("firmware.game.rules").Grid
 Player = Callable[[Any], int]  # given a Grid, it returns a column
@@ -79,6 +79,14 @@ def everyone(engine: Any, seed: int) -> list[Player]:
     chance = random.Random(seed)
     levels = [Computer(engine, level, seed) for level in load_pure("firmware.ai").LEVELS]
     return [*levels, casual(chance), win_or_block(chance)]
+
+
+def mixed_games(engine: Any, count: int, seed: int) -> Iterator[bytes]:
+    """The moves of 7x6 games, each between two of `everyone` drawn by lot."""
+    players, lots = everyone(engine, seed), random.Random(seed)
+    for _ in range(count):
+        first, second = lots.choices(players, k=2)
+        yield play(first, second).moves
 
 
 def play(first: Player, second: Player, cols: int = 7, rows: int = 6) -> Any:

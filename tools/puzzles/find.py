@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from connect4.puzzles import Puzzle
-from tools.arm.timing import run
-from tools.bench.people import person
+from tools.native.engines import run
 from tools.native.games import Computer, Grid, completing, play
+from tools.native.people import person
 from tools.puzzles.lines import answers, every_line
 
 # How many puzzles allow each number of discs.

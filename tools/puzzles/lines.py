@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from host_sim.runtime import load_pure
-from tools.arm.timing import Effort, run
+from tools.native.engines import Effort, run
 from tools.native.games import Grid, open_columns
 
 _puzzles = load_pure("firmware.coach.puzzles")

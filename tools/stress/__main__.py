@@ -31,11 +31,6 @@ def wear() -> Iterator[Line]:
         f"games by its most erased block"
     )
     yield text, result.erases_per_move < 0.5
-    empty, full = load.move_times_us((0, _FULL))
-    text = (
-        f"a move takes {empty:.0f} us on this computer with no history, {full:.0f} with a full one"
-    )
-    yield text, full < 1.25 * empty
 
 
 def competition() -> Iterator[Line]:
@@ -43,8 +38,7 @@ def competition() -> Iterator[Line]:
         result = load.compete(tables, 10_000, 10_000)
         text = (
             f"{tables} at a time: {result.attempts} attempts ({result.moves} legal) and "
-            f"{result.reads} reads, {(result.attempts + result.reads) / result.seconds:,.0f} calls "
-            f"a second on this computer; {len(result.faults)} illegal states"
+            f"{result.reads} reads; {len(result.faults)} illegal states"
         )
         yield text, not result.faults
 

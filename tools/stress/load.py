@@ -2,20 +2,16 @@
 
 import asyncio
 import random
-import statistics
-import time
 from typing import Any, NamedTuple
 
 from firmware.game.rules import Grid
 from tools.stress.littlefs_flash import Chip, Firmware
-from tools.stress.power_cuts import fill_history
 
 
 class Load(NamedTuple):
     attempts: int
     moves: int
     reads: int
-    seconds: float
     faults: list[str]
 
 
@@ -76,36 +72,9 @@ def compete(tables: int, attempts: int, reads: int) -> Load:
         await asyncio.gather(*players, *(spectator(n % tables) for n in range(4 * tables)))
 
     current = [new_game() for _ in range(tables)]
-    began = time.process_time()
     asyncio.run(everyone())
     moves = sum(map(len, accepted.values()))
-    return Load(done["attempts"], moves, done["reads"], time.process_time() - began, faults)
-
-
-def move_times_us(histories: tuple[int, ...], count: int = 40) -> list[float]:
-    """For each size of history, the median time of a move that ends no game.
-
-    The boards take turns, so that a busy computer slows them alike. Each change of a setting or
-    of the totals lengthens the root folder's log until littlefs compacts it, and every move reads
-    that log; so each board is timed at every length of it, by rewriting one file there.
-    """
-    boards = [Firmware() for _ in histories]
-    sets = [firmware.boot(Chip(), format=True) for firmware in boards]
-    times: list[list[float]] = [[] for _ in histories]
-    for games, history in zip(sets, histories, strict=True):
-        fill_history(games, history)
-        games.create_game("timed", "Ada", "red")
-        games.join_game("timed", "Bo", "yellow")
-    for _ in range(count):
-        for firmware, games, taken in zip(boards, sets, times, strict=True):
-            with firmware.open("/settings.json", "wb") as file:
-                file.write(b"{}")
-            for _ in range(16):
-                began = time.perf_counter()
-                games.drop_token("timed", 1, 3)
-                taken.append(time.perf_counter() - began)
-                games.undo("timed")
-    return [statistics.median(taken) * 1e6 for taken in times]
+    return Load(done["attempts"], moves, done["reads"], faults)
 
 
 async def _dither(chance: random.Random) -> None:

@@ -1,11 +1,9 @@
-"""The assembler and the C twin cannot import the kernel's layout, so they are held to it."""
+"""The assembler cannot import the kernel's layout, so it is held to it."""
 
-import ctypes
 import re
 
 from host_sim import paths
 from host_sim.runtime import load_pure
-from tools.native.compiler import library
 
 KERNEL = vars(load_pure("firmware.ai.kernel"))
 THUMB = (paths.FIRMWARE / "ai" / "kernel_thumb.py").read_text("utf-8")
@@ -22,8 +20,3 @@ def test_the_assemblers_constants_are_the_kernels():
 def test_the_assembler_repeats_only_what_it_uses():
     code = THUMB.partition("def examine")[2]
     assert [name for name, _ in COPIES if not re.search(rf"\b{name}\b", code)] == []
-
-
-def test_the_c_twin_has_a_stack_of_the_kernels_size():
-    twin = library(paths.ROOT / "tools" / "native" / "twin.c")
-    assert ctypes.c_int.in_dll(twin, "stack_words").value == KERNEL["STACK_WORDS"]

@@ -1,20 +1,17 @@
-"""CPython, Numba, the C twin, the ARM code and the unix port agree in answers, nodes and steps."""
+"""CPython, Numba, the ARM code and the unix port agree in answers, nodes and steps."""
 
 import json
-import shutil
 import subprocess
 
 import pytest
+from unicorn import UcError
 
 from connect4.engine import kernels
 from host_sim import paths
 from host_sim.runtime import load_pure
+from tests.firmware.ai.arm import ArmKernel, Core, compile_native, compiled
 from tests.positions import SIZES, quiet_position, result
-from tools.arm import timing
-from tools.arm.baseline import COMPILER, ArmTwin
-from tools.arm.kernel import ArmKernel
-from tools.arm.mpy import compile_native
-from tools.native.engines import native_engine, twin_functions
+from tools.native.engines import native_engine, run
 
 LEVELS = load_pure("firmware.ai").LEVELS
 Engine = load_pure("firmware.ai.engine").Engine
@@ -39,11 +36,11 @@ def short_jobs():
 
 def results(engine, jobs):
     engine.start_hint(b"", 7, 6)  # the step that reads the book's header comes once
-    timing.run(engine)
+    run(engine)
     found = []
     for method, moves, *rest in jobs:
         getattr(engine, method)(bytes(moves), *rest)
-        steps = timing.run(engine).steps
+        steps = run(engine).steps
         found.append([steps, *result(engine)])
     return found
 
@@ -61,18 +58,8 @@ def test_the_compiled_kernel_agrees(fast, on_cpython):
     assert results(fast, short_jobs()) == on_cpython
 
 
-def test_the_c_twin_agrees(on_cpython):
-    twin = kernels.runtime_with(twin_functions()).load("firmware.ai.engine")
-    assert results(twin.Engine(str(paths.BOOK)), short_jobs()) == on_cpython
-
-
 def test_the_arm_code_agrees(on_cpython):
     assert results(ArmKernel().engine(), short_jobs()) == on_cpython
-
-
-@pytest.mark.skipif(not shutil.which(COMPILER), reason=f"no {COMPILER}")
-def test_the_c_twin_agrees_as_arm_code(on_cpython):
-    assert results(ArmTwin().engine(), short_jobs()[-60:]) == on_cpython[-60:]
 
 
 def test_the_plain_twin_agrees_as_arm_code(on_cpython):
@@ -86,9 +73,17 @@ def test_the_assembler_agrees_on_long_searches_too(fast):
 
 
 def test_no_viper_jump_is_too_long_for_micropython_1_25():
-    source = (paths.FIRMWARE / "ai" / "kernel.py").read_text("utf-8")
-    functions = compile_native("kernel.py", source).functions.values()
+    functions = compiled("kernel").functions.values()
     assert max(len(function.code) for function in functions) <= 2048
+
+
+def test_on_the_arm_core_an_access_past_a_buffer_faults():
+    core, source = Core(), "@micropython.asm_thumb\ndef read(r0):\n    ldr(r0, [r0, 0])"
+    read = core.add_code(compile_native("read.py", source).functions["read"].code)
+    words = core.reserve(12)
+    assert core.call(read, words + 8) == 0
+    with pytest.raises(UcError):
+        core.call(read, words + 12)
 
 
 UNIX_PORT = """

@@ -7,7 +7,6 @@ import pytest
 from host_sim import paths
 from host_sim.runtime import load_pure
 from tests.positions import SIZES, after, game, move, quiet_position, safe_columns
-from tools.bench.levels import repeats
 from tools.book.referee import sign
 from tools.native.games import Computer, Grid, completing, match, open_columns, play, win_or_block
 
@@ -92,6 +91,24 @@ def test_a_seed_repeats_a_game_and_other_seeds_do_not(fast, level):
 
     assert moves(1) == moves(1)
     assert len({moves(seed) for seed in range(20)}) >= 19
+
+
+def repeats(engine, level, lines, replays):
+    """How often the first player's moves of a won game win again, played blindly."""
+    winner, computer = Computer(engine, "perfect", 2), Computer(engine, level, 2)
+    count = 0
+    for _ in range(lines):
+        line = play(winner, computer).moves[::2]
+        for _ in range(replays):
+            grid = Grid(7, 6)
+            for col in line:
+                if grid.over or not grid.has_room(col):
+                    break
+                grid.drop(col)
+                if not grid.over:
+                    grid.drop(computer(grid))
+            count += grid.winner == 1
+    return count
 
 
 @pytest.mark.parametrize("level", LEVELS[1:-1])

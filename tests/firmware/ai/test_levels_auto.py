@@ -6,10 +6,10 @@ import statistics
 import pytest
 
 from tests.positions import game
-from tools.arm.timing import run
 from tools.bench import auto as bench
-from tools.bench.people import person
+from tools.native.engines import run
 from tools.native.games import Computer, Grid, completing, match, open_columns, play
+from tools.native.people import person
 
 
 def reply(engine, moves, strength, seed=0, cols=7, rows=6):

@@ -8,7 +8,7 @@ from connect4 import cli
 from connect4.puzzles import read_all
 from host_sim.runtime import load_pure
 from tests.positions import game
-from tools.arm.timing import run
+from tools.native.engines import run
 from tools.native.games import Grid
 from tools.puzzles.check import faults
 from tools.puzzles.find import WANTED, shape
@@ -43,6 +43,7 @@ def test_every_puzzle_can_be_won_in_time_and_every_try_is_answered(fast):
         assert sum(a.right for a in answers if a.discs_left == discs - 1) == 1
         assert {a.discs_left for a in answers if a.reply is None} == {0}
         assert None not in [a.right for a in answers]
+        assert max(a.effort.board_ms for a in answers) <= 500
 
 
 def test_the_plain_kernel_answers_as_the_compiled_one_does(engine, fast):

@@ -1,4 +1,4 @@
-from tools.native.report import Figure, report
+from tools.bench.report import Figure, report
 
 
 def test_a_missed_target_fails_the_benchmark(capsys):

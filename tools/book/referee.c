@@ -1,4 +1,4 @@
-/* The yardstick: a plain bitboard solver for 7x6, as one would write it in C.
+/* The referee of the small sizes: a plain solver. COLS, ROWS and SLOT_BITS come from the caller.
  *
  * Negamax with alpha-beta over win, draw and loss. It tries only moves that do not lose at once,
  * those that make the most threats first and then the central ones, and keeps bounds in a table
@@ -8,16 +8,12 @@
 
 typedef uint64_t cells;
 
-#ifndef COLS /* with a smaller size, it is the referee of that size's book */
-#define COLS 7
-#define ROWS 6
-#endif
 #define BOTTOM (0x40810204081ull >> 7 * (7 - COLS))
 #define BOARD (BOTTOM * ((1 << ROWS) - 1))
 
 typedef struct {
     cells mine, taken;
-    uint32_t left, nodes;
+    uint64_t left;
     uint64_t table[1 << SLOT_BITS]; /* key << 8 | lower bound + 1 << 2 | upper bound + 1 */
 } task;
 
@@ -40,7 +36,6 @@ static int count(cells x) {
 static int negamax(task *t, cells mine, cells taken, cells danger, int left, int alpha, int beta) {
     static const cells columns[7] = {63ull << 21, 63ull << 14, 63ull << 28, 63ull << 7,
                                      63ull << 35, 63ull,       63ull << 42};
-    t->nodes++;
     cells safe = (taken + BOTTOM) & BOARD, forced = safe & danger;
     if (forced & (forced - 1)) return -1;
     if (forced) safe = forced;

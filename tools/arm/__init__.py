@@ -1,1 +1,0 @@
-"""The search as the ARM code that ships: its answers and its cycles."""
