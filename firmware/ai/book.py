@@ -1,4 +1,4 @@
-"""The opening book, read a page at a time where it lies in flash. docs/search.md has its format.
+"""The opening book, read a page at a time from the flash. tools/book/file.py has its format.
 
 It has two parts. The results say win, draw or loss for every early position of each size. The
 replies give a best move for some later positions that take long to solve.

@@ -84,7 +84,7 @@ def for_level(work: Work, level: str) -> "Plan":
 
 
 def for_strength(work: Work, strength: int, count: int, seed: int) -> "Plan":
-    """The plan of `auto` for the move after `count` others. docs/auto.md explains the scale."""
+    """The plan of `auto` for the move after `count` others. docs/search.md has the scale."""
     if not 0 <= strength <= _PERFECT:
         raise ValueError("a strength is from 0 to 100")
     # `perfect` is quick only on its own lines, so it plays the opening and not moves at random.

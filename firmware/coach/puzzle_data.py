@@ -1,4 +1,4 @@
-"""The puzzles, as `make puzzles` wrote them. docs/puzzles.md has the format."""
+"""From `make puzzles`. Each is a byte of discs, and 30 hex digits: moves, then 0s."""
 
 # fmt: off
 RECORDS = (

@@ -1,4 +1,4 @@
-"""The puzzles: reading one, and judging a move in it. docs/puzzles.md has their format."""
+"""The puzzles: reading one, and judging a move in it."""
 
 from binascii import hexlify
 

@@ -2,7 +2,7 @@
 
 A player's record is (strength, run). The strength, from 0 to 100, is how strongly `auto` plays
 against them. The run grows with wins in a row and falls with losses, and sets the size of the next
-step. docs/auto.md says why.
+step. docs/search.md says why.
 """
 
 from binascii import crc32, hexlify, unhexlify

@@ -23,7 +23,7 @@ def _run(part: str, options: argparse.Namespace) -> int:
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(_PARTS))
-    parser.add_argument("--quick", action="store_true", help="a tenth of the games, so shares scatter")
+    parser.add_argument("--quick", action="store_true", help="a tenth of the games: shares scatter")
     parser.add_argument("--pons", type=Path, help="a folder of Pascal Pons's test sets")
     parser.add_argument("--perfbench", type=Path, help="MicroPython's folder tests/perf_bench")
     parser.add_argument("--scores", type=Path, help="a physical Pico's scores on those benchmarks")

@@ -1,4 +1,15 @@
-"""The book as bytes, in the format that docs/search.md describes."""
+"""The book as bytes: pages of 512, each ending in its CRC-32, started from the page's number.
+
+A position's key is a byte for the size, then one for each column: a 1, and a bit for each disc from
+the bottom, 1 for red. Of a position and its mirror image, the lower key stands for both.
+
+- The first page has `C4BK`, the version, the numbers of the other pages, and each size's discs.
+- Pages of results hold no keys. A hash of the key picks a page, and five of its bits for each bit
+  of the answer, which is their parity. So a result takes one or two bits, and more bits mark the
+  prepared moves. parity.c solves for a page's bits.
+- Pages of replies are sorted by key. An entry is a byte with the length that it shares with the key
+  before (3 bits), the result (2) and the column (3), and then the rest of its key.
+"""
 
 import ctypes
 import struct

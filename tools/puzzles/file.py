@@ -8,7 +8,7 @@ from host_sim import paths
 PATH = paths.FIRMWARE / "coach" / "puzzle_data.py"
 MAX_MOVES = 30
 
-_HEAD = '''"""The puzzles, as `make puzzles` wrote them. docs/puzzles.md has the format."""
+_HEAD = '''"""From `make puzzles`. Each is a byte of discs, and 30 hex digits: moves, then 0s."""
 
 # fmt: off
 RECORDS = (
