@@ -148,10 +148,10 @@ def _add_installing(commands: Any) -> None:
     add("file", nargs="?", type=Path, metavar="FILE", help="a Python file with play(position)")
     add("--remove", action="store_true", help="take the bot off the board")
 
-    backup = command("backup", "backup:backup_main", "copy a Pico's saved data to a zip file")
+    backup = command("backup", "backup:backup", "copy a Pico's saved data to a zip file")
     add = backup.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="a new one (default: named by the time)")
-    restore = command("restore", "backup:restore_main", "put a backup onto a Pico")
+    restore = command("restore", "backup:restore", "put a backup onto a Pico")
     restore.add_argument("file", type=Path, metavar="FILE", help="a zip file that backup made")
     command("doctor", "doctor:main", "check a Pico, and print a report to share")
 

@@ -1,1 +1,1 @@
-"""Getting the firmware onto a board: over USB, as a UF2 image, or with mip."""
+"""Getting the firmware onto a board: over USB, or as a UF2 image."""

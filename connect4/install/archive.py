@@ -1,6 +1,6 @@
 """A backup as a zip file. All that a board could not take is refused here, before it is touched."""
 
-import io
+import contextlib
 import os
 import posixpath
 import re
@@ -27,23 +27,21 @@ _TELLTALE = re.compile(
 )
 
 
-def packed(files: dict[str, bytes]) -> bytes:
-    zipped = io.BytesIO()
-    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = _LABEL + _VERSION
-        for path, data in files.items():
-            archive.writestr(path[1:], data)
-    return zipped.getvalue()
-
-
 def write(file: Path, files: dict[str, bytes]) -> None:
+    """A new file, which is read back: the board's copy may be the next thing to go."""
     try:
+        file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("xb") as out:
-            out.write(packed(files))
+            with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.comment = _LABEL + _VERSION
+                for path, data in files.items():
+                    archive.writestr(path[1:], data)
             out.flush()
-            os.fsync(out.fileno())  # the board's copy may be the next thing to go
+            os.fsync(out.fileno())
     except OSError as error:
         raise InstallError(f"Cannot write {file}: {error.strerror}. Name another file.") from None
+    if read(file) != files:
+        raise InstallError(f"{file} does not read back as it was written. Nothing was changed.")
 
 
 def read(file: Path) -> dict[str, bytes]:
@@ -85,10 +83,8 @@ def _zipped_again(entry: zipfile.ZipInfo) -> str:
     """The path, however a desktop's zip program has written it."""
     name = entry.filename
     if not entry.flag_bits & _NAME_IS_UTF8:
-        try:
+        with contextlib.suppress(UnicodeError):
             name = name.encode("cp437").decode()
-        except UnicodeError:
-            pass
     return "/" + unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 OLDEST_MICROPYTHON = (1, 25)
 PINNED_MICROPYTHON = (1, 28, 0)
 PINNED_DATE = "20260406"
-DOWNLOADS = "https://micropython.org/resources/firmware"
 
 RP2040, RP2350_ARM = 0xE48BFF56, 0xE48BFF59  # UF2 family IDs
 
@@ -52,11 +51,5 @@ def newer_than_tested(version: tuple[int, ...]) -> str | None:
         return None
     return (
         f"MicroPython {dotted(version)} is newer than {dotted(PINNED_MICROPYTHON)}, the release "
-        f"that the game was tested on. If it misbehaves, back up and go back to that one:\n"
-        + links()
+        "that the game was tested on. If it misbehaves, run `make flash` without an image."
     )
-
-
-def links() -> str:
-    """The pinned release for each board, a line each."""
-    return "\n".join(f"  {m.name:8}{DOWNLOADS}/{m.image_name}" for m in MODELS.values())

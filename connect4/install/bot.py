@@ -5,7 +5,7 @@ import tokenize
 from pathlib import Path
 
 from connect4.install import program, remote
-from connect4.install.errors import InstallError, exit_code
+from connect4.install.errors import InstallError, command
 from firmware.game.record import BOT_PATH
 
 
@@ -24,23 +24,17 @@ def checked_source(file: Path) -> bytes:
     return source
 
 
-def put(file: Path, port: str | None) -> None:
-    files = {BOT_PATH: checked_source(file)}
-    with remote.connect(port) as board:
+@command
+def main(options: argparse.Namespace) -> None:
+    source = None if options.remove else checked_source(options.file)
+    with remote.connect(options.port) as board:
         board.scan()
-        board.require_room(files, [])
-        board.write(BOT_PATH, files[BOT_PATH])
-    print(f"{file} is on the board as {BOT_PATH}. To play it, set the level to `bot`.")
-
-
-def remove(port: str | None) -> None:
-    with remote.connect(port) as board:
-        board.scan()
-        if BOT_PATH not in board.files:
+        if source:
+            board.require_room({BOT_PATH: source}, [])
+            board.write(BOT_PATH, source)
+            print(f"{options.file} is on the board. To play it, set the level to `bot`.")
+        elif BOT_PATH in board.files:
+            board.remove(BOT_PATH)
+            print(f"{BOT_PATH} is removed.")
+        else:
             raise InstallError(f"The board has no {BOT_PATH}.")
-        board.remove(BOT_PATH)
-    print(f"{BOT_PATH} is removed.")
-
-
-def main(given: argparse.Namespace) -> int:
-    return exit_code(lambda: remove(given.port) if given.remove else put(given.file, given.port))

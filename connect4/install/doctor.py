@@ -14,7 +14,7 @@ from mpremote.transport import TransportExecError
 
 from connect4.install import manifest, owners, program, remote, safe
 from connect4.install.boards import dotted, newer_than_tested
-from connect4.install.errors import InstallError, exit_code
+from connect4.install.errors import InstallError, command
 from connect4.install.remote import BLOCK_BYTES, Remote
 from firmware.settings import options
 from firmware.settings.document import MAX_BYTES, Document
@@ -75,11 +75,11 @@ def _program(board: Remote) -> Iterator[Finding]:
 
 
 def _room(board: Remote) -> Iterator[Finding]:
-    total, free = board.blocks()
+    total, free = board.blocks, board.free_blocks()
     records = sum(bool(manifest.RECORDS.match(path)) for path in board.files)
     text = f"{free * BLOCK_BYTES // 1024} of {total * BLOCK_BYTES // 1024} KiB free"
     text += f"; files of saved games: {records}"
-    if free < remote.SPARE_BLOCKS:
+    if free < owners.SPARE_BLOCKS:
         yield Finding(FAULT, text + ". Games may not be saved: see `mpremote tree -h`")
     else:
         yield Finding(OK, text)
@@ -165,7 +165,8 @@ def _version(package: str, otherwise: str = "not installed") -> str:
         return otherwise
 
 
-def examine(port: str | None) -> None:
+@command
+def main(given: argparse.Namespace) -> None:
     tools = ", ".join(f"{name} {_version(name)}" for name in ("mpremote", "mpy-cross"))
     system = f"Python {platform.python_version()}, {platform.platform(terse=True)}"
     ours = _version("connect4-led", "from a clone")
@@ -173,7 +174,7 @@ def examine(port: str | None) -> None:
     if not program.has_compiler():
         _show("computer", Finding(NOTE, program.NO_COMPILER))
     faults = 0
-    with remote.connect(port) as board:
+    with remote.connect(given.port) as board:
         board.scan()
         checks = _CHECKS | _CHECKS_OF_THE_GAME if _build_id(board) else _CHECKS
         for topic, check in checks.items():
@@ -183,7 +184,3 @@ def examine(port: str | None) -> None:
     if faults:
         raise InstallError(f"Faults found: {faults}.")
     print("No fault found.")
-
-
-def main(options: argparse.Namespace) -> int:
-    return exit_code(lambda: examine(options.port))

@@ -20,6 +20,7 @@ _HINT_S, _GIVE_UP_S = 8, 600
 _MOUNT_IT = """Waiting for the board's drive, RPI-RP2 or RP2350. Open it in the file manager.
 On Linux without a desktop, mount it from another terminal (for a Pico 2, as RP2350):
   sudo mount -o uid=$(id -u) /dev/disk/by-label/RPI-RP2 {}
+On macOS, allow the terminal to use removable volumes.
 If there is no such drive, hold BOOTSEL while you plug the board in again."""
 
 

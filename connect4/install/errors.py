@@ -1,5 +1,6 @@
 """Failures that the person at the keyboard can mend."""
 
+import argparse
 import sys
 from collections.abc import Callable
 
@@ -19,3 +20,7 @@ def exit_code(job: Callable[[], object]) -> int:
         print("\nInterrupted. Run the same command again to finish.", file=sys.stderr)
         return 130
     return 0
+
+
+def command(work: Callable[[argparse.Namespace], None]) -> Callable[[argparse.Namespace], int]:
+    return lambda options: exit_code(lambda: work(options))

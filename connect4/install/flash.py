@@ -1,63 +1,61 @@
 """`make flash`: put the game on a board in any state, and keep the owner's files."""
 
 import argparse
+import contextlib
+
+from mpremote.transport import TransportExecError
 
 from connect4.install import drive, manifest, owners, ports, program, remote, safe, target
-from connect4.install.boards import dotted, newer_than_tested
-from connect4.install.errors import InstallError, exit_code
+from connect4.install.boards import dotted
+from connect4.install.errors import InstallError, command
 from connect4.install.image import Image
 from connect4.install.remote import BLOCK_BYTES, Remote
 from connect4.install.safe import Job
 
-
-def tell_of_missing(books: list[str]) -> None:
-    for book in books:
-        print(
-            f"There is no room for {book}, an opening book. Without it the computer and the hints "
-            "only take longer. The game packs older saved games tighter when it starts: once it "
-            "shows the menu, run `make flash` or `connect4 flash` again to add the book."
-        )
+_DAMAGED = "The image was damaged on its way to the board. Run this again."
 
 
-def _linked(stock: Image, family: int, options: argparse.Namespace) -> Image:
-    target.check_chip(stock, family)
+def _linked(stock: Image, options: argparse.Namespace) -> Image:
     print(f"Linking the game into MicroPython {dotted(stock.version)} for the {stock.model.name}")
-    if warning := newer_than_tested(stock.version):
-        print(warning)
     return program.linked(stock, options.rotary)
 
 
 def _outgoing(board: Remote, files: dict[str, bytes]) -> list[str]:
-    """The program's files that are not among `files` as they are, with the list of sums first."""
+    """The program's files that are not among `files` as they are."""
     staying = {*owners.start_scripts(board), *(files.keys() - board.differing(files))}
-    outgoing = [path for path in board.files if manifest.is_program(path) and path not in staying]
-    return sorted(outgoing, key=lambda path: (path == program.SUMS, path), reverse=True)
+    return [path for path in board.files if manifest.is_program(path) and path not in staying]
 
 
-def _require_room(board: Remote, game: Image, files: dict[str, bytes], moves: bool) -> None:
-    needed = {path: data for path, data in files.items() if not manifest.is_book(path)}
-    lost_blocks = board.blocks()[0] - game.model.files_kib * 1024 // BLOCK_BYTES if moves else 0
-    board.require_room(board.differing(needed), _outgoing(board, needed), lost_blocks)
-    board.require_way(files)
+def _clear_remains(board: Remote, job: Job) -> None:
+    """MicroPython may have taken what is left of an older filesystem for its own."""
+    print("Erasing the remains of an older filesystem. Games on them do not come back.")
+    with contextlib.suppress(TransportExecError):  # they may be past reading
+        board.scan()
+        safe.back_up(board.id, owners.read(board), "remains")
+    board.format()
+    job.has_remains = False
+    job.save()
 
 
 def _begin(board: Remote, game: Image, files: dict[str, bytes], has_image: bool) -> Job:
     """Refuse what cannot be finished. Then keep all that the install could destroy."""
-    board.scan()
-    kib = board.blocks()[0] * BLOCK_BYTES // 1024
-    moves = not has_image and (board.is_fat or kib != game.model.files_kib)
-    _require_room(board, game, files, moves)
-    job = Job(board.id, game.model.name, game.model.files_kib, moves, sorted(board.folders))
-    job.has_remains = moves and board.has_littlefs_at(game.model.files_at)
-    safe.copy_edits(board)
-    job.backups = safe.back_up(board.id, owners.read(board))
     earlier = safe.unfinished(board.id)
-    if earlier and (earlier.moves or not job.backups):
-        if earlier.has_remains and kib == earlier.files_kib and not board.is_fat:
-            print("The board started on the remains of an older filesystem. They are erased, so")
-            print("a game that was played since the install was cut is only in that backup.")
-            job.backups, job.folders = [], []
-            job.has_remains |= not moves
+    if earlier and earlier.has_remains and board.blocks == earlier.blocks and not board.is_fat:
+        _clear_remains(board, earlier)
+    board.scan()
+    blocks = game.model.files_kib * 1024 // BLOCK_BYTES
+    moves = not has_image and (board.is_fat or board.blocks != blocks)
+    needed = {path: data for path, data in files.items() if path != manifest.BOOK}
+    lost = board.blocks - blocks if moves else 0
+    board.require_room(board.differing(needed), _outgoing(board, needed), lost)
+    board.require_way(files)
+
+    safe.copy_edits(board)
+    backups = safe.back_up(board.id, owners.read(board))
+    job = Job(board.id, game.model.name, blocks, moves, sorted(board.folders), backups)
+    job.has_remains = moves and board.has_littlefs_at(game.model.files_at)
+    job.in_boot_rom = not has_image
+    if earlier and (earlier.moves or not backups):
         job.backups += earlier.backups
         job.folders += earlier.folders
         job.moves = True
@@ -67,12 +65,6 @@ def _begin(board: Remote, game: Image, files: dict[str, bytes], has_image: bool)
 
 
 def _put_files_back(board: Remote, job: Job) -> None:
-    if job.has_remains:
-        board.format()
-        job.has_remains = False
-    job.in_boot_rom = False
-    job.save()
-    board.scan()
     if job.moves or not owners.paths(board):
         for backup, files in job.read_backups().items():
             print(f"Putting the board's files back from {backup}", flush=True)
@@ -87,23 +79,14 @@ def _put_files_back(board: Remote, job: Job) -> None:
 
 
 def _install_files(board: Remote, files: dict[str, bytes]) -> None:
-    """Make the board's program files equal `files`, as far as the books have room."""
+    """Make the board's program files equal `files`, as far as the book has room."""
     for path, kept in owners.start_scripts(board).items():
         board.rename({path: kept})
         print(f"The board had another {path[1:]}, which is kept there as {kept[1:]}")
-    changed = board.differing(files)
-    if program.SUMS in files and (changed or _outgoing(board, files)):
-        changed[program.SUMS] = files[program.SUMS]  # it vouches for the others, so it comes last
-    outgoing = _outgoing(board, {path: files[path] for path in files.keys() - changed})
-    no_room = board.books_that_must_go(changed, outgoing)
-    for path in dict.fromkeys([*outgoing, *no_room]):
-        if path in board.files:
-            board.remove(path)
-    for path in [path for path in changed if path not in no_room]:
-        print(f"Copying {path}", flush=True)
-        board.write(path, files[path])
+    # The sums vouch for the source, so they go first and come last.
+    board.remove(program.SUMS, *_outgoing(board, files))
+    owners.put(board, files)
     board.remove_empty_folders(lambda folder: folder.startswith("/firmware/"))
-    tell_of_missing(no_room)
 
 
 def _finish(board: Remote, job: Job, files: dict[str, bytes]) -> None:
@@ -126,11 +109,6 @@ def _write(game: Image, onto: drive.Drive, port: str | None) -> str:
     return ports.wait(port, others)
 
 
-def _require_image(board: Remote, game: Image) -> None:
-    if not board.holds(game.flash):
-        raise InstallError("The image was damaged on its way to the board. Run this again.")
-
-
 def _in_boot_rom(options: argparse.Namespace) -> drive.Drive | None:
     """The board's drive, unless the board has a port."""
     has_port = ports.exists(options.port) if options.port else ports.picos()
@@ -147,25 +125,26 @@ def _in_boot_rom(options: argparse.Namespace) -> drive.Drive | None:
     )
 
 
-def flash(options: argparse.Namespace) -> None:
+@command
+def main(options: argparse.Namespace) -> None:
     files = program.data_files() | (program.editable_files() if options.editable else {})
-    stock, game, port = target.named(options), None, options.port
+    stock, port = target.named(options), options.port
+    game = stock and _linked(stock, options)
     if waiting := _in_boot_rom(options):
-        stock = stock or target.asked(waiting.family, safe.models_in_boot_rom())
-        game = _linked(stock, waiting.family, options)
+        game = game or _linked(target.asked(waiting.family, safe.models_in_boot_rom()), options)
+        target.check_chip(game, waiting.family)
         port = _write(game, waiting, port)
     other_drives = drive.mounted(options.drive)
     with remote.connect(port) as board:
         print(f"Found MicroPython {dotted(board.version)} for the {board.machine}", flush=True)
-        if game:
-            _require_image(board, game)
-        game = game or _linked(stock or target.like_running(board.machine), board.family, options)
-        has_image = bool(waiting) or board.holds(game.flash)
+        game = game or _linked(target.like_running(board.machine), options)
+        target.check_chip(game, board.family)
+        has_image = board.holds(game.flash)
+        if waiting and not has_image:
+            raise InstallError(_DAMAGED)
         job = _begin(board, game, files, has_image)
         if has_image:
             return _finish(board, job, files)
-        job.in_boot_rom = True
-        job.save()
         board.enter_boot_rom()
     port = _write(game, drive.wait(options.drive, other_drives), port)
     with remote.connect(port) as board:
@@ -174,9 +153,11 @@ def flash(options: argparse.Namespace) -> None:
                 f"{port} is another board than before, so it gets none of the first one's files. "
                 "Plug in only the first, and run the same command to finish."
             )
-        _require_image(board, game)
+        if not board.holds(game.flash):
+            raise InstallError(_DAMAGED)
+        job.in_boot_rom = False
+        job.save()
+        if job.has_remains:
+            _clear_remains(board, job)
+        board.scan()
         _finish(board, job, files)
-
-
-def main(options: argparse.Namespace) -> int:
-    return exit_code(lambda: flash(options))

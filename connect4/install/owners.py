@@ -6,9 +6,13 @@ from itertools import count
 from pathlib import Path
 
 from connect4.install import archive, manifest, program, rotary
-from connect4.install.manifest import RECORDS
+from connect4.install.manifest import BOOK, RECORDS
 from connect4.install.remote import Remote
 
+SPARE_BLOCKS = 8  # the game's first start needs them to move an older version's games
+_NO_BOOK = """There is no room for the opening book, so the computer and the hints take longer.
+The game packs older saved games tighter when it starts. Once it shows the menu,
+run `make flash` or `connect4 flash` again to add the book."""
 _STAGE = "/.restoring"  # saved games gather here, so that the game never starts on half of them
 
 # The SHA-256 of each boot.py and main.py that a release has put on a board as a file.
@@ -42,10 +46,12 @@ def folders(found: list[str]) -> list[str]:
 
 def start_scripts(board: Remote) -> dict[str, str]:
     """Those of another project, or edited ones, each with the name to keep it under."""
-    scripts = [path for path in manifest.START_SCRIPTS if path in board.files]
-    taken = {*board.files, *board.folders}
-    theirs = [path for path in scripts if board.files[path].sha256 not in _RELEASED]
-    return {path: manifest.kept_name(path, taken) for path in theirs}
+    taken, kept = {*board.files, *board.folders}, {}
+    for path in manifest.START_SCRIPTS:
+        if path in board.files and board.files[path].sha256 not in _RELEASED:
+            names = (path.replace(".py", f".kept{number}.py") for number in count(1))
+            kept[path] = next(name for name in names if name not in taken)
+    return kept
 
 
 def edits(board: Remote) -> list[str]:
@@ -77,32 +83,37 @@ def fill_in(board: Remote, files: dict[str, bytes]) -> None:
         if path not in board.files and not (has_games and RECORDS.match(path))
     }
     staged = {_STAGE + p if RECORDS.match(p) else p: data for p, data in missing.items()}
-    for path in [p for p in board.files if p.startswith(_STAGE + "/") and p not in staged]:
-        board.remove(path)
-    board.require_room(board.differing(staged), [])
-    for path, data in board.differing(staged).items():
-        board.write(path, data)
-    tops = sorted({"/" + path.split("/")[1] for path in missing if RECORDS.match(path)})
-    if tops:
-        board.remove_empty_folders(RECORDS.match)
-        board.rename({_STAGE + top: top for top in tops})
+    board.remove(*[p for p in board.files if p.startswith(_STAGE + "/") and p not in staged])
+    board.require_room(board.differing(staged), [BOOK])
+    put(board, staged)
+    board.remove_empty_folders(RECORDS.match)
+    tops = {"/" + path.split("/")[1] for path in missing if RECORDS.match(path)}
+    board.rename({_STAGE + top: top for top in sorted(tops)})
     board.remove_empty_folders(lambda folder: folder.startswith(_STAGE + "/"))
 
 
-def restore(board: Remote, files: dict[str, bytes]) -> list[str]:
-    """In place of the board's own. Returns the opening books that had to make way."""
+def restore(board: Remote, files: dict[str, bytes]) -> None:
+    """In place of the board's own."""
     changed = board.differing(files)
     extra = [path for path in board.files if RECORDS.match(path) and path not in files]
     outgoing = extra + [path for path in changed if path in board.files]
-    no_room = board.books_that_must_go(changed, outgoing)
-    board.require_room(changed, outgoing + no_room)
+    board.require_room(changed, [*outgoing, BOOK])
     if outgoing:
         before = new_name("connect4-before-restore")
         archive.write(before, read(board))
         print(f"What the board held until now is in {before}", flush=True)
-    for path in outgoing + no_room:
-        board.remove(path)
+    board.remove(*outgoing)
     board.remove_empty_folders(RECORDS.match)
+    put(board, files)
+
+
+def put(board: Remote, files: dict[str, bytes]) -> None:
+    """Write those that differ. The book makes way if the game would lack the room to start."""
+    changed = board.differing(files)
+    if changed and board.blocks_left(changed) < SPARE_BLOCKS:
+        changed.pop(BOOK, None)
+        board.remove(BOOK)
+        print(_NO_BOOK)
     for path, data in changed.items():
+        print(f"Copying {path.removeprefix(_STAGE)}", flush=True)
         board.write(path, data)
-    return no_room

@@ -18,6 +18,7 @@ _NEVER_A_PICO = (0x303A, 0x10C4, 0x1A86, 0x0403, 0x067B)
 
 HOLD_BOOTSEL = "Hold BOOTSEL while you plug the Pico in, and run `make flash` or `connect4 flash`."
 _RETURN_S, _SETTLE_S = 90, 0.5
+_SET_UP_S = 20  # for this long the system may keep a new port to itself
 
 
 def present() -> set[str]:
@@ -32,22 +33,27 @@ def picos() -> list[str]:
     return sorted(p.device for p in list_ports.comports() if (p.vid, p.pid) == MICROPYTHON)
 
 
+def require_free(port: str) -> None:
+    try:
+        serial.serial_for_url(port, exclusive=True).close()
+    except (OSError, ValueError) as error:
+        raise refusal(port, error) from None
+
+
 def wait(named: str | None, others: set[str]) -> str:
     """The port of a board that is restarting, once it opens. It may come back under a new name."""
-    deadline, refused = time.monotonic() + _RETURN_S, ""
+    deadline = time.monotonic() + _RETURN_S
+    why = "The board did not come back after the copy. Unplug it, and plug it in again."
     while time.monotonic() < deadline:
         time.sleep(_SETTLE_S)
-        found = [p.device for p in list_ports.comports() if p.vid in _MAKERS]
-        for port in ([named] if named else []) + [port for port in found if port not in others]:
+        new = [p.device for p in list_ports.comports() if p.vid in _MAKERS]
+        for port in [named] if named and exists(named) else set(new) - others:
             try:
-                serial.serial_for_url(port, exclusive=True).close()
+                require_free(port)
                 return port
-            except OSError as error:  # the system may still be setting it up
-                refused = f"\n{refusal(port, error)}" if exists(port) else refused
-    raise InstallError(
-        "The board did not come back after the copy. Unplug it, plug it in again, and run the "
-        f"same command to finish. If it is then not found, hold BOOTSEL as you plug it in.{refused}"
-    )
+            except InstallError as refused:
+                why, deadline = refused, min(deadline, time.monotonic() + _SET_UP_S)
+    raise InstallError(f"{why} Then run the same command to finish.")
 
 
 def find(name_it: str = "PORT={0} with make, else --port {0}") -> str:

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from connect4.install import manifest, rotary
+from connect4.install.boards import newer_than_tested
 from connect4.install.errors import InstallError
 from connect4.install.image import Image
 from connect4.install.linker import link, mpy
@@ -31,17 +32,14 @@ def has_compiler() -> bool:
     return importlib.util.find_spec("mpy_cross") is not None
 
 
+@cache
 def compile_module(path: str, source: bytes, arch: str = "armv6m") -> bytes:
     """`.mpy` code, by default for the RP2040, which the RP2350's ARM cores run too."""
     if not has_compiler():
         raise InstallError(NO_COMPILER)
-    return _compiled(path.lstrip("/"), source, arch)
-
-
-@cache
-def _compiled(name: str, source: bytes, arch: str) -> bytes:
     import mpy_cross
 
+    name = path.lstrip("/")
     with tempfile.TemporaryDirectory() as folder:
         given, made = Path(folder, "in.py"), Path(folder, "out.mpy")
         given.write_bytes(source)
@@ -59,10 +57,7 @@ def _compiled(name: str, source: bytes, arch: str) -> bytes:
 
 def sources() -> dict[str, bytes]:
     """This project's files by their path on the board."""
-    try:
-        return {path: source.read_bytes() for path, source in manifest.shipped().items()}
-    except OSError as error:
-        raise InstallError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    return {path: source.read_bytes() for path, source in manifest.shipped().items()}
 
 
 def data_files() -> dict[str, bytes]:
@@ -114,6 +109,8 @@ def frozen_sources(rotary_folder: Path | None) -> dict[str, bytes]:
 
 def linked(stock: Image, rotary_folder: Path | None) -> Image:
     """That MicroPython with the program frozen into it, and no files."""
+    if warning := newer_than_tested(stock.version):
+        print(warning)
     return with_frozen(stock, frozen_sources(rotary_folder))
 
 

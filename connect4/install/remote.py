@@ -1,8 +1,8 @@
 """A board's files, reached through mpremote and MicroPython's raw REPL."""
 
 import ast
-import base64
 import contextlib
+import errno
 import hashlib
 import io
 import json
@@ -12,11 +12,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-import serial
 from mpremote.transport import TransportError, TransportExecError
 from mpremote.transport_serial import SerialTransport
 
-from connect4.install import manifest, ports
+from connect4.install import ports
 from connect4.install.boards import RP2040, RP2350_ARM
 from connect4.install.errors import InstallError
 from connect4.install.image import FLASH_AT
@@ -27,23 +26,19 @@ _CHUNK_BYTES = 2048  # mpremote's 256 spends most of its time waiting between ch
 _HASHED_BYTES = 32 * 1024
 _SILENCE_S = 10
 _START_S, _ASK_S = 90, 2  # the first start may move an older version's games
-SPARE_BLOCKS = 8  # the game's first start needs them to move an older version's games
+_ASK = json.dumps({"jsonrpc": "2.0", "id": "install", "method": "get_screen"}).encode()
 
-# With no path to search, none of the board's files can stand in for these.
-_IMPORTS = """
+_PREPARE = """
 import sys
-paths = sys.path[:]
-sys.path.clear()
+sys.path[:] = ['.frozen']  # so none of the board's files can stand in for a module
 import machine, time, os, binascii, hashlib, uctypes
-sys.path.extend(paths)
-"""
 # A watchdog outlives Ctrl-C and a soft reset, and MicroPython has no call that stops it.
-_STOP_WATCHDOG = """
 if sys.platform == 'rp2':
     is_rp2350 = 'RP2350' in getattr(sys.implementation, '_machine', '')
     machine.mem32[0x400D8000 if is_rp2350 else 0x40058000] &= ~(1 << 30)
 """
 _HELPERS = """
+import _rp2
 def digest(path):
     hasher, chunk = hashlib.sha256(), memoryview(bytearray(1024))
     with open(path, 'rb') as file:
@@ -55,25 +50,21 @@ def is_fat():
         os.stat('/\\x7f')
     except OSError as error:
         return error.args[0] == 22  # FAT refuses this name, and littlefs looks for it
-    return False
 def walk(folders):
     for folder in folders:
         for entry in os.ilistdir(folder or '/'):
             path = folder + '/' + entry[0]
-            if entry[1] == 0x4000:
+            if entry[1] != 0x4000:
+                print(repr((path, (entry[3], digest(path)))))
+            elif len(entry) == 4:  # a mounted card has three fields, and no install touches it
                 print(repr((path, None)))
                 folders.append(path)
-            else:
-                print(repr((path, (entry[3], digest(path)))))
 """
 _FORMAT = """
-paths = sys.path[:]
-sys.path[:] = ['.frozen']
-import rp2, vfs
-sys.path[:] = paths
+import vfs
 vfs.umount('/')
-vfs.VfsLfs2.mkfs(rp2.Flash(), progsize=256)
-vfs.mount(vfs.VfsLfs2(rp2.Flash(), progsize=256), '/')
+vfs.VfsLfs2.mkfs(_rp2.Flash(), progsize=256)
+vfs.mount(vfs.VfsLfs2(_rp2.Flash(), progsize=256), '/')
 """
 
 
@@ -87,10 +78,7 @@ class Entry(NamedTuple):
 
 
 class Remote:
-    """A stopped board. `files` and `folders` follow the changes made through it.
-
-    Paths go to it by `repr`, since mpremote before 1.29 does not quote them.
-    """
+    """A stopped board. `files` and `folders` follow the changes made through it."""
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
@@ -102,8 +90,10 @@ class Remote:
         self.family = RP2350_ARM if "RP2350" in self.machine else RP2040
         # Of its chip, so it outlasts a change of MicroPython.
         self.id: str = transport.eval("binascii.hexlify(machine.unique_id()).decode()")
-        self.needs_restart = True
-        self.is_fat = False  # known after `scan`
+        self._is_stopped = True
+        self.run(_HELPERS)
+        self.is_fat = bool(transport.eval("is_fat()"))
+        self.blocks: int = transport.eval("_rp2.Flash().ioctl(4, 0)")  # of the filesystem
         self.files: dict[str, Entry] = {}
         self.folders: set[str] = set()
 
@@ -111,37 +101,33 @@ class Remote:
         """What it prints."""
         return self._transport.exec(code).decode(errors="replace")
 
-    def holds(self, image: bytes) -> bool:
-        """Whether the flash begins with these bytes."""
-        for at in range(0, len(image), _HASHED_BYTES):
-            part = image[at : at + _HASHED_BYTES]
-            digest = hashlib.sha256(part).digest()
-            flash = f"uctypes.bytearray_at({FLASH_AT + at}, {len(part)})"
-            if self._transport.eval(f"hashlib.sha256({flash}).digest()") != digest:
+    def holds(self, data: bytes, address: int = FLASH_AT) -> bool:
+        """Whether the flash has these bytes there."""
+        for at in range(0, len(data), _HASHED_BYTES):
+            part = data[at : at + _HASHED_BYTES]
+            flash = f"uctypes.bytearray_at({address + at}, {len(part)})"
+            digest = self._transport.eval(f"hashlib.sha256({flash}).digest()")
+            if digest != hashlib.sha256(part).digest():
                 return False
         return True
 
     def has_littlefs_at(self, address: int) -> bool:
         """Either of a filesystem's first two blocks can have its name."""
-        names = (f"bytes(uctypes.bytearray_at({address + at + 8}, 8))" for at in (0, BLOCK_BYTES))
-        return b"littlefs" in map(self._transport.eval, names)
+        return any(self.holds(b"littlefs", address + at + 8) for at in (0, BLOCK_BYTES))
 
     def format(self) -> None:
         self.run(_FORMAT)
 
-    def blocks(self) -> tuple[int, int]:
-        """Those of the filesystem, and those that are free, each of BLOCK_BYTES."""
+    def free_blocks(self) -> int:
         size, total, free = self._transport.eval("os.statvfs('/')[1:4]")
         # littlefs counts some blocks twice, so on a full flash the difference wraps around.
-        free = free if 0 <= free <= total else 0
-        return total * size // BLOCK_BYTES, free * size // BLOCK_BYTES
+        return free * size // BLOCK_BYTES if 0 <= free <= total else 0
 
     def scan(self) -> None:
-        self._transport.exec(_HELPERS)
-        self.is_fat = self._transport.eval("is_fat()")
         # After a power cut inside a rename, littlefs lists a folder wrongly until it is next asked
         # to change something, even in vain.
-        self.run(f"try: os.remove({INCOMING!r})\nexcept OSError: pass")
+        with contextlib.suppress(OSError):
+            self._transport.fs_rmfile(INCOMING)
         try:
             listing = self._transport.exec("walk([''])")
         except TransportExecError as error:
@@ -163,30 +149,22 @@ class Remote:
         """Those that the board lacks, or holds with other contents."""
         return {p: data for p, data in files.items() if self.files.get(p) != Entry.of(data)}
 
-    def _blocks_short(self, writes: dict[str, bytes], removals: Iterable[str]) -> int:
+    def blocks_left(self, writes: dict[str, bytes], removals: Iterable[str] = ()) -> int:
+        """A cautious guess at what stays free after these changes."""
+
         def blocks(size: int) -> int:
             is_inlined = size <= 512 and not self.is_fat
             return 0 if is_inlined else -(-size // (BLOCK_BYTES - 16))
 
-        new_folders = {folder for path in writes for folder in parents(path)} - self.folders
+        new_folders = {folder for path in writes for folder in _parents(path)} - self.folders
         needed = sum(blocks(len(data)) for data in writes.values()) + 2 * len(new_folders)
         needed += 4 + sum(len(data) + 64 for data in writes.values() if len(data) <= 512) // 1024
-        return needed - self.blocks()[1] - sum(blocks(self.files[path].size) for path in removals)
-
-    def books_that_must_go(self, writes: dict[str, bytes], removals: list[str]) -> list[str]:
-        """Of those written or on the board, the largest first, until the game has room to start."""
-        sizes = {path: entry.size for path, entry in self.files.items() if path not in removals}
-        sizes |= {path: len(data) for path, data in writes.items()}
-        books, gone = sorted(filter(manifest.is_book, sizes), key=sizes.__getitem__), []
-        while books and (rest := {path: writes[path] for path in writes.keys() - gone}):
-            if self._blocks_short(rest, {*removals, *gone} & self.files.keys()) <= -SPARE_BLOCKS:
-                break
-            gone.append(books.pop())
-        return gone
+        freed = sum(blocks(self.files[path].size) for path in self.files.keys() & removals)
+        return self.free_blocks() + freed - needed
 
     def require_room(self, writes: dict[str, bytes], removals: list[str], lost: int = 0) -> None:
         """Refuse what would not fit once `removals` are gone, and `lost` blocks with them."""
-        if (writes or lost > 0) and (short := self._blocks_short(writes, removals) + lost) > 0:
+        if (writes or lost > 0) and (short := lost - self.blocks_left(writes, removals)) > 0:
             raise InstallError(
                 f"The board's flash is too full, by {short * BLOCK_BYTES // 1024} KiB. "
                 "No file was changed. See what is there with `mpremote tree -h`, and remove some."
@@ -195,7 +173,7 @@ class Remote:
 
     def require_way(self, paths: Iterable[str]) -> None:
         for path in paths:
-            clashes = (self.files.keys() & parents(path)) | (self.folders & {path})
+            clashes = (self.files.keys() & _parents(path)) | (self.folders & {path})
             if clashes:
                 raise InstallError(
                     f"{min(clashes)} on the board is in the way: a file where a folder must go, or "
@@ -203,76 +181,67 @@ class Remote:
                 )
 
     def read(self, path: str) -> bytes:
-        self.run(f"file = open({path!r}, 'rb')")
-        data = b""
-        while chunk := self._transport.eval(
-            f"binascii.b2a_base64(file.read({_CHUNK_BYTES}))"
-        ).strip():
-            data += base64.b64decode(chunk)
-        self.run("file.close()")
+        data = bytes(self._transport.fs_readfile(path, _CHUNK_BYTES))
         if Entry.of(data) != self.files[path]:
             raise InstallError(f"{path} was damaged on its way from the board. Run this again.")
         return data
 
     def make_folders(self, folders: Iterable[str]) -> None:
         for folder in sorted(set(folders) - self.folders):
-            self.run(f"os.mkdir({folder!r})")
+            self._transport.fs_mkdir(folder)
             self.folders.add(folder)
 
     def write(self, path: str, data: bytes) -> None:
         """The file changes whole or not at all, wherever this is cut short."""
-        self.make_folders(parents(path))
-        self.run(f"file = open({INCOMING!r}, 'wb')")
-        for at in range(0, len(data), _CHUNK_BYTES):
-            chunk = base64.b64encode(data[at : at + _CHUNK_BYTES])
-            self.run(f"file.write(binascii.a2b_base64({chunk!r}))")
-        self.run("file.close()")
-        self.files[INCOMING] = Entry.of(data)
-        if self._transport.eval(f"digest({INCOMING!r})") != self.files[INCOMING].sha256:
+        self.make_folders(_parents(path))
+        self._transport.fs_writefile(INCOMING, data, _CHUNK_BYTES)
+        if self._transport.eval(f"digest({INCOMING!r})") != Entry.of(data).sha256:
             raise InstallError(f"{path} was damaged on its way to the board. Run this again.")
-        self.rename({INCOMING: path})
+        self.run(f"os.rename({INCOMING!r}, {path!r})")
+        self.files[path] = Entry.of(data)
 
     def rename(self, names: dict[str, str]) -> None:
-        """From old to new, in one go, which a lost cable does not stop."""
-        self.run("\n".join(f"os.rename({old!r}, {new!r})" for old, new in names.items()))
-        for old, new in names.items():
-            self.files = {_moved(path, old, new): entry for path, entry in self.files.items()}
-            self.folders = {_moved(folder, old, new) for folder in self.folders}
+        """From old to new, in one command, which only a power cut can stop."""
+        if names:
+            self.run("\n".join(f"os.rename({old!r}, {new!r})" for old, new in names.items()))
+            self.scan()
 
-    def remove(self, path: str) -> None:
-        self.run(f"os.remove({path!r})")
-        del self.files[path]
+    def remove(self, *paths: str) -> None:
+        """Those that are there, in this order."""
+        for path in paths:
+            if self.files.pop(path, None):
+                self._transport.fs_rmfile(path)
 
     def remove_empty_folders(self, under: Callable[[str], object]) -> None:
-        used = {folder for path in self.files for folder in parents(path)}
+        used = {folder for path in self.files for folder in _parents(path)}
         for folder in sorted(self.folders - used, reverse=True):
             if under(folder + "/"):
-                self.run(f"os.rmdir({folder!r})")
+                self._transport.fs_rmdir(folder)
                 self.folders.remove(folder)
 
     def restart(self) -> None:
-        self._leave("machine.reset()")
+        if self._is_stopped:
+            self._leave("machine.reset()")
 
     def enter_boot_rom(self) -> None:
         self._leave("machine.bootloader()")
 
     def _leave(self, call: str) -> None:
-        self.needs_restart = False
+        self._is_stopped = False
         # The pause lets the acknowledgement out before USB goes down.
         self._transport.exec_raw_no_follow(f"time.sleep(0.1)\n{call}")
 
     def start_game(self) -> tuple[str | None, str]:
         """By a soft reset, which keeps USB up. The screen that it shows, and what it said."""
-        self.needs_restart = False
+        self._is_stopped = False
         line = self._transport.serial
         line.timeout, said = 0.05, b""
         line.write(b"\r\x02\x04")
         start = time.monotonic()
-        request = json.dumps({"jsonrpc": "2.0", "id": "install", "method": "get_screen"})
         asked, answer = 0, None
         while not answer and (seconds := time.monotonic() - start) < _START_S:
             if seconds > asked * _ASK_S:  # the game reads it once it runs
-                line.write(b"\r" + request.encode() + b"\r")
+                line.write(b"\r" + _ASK + b"\r")
                 asked += 1
             said += line.read(line.in_waiting or 1)
             answer = re.search(rb'(?m)^{.*"install".*"screen": ?"(\w+)".*\n', said)
@@ -282,26 +251,9 @@ class Remote:
         return answer[1].decode() if answer else None, said.decode(errors="replace").strip()
 
 
-def parents(path: str) -> list[str]:
+def _parents(path: str) -> list[str]:
     """`/a` and `/a/b` for `/a/b/c`."""
     return [path[:index] for index, char in enumerate(path) if char == "/" and index]
-
-
-def _moved(path: str, old: str, new: str) -> str:
-    """Where `path` is once the file or folder `old` is called `new`."""
-    return new + path[len(old) :] if (path + "/").startswith(old + "/") else path
-
-
-def open_port(port: str) -> SerialTransport:
-    try:
-        return SerialTransport(port)
-    except (TransportError, ValueError):
-        pass
-    try:  # mpremote drops the reason, so ask again
-        serial.serial_for_url(port, exclusive=True).close()
-    except (OSError, ValueError) as error:
-        raise ports.refusal(port, error) from None
-    raise InstallError(f"{port} was busy for a moment. Run this again.")
 
 
 def _interrupt(transport: Any, port: str) -> None:
@@ -312,7 +264,7 @@ def _interrupt(transport: Any, port: str) -> None:
             for soft_reset in (False, True):
                 transport.enter_raw_repl(soft_reset, timeout_overall=_SILENCE_S / 2)
                 with contextlib.suppress(TransportExecError):  # a full heap, or CircuitPython
-                    transport.exec(_IMPORTS + _STOP_WATCHDOG)
+                    transport.exec(_PREPARE)
             return
     raise InstallError(
         f"No MicroPython answers on {port}. Close any program that reads this port, unplug the "
@@ -339,27 +291,28 @@ def _require_pico(transport: Any, port: str) -> None:
 def connect(port: str | None) -> Iterator[Remote]:
     """Stop the board's program for the block, and restart the board after it."""
     port = port or ports.find()
-    transport = open_port(port)
+    ports.require_free(port)  # mpremote would drop the reason
+    transport = None
     try:
+        transport = SerialTransport(port, wait=3)
         _interrupt(transport, port)
         _require_pico(transport, port)
         board = Remote(transport)
         try:
             yield board
         except InstallError:
-            if board.needs_restart:
-                board.restart()
-            raise
-        if board.needs_restart:
             board.restart()
+            raise
+        board.restart()
     except (OSError, TransportError, struct.error) as error:
-        reason = (str(error).strip() or type(error).__name__).splitlines()[-1]
-        if getattr(error, "errno", None) == 28 or reason.startswith("OSError: 28"):
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise InstallError("The board's flash is full. Make room and run this again.") from None
+        reason = (str(error).strip() or type(error).__name__).splitlines()[-1]
         raise InstallError(
             f"The board on {port} failed or went away ({reason}). "
             "Plug it in again and run the same command to finish."
         ) from None
     finally:
-        with contextlib.suppress(OSError):
-            transport.serial.close()
+        if transport:
+            with contextlib.suppress(OSError):  # the board may have left already
+                transport.serial.close()

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from connect4.install import downloads
 from connect4.install.errors import InstallError
-from connect4.install.manifest import ROTARY_COMMIT, ROTARY_REPOSITORY
 
-SOURCE = f"https://raw.githubusercontent.com/{ROTARY_REPOSITORY}/{ROTARY_COMMIT}"
+_REPOSITORY = "miketeachman/micropython-rotary"
+_COMMIT = "b4c8ce53ee2413bdad41d24a2fcf91fac6ab2d32"
+SOURCE = f"https://raw.githubusercontent.com/{_REPOSITORY}/{_COMMIT}"
 SHA256 = {
     "rotary.py": "feb7a23aa2aa1799f588f7a8541d952d2b177e5bdc81c7b75ac418cde9ab8a4b",
     "rotary_irq_rp2.py": "5bbead0c626430ef2d3f00843d3c039e8d93cf8722eb25f272077af8d06a4d26",
@@ -27,7 +28,7 @@ def _check(name: str, data: bytes) -> None:
 
 def _download(name: str) -> bytes:
     instead = (
-        f"Or copy github.com/{ROTARY_REPOSITORY} to this computer and name its folder: "
+        f"Or copy github.com/{_REPOSITORY} to this computer and name its folder: "
         "ROTARY=DIR with make, else --rotary DIR."
     )
     return downloads.fetch(f"{SOURCE}/{name}", name, partial(_check, name), instead)
@@ -41,7 +42,7 @@ def _read(path: Path) -> bytes:
             f"Cannot read {path}: {error.strerror}. Name the folder that holds micropython-rotary."
         ) from None
     if not _is_pinned(path.name, data):
-        print(f"Note: {path} differs from commit {ROTARY_COMMIT[:7]}, the one that was tested.")
+        print(f"Note: {path} differs from commit {_COMMIT[:7]}, the one that was tested.")
     return data
 
 

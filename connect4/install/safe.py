@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from connect4 import home
@@ -18,10 +18,10 @@ class Job:
 
     board_id: str
     model: str
-    files_kib: int  # the size of the new filesystem
+    blocks: int  # of the new filesystem
     moves: bool  # the new MicroPython does not find the board's files
     folders: list[str]  # a backup does not hold the empty ones
-    backups: list[str] = field(default_factory=list)  # to be put back, the newest first
+    backups: list[str]  # to be put back, the newest first
     has_remains: bool = False  # what is left of an older filesystem lies where the new one goes
     in_boot_rom: bool = False
 
@@ -81,14 +81,12 @@ def models_in_boot_rom() -> set[str]:
     return {job.model for job in jobs if job.in_boot_rom}
 
 
-def back_up(board_id: str, files: dict[str, bytes]) -> list[str]:
-    """Returns the name of the zip file, once it has been read back. No files make none."""
+def back_up(board_id: str, files: dict[str, bytes], name: str = "backup") -> list[str]:
+    """Returns the name of the zip file. No files make none."""
     if not files:
         return []
-    file = owners.new_name(str(_folder() / board_id / "backup"))
-    _write(file, archive.packed(files))
-    if archive.read(file) != files:
-        raise InstallError(f"{file} does not read back as it was written. Nothing was changed.")
+    file = owners.new_name(str(_folder() / board_id / name))
+    archive.write(file, files)
     print(f"The board's files are backed up in {file}", flush=True)
     return [str(file)]
 

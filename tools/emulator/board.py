@@ -4,7 +4,7 @@ import argparse
 import random
 from pathlib import Path
 
-from connect4.install import image, program, uf2
+from connect4.install import image, program, target
 from connect4.install.boards import MODELS
 from connect4.install.image import Image
 from connect4.options import add_rotary
@@ -26,7 +26,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def stock_image(path: Path | None, model: str = "pico") -> Image:
     """MicroPython alone: from that file, or else the pinned release for that model."""
-    return image.read(path) if path else uf2.official(MODELS[model])
+    return image.read(path) if path else target.official(MODELS[model])
 
 
 def game_image(options: argparse.Namespace, saved: dict[str, bytes] | None = None) -> Image:

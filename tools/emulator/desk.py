@@ -22,17 +22,23 @@ class Desk:
         self.board, self.home = board, home
         self.port, self.drive = home / "port", home / "RPI-RP2"
         self.copied_bytes = 0  # of the UF2 that is on its way
+        self._erases_at: dict[str, int] = {}
         self._output = home / "output"
         self._in_boot_rom = False
 
     def said(self) -> str:
         return self._output.read_text("utf-8")
 
+    def has_said(self, words: str, erases: int = 0) -> bool:
+        """Whether the command has said that, and the flash has since begun so many erases."""
+        count = len(self.board.erases)
+        return words in self.said() and count - self._erases_at.setdefault(words, count) >= erases
+
     def run(self, *words: str | Path, cut_when: Moment | None = None) -> str:
         """A `connect4` command, and what it says. At `cut_when` it and the board lose power."""
         home = {"HOME": str(self.home), "XDG_DATA_HOME": str(self.home)}
         command = [sys.executable, "-um", "connect4", *words, "--port", self.port]
-        self.copied_bytes = 0
+        self.copied_bytes, self._erases_at = 0, {}
         with self._output.open("w") as output:
             streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
             program = subprocess.Popen(command, env=os.environ | home, **streams)  # pyright: ignore

@@ -3,11 +3,12 @@
 import argparse
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 
-from connect4.install import archive, manifest, program, rotary
+from connect4.install import archive, program, rotary
 from connect4.install.boards import RP2040
 from connect4.install.image import FLASH_AT, Image
 from host_sim.paths import ROOT
@@ -26,33 +27,18 @@ _EARLIER_PROGRAM = {
     "/firmware/modules.bin": bytes(9000),
     "/lib/rotary.mpy": b"M",
 }
-
-
-def _saved() -> dict[str, bytes]:
-    """What an earlier release has stored, with a game to resume."""
-    return archive.read(ROOT / "tests/data/flash_v2_3ca5376.zip")
+_SAVED = ROOT / "tests/data/flash_v2_3ca5376.zip"  # by an earlier release, with a game to resume
+_EDITABLE_MS = 2000
 
 
 def _after(words: str, erases: int = 0) -> Moment:
-    """Once the command has said that, and the flash has begun so many more erases."""
-    counts = []
-
-    def has_come(desk: Desk) -> bool:
-        if words in desk.said():
-            counts.append(len(desk.board.erases))
-        return bool(counts) and counts[-1] - counts[0] >= erases
-
-    return has_come
+    return lambda desk: desk.has_said(words, erases)
 
 
-def _cuts(has_backup: bool = True, moves: bool = False) -> list[Moment]:
-    """In the order of the steps, since each run takes up where the last one was cut."""
-    return [
-        *([_after("backed up in"), _after("Copying the image")] if has_backup else []),
-        lambda desk: desk.copied_bytes,
-        _after("Found MicroPython"),
-        *([_after("Putting", 1), _after("Putting", 3)] if moves else []),
-    ]
+# Cuts come in the order of the steps, since each run takes up where the last one was cut.
+_BEFORE_THE_COPY = [_after("backed up in"), _after("Copying the image")]
+_IN_THE_COPY: Moment = attrgetter("copied_bytes")
+_FROM_THE_COPY = [_IN_THE_COPY, _after("Found MicroPython")]
 
 
 class Session:
@@ -64,29 +50,30 @@ class Session:
         for name, data in rotary.sources(rotary_folder).items():
             (desk.home / name).write_bytes(data)
 
-    def flash(self, *options: str, cuts: list[Moment] | None = None) -> str:
+    def flash(self, *options: str, cuts: Iterable[Moment] = ()) -> str:
         desk = self.desk
         given = ["--image", desk.home / "stock.uf2", "--rotary", desk.home, "--drive", desk.drive]
-        runs = [desk.run("flash", *given, *options, cut_when=cut) for cut in [*(cuts or []), None]]
-        return "".join(runs)
+        return "".join(desk.run("flash", *given, *options, cut_when=cut) for cut in [*cuts, None])
 
     def files(self) -> dict[str, bytes]:
         return self.target._replace(flash=self.board.image().flash).files()
-
-    def owners_files(self) -> dict[str, bytes]:
-        return {path: data for path, data in self.files().items() if not manifest.is_program(path)}
 
     def expect(self, wanted: dict[str, bytes]) -> None:
         found, wanted = self.files(), program.data_files() | wanted
         if wrong := [path for path in found | wanted if found.get(path) != wanted.get(path)]:
             raise EmulatorError(f"These files are not as they should be: {', '.join(wrong)}")
 
-    def play(self) -> None:
-        """A move in the game that the menu offers, after a power-up."""
-        self.board.cut()
+    def power_up(self, files: dict[str, bytes] | None = None) -> Owner:
+        """Until the menu shows; with those files in place of its own."""
+        self.board.cut(self.board.image().with_files(files) if files else None)
         del self.board.usb[:]
         owner = Owner(self.board, self.board.usb)
         owner.await_menu()
+        return owner
+
+    def play(self) -> None:
+        """A move in the game that the menu offers."""
+        owner = self.power_up()
         for pause_ms, words in ((500, "state: play"), (2500, "game: move")):
             self.board.wait(pause_ms)
             self.board.press()
@@ -102,29 +89,36 @@ def _session(flash: Image, target: Image, options: argparse.Namespace) -> Iterat
         yield Session(Desk(board, Path(home)), target, options.rotary)
 
 
+def _edit(session: Session, saved: dict[str, bytes]) -> None:
+    source = program.editable_files()
+    session.flash("--editable", cuts=[_after("Copying /firmware/app.py", 1)])
+    session.expect(saved | source)
+    largest = max((path for path in source if path.endswith(".py")), key=lambda p: len(source[p]))
+    edit = source[largest] + b"print('an edit runs')\n"
+    began_ms = session.board.now_ms
+    owner = session.power_up(session.files() | {largest: edit})
+    ms = session.board.now_ms - began_ms
+    print(f"with {largest} edited, the menu comes after {ms:.0f} ms")
+    if b"an edit runs" not in session.board.usb or ms > _EDITABLE_MS:
+        owner.fail(f"The edit did not run, or the menu took over {_EDITABLE_MS} ms.")
+    copied = re.search(r"\(1\) are copied to (.*)", session.flash())
+    if not copied or Path(copied[1] + largest).read_bytes() != edit:
+        raise EmulatorError(f"The edit was not kept:\n{session.desk.said()}")
+    session.expect(saved)
+
+
 def blank(stock: Image, options: argparse.Namespace) -> None:
     """a blank board; --editable, and an edit; backup, restore and doctor"""
     with _session(stock, stock, options) as session:
-        desk, board = session.desk, session.board
-        desk.power_up(b"\xff" * len(board.image().flash))
-        session.flash(cuts=[*_cuts(has_backup=False), _after("book.bin", 2)])
+        desk = session.desk
+        desk.power_up(b"\xff" * len(session.board.image().flash))
+        session.flash(cuts=[*_FROM_THE_COPY, _after("book.bin", 2)])
         session.expect({})
         session.play()
-
-        saved, source = session.owners_files(), program.editable_files()
-        session.flash("--editable", cuts=[_after("Copying /firmware/app.py", 1)])
-        session.expect(saved | source)
-        edit = {"/firmware/app.py": source["/firmware/app.py"] + b"print('an edit runs')\n"}
-        board.cut(board.image().with_files(session.files() | edit))
-        del board.usb[:]
-        Owner(board, board.usb).hear("an edit runs")
-        copied = re.search(r"\(1\) are copied to (.*)", session.flash())
-        if not copied or Path(copied[1], "firmware/app.py").read_bytes() not in edit.values():
-            raise EmulatorError(f"The edit was not kept:\n{desk.said()}")
-        session.expect(saved)
-
+        saved = session.files()
+        _edit(session, saved)
         desk.run("backup", desk.home / "mine.zip")
-        board.cut(board.image().with_files(program.data_files()))
+        session.power_up(program.data_files())
         desk.run("restore", desk.home / "mine.zip")
         session.expect(saved)
         desk.run("doctor")
@@ -132,22 +126,22 @@ def blank(stock: Image, options: argparse.Namespace) -> None:
 
 def upgrade(stock: Image, options: argparse.Namespace) -> None:
     """over the files of an earlier release"""
-    files = _EARLIER_PROGRAM | program.data_files() | _saved()
+    saved = archive.read(_SAVED)
+    files = _EARLIER_PROGRAM | program.data_files() | saved
+    # The Pico 2's emulator is too slow to go through this five times.
+    cuts = _BEFORE_THE_COPY + _FROM_THE_COPY if stock.model.family == RP2040 else [_IN_THE_COPY]
     with _session(stock.with_files(files), stock, options) as session:
-        # The Pico 2's emulator is too slow to go through this five times.
-        session.flash(cuts=_cuts() if stock.model.family == RP2040 else [_cuts()[2]])
-        session.expect(_saved())
+        session.flash(cuts=cuts)
+        session.expect(saved)
         session.play()
 
 
 def update_uf2(stock: Image, options: argparse.Namespace) -> None:
     """the update UF2 leaves every byte of the filesystem"""
-    used = stock.with_files(_saved()).flash.replace(b"\xff" * 4096, bytes(4096))
+    used = stock.with_files(archive.read(_SAVED)).flash.replace(b"\xff" * 4096, bytes(4096))
     flash, files_at = bytearray(used), stock.model.files_at - FLASH_AT
-    is_whole = boot_rom.take(
-        program.linked(stock, options.rotary).to_uf2(), flash, stock.model.family
-    )
-    if not is_whole or flash[files_at:] != used[files_at:]:
+    uf2 = program.linked(stock, options.rotary).to_uf2()
+    if not boot_rom.take(uf2, flash, stock.model.family) or flash[files_at:] != used[files_at:]:
         raise EmulatorError("The update UF2 is not whole, or has changed the filesystem.")
 
 
@@ -158,22 +152,23 @@ def from_fat(stock: Image, options: argparse.Namespace) -> None:
     script = script.replace("0, 0, {}  #", f"{_FAT_BYTES}, {_FAT_BYTES}, {on_fat}  #")
     with _session(stock.with_files({"/boot.py": script.encode()}), stock, options) as session:
         session.board.wait(3000)
-        if "Putting the board's files back" not in session.flash(cuts=_cuts()[2:]):
+        if "Putting the board's files back" not in session.flash(cuts=_FROM_THE_COPY):
             raise EmulatorError(f"The board was not on FAT:\n{session.desk.said()}")
         session.expect(_THEIRS | {"/main.kept1.py": _WATCHDOG})
 
 
 def move(old: Image, new: Image, options: argparse.Namespace) -> None:
     """from another board's MicroPython, over the remains of an older filesystem"""
-    files = _EARLIER_PROGRAM | _THEIRS | _saved()
-    flash = bytearray(old.with_files(files).flash)
+    files = _THEIRS | archive.read(_SAVED)
+    flash = bytearray(old.with_files(_EARLIER_PROGRAM | files).flash)
     at, remains = new.model.files_at - FLASH_AT, new.with_files({"/remains": b"of long ago"}).flash
     if flash[at : at + 8192] != b"\xff" * 8192:
         raise EmulatorError("littlefs has taken the blocks that the remains need.")
     flash[at : at + 8192] = remains[at : at + 8192]
     with _session(old._replace(flash=bytes(flash)), new, options) as session:
-        session.flash(cuts=_cuts(moves=True))
-        session.expect(_THEIRS | _saved())
+        putting_back = [_after("Putting", 1), _after("Putting", 3)]
+        session.flash(cuts=_BEFORE_THE_COPY + _FROM_THE_COPY + putting_back)
+        session.expect(files)
         session.play()
 
 

@@ -9,7 +9,7 @@ import pytest
 from serial.tools.list_ports_common import ListPortInfo
 
 from connect4 import cli, home
-from connect4.install import drive, filesystem, ports, program, uf2
+from connect4.install import drive, filesystem, ports, program, target
 from connect4.install.boards import MODELS, RP2040
 from connect4.install.image import FLASH_AT, Image
 from tools.emulator import boot_rom
@@ -46,7 +46,7 @@ class Pico:
         self._flash, self._events = folder / "flash.bin", folder / "events"
         self.drive, self._port = folder / "mounts/RPI-RP2", None
         self.id, self.says = "E6614104", '{"id":"install","result":{"screen":"menu"}}'
-        self.spoils = None  # "file" or "image": what arrives with a wrong byte
+        self.spoils = None  # "upload", "download" or "image": what arrives with a wrong byte
         self.copies = 0
         self._cut_at = self._cut_in_copy = None
         self.fill({})
@@ -173,7 +173,7 @@ def pico(micropython, computer, monkeypatch, tmp_path):
     pytest.importorskip("littlefs")
     monkeypatch.setattr(program, "sources", lambda: SOURCES)
     monkeypatch.setattr(program, "linked", linked)
-    monkeypatch.setattr(uf2, "official", micropython_for)
+    monkeypatch.setattr(target, "official", micropython_for)
     pico, mounted = Pico(micropython, tmp_path), drive.mounted
 
     def mounted_now(*folder):

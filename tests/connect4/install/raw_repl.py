@@ -16,6 +16,8 @@ import vfs
 
 BLOCK, FLASH_AT = 4096, 0x10000000
 BANNER = b"raw REPL; CTRL-B to exit\r\n>"
+# What a bad cable changes in mpremote's commands: a letter of the book, or the start of a read.
+SPOILS = {"upload": (b"'book", b"'cook"), "download": (b"r=f.read", b"r=f.read;r(1)")}
 read, write = sys.stdin.buffer.read, sys.stdout.buffer.write
 
 
@@ -62,14 +64,15 @@ class Registers:
         self.record.write("" if value else f"{address:#x} ")
 
 
-def run_pasted(names):
+def run_pasted(names, spoils):
     write(b"R\x01\xff\xff")
     source = bytearray()
     while (byte := read(1)) != b"\x04":
         source.extend(byte)
     write(b"\x04")
+    source = bytes(source).replace(*SPOILS.get(spoils, (b"", b"")))
     try:
-        exec(bytes(source), names)
+        exec(source, names)
     except Exception as error:
         write(f"\x04{type(error).__name__}: {error}\r\n\x04>")
     else:
@@ -102,6 +105,8 @@ def main(flash_path, events_path, board):
         computer.poll()
     mount(flash, identity["usb_drive"])
     os.chdir("/")
+    if "card" in identity:
+        vfs.mount(vfs.VfsLfs2(flash, progsize=256), identity["card"], readonly=True)
     provide("sys", platform=identity["platform"], implementation=Fields(identity), path=[])
     provide(
         "machine",
@@ -113,7 +118,7 @@ def main(flash_path, events_path, board):
     )
     provide("time", sleep=lambda _: None, ticks_ms=time.ticks_ms, ticks_diff=time.ticks_diff)
     provide("uctypes", bytearray_at=flash.bytearray_at)
-    provide("rp2", Flash=lambda: flash)
+    provide("_rp2", Flash=lambda: flash)
     if "uname" in identity:  # as before 1.19
         calls = {name: getattr(os, name) for name in dir(os)}
         provide("os", uname=lambda: Fields({"machine": identity["uname"]}), **calls)
@@ -121,13 +126,6 @@ def main(flash_path, events_path, board):
         provide("connect4_build", ID=identity["build"])
         provide("firmware")
         provide("firmware.app")
-    if board["spoils"] == "file":
-        provide(
-            "binascii",
-            a2b_base64=lambda text: b"?" + binascii.a2b_base64(text)[1:],
-            b2a_base64=binascii.b2a_base64,
-            hexlify=binascii.hexlify,
-        )
     sys.path[:] = [""]
     names, last = {}, b""
     while byte := read(1):
@@ -138,7 +136,7 @@ def main(flash_path, events_path, board):
         elif byte == b"\x04":
             write(b"OK\r\nMPY: soft reboot\r\n" + BANNER)
         elif byte == b"\x05" and read(2) == b"A\x01":
-            run_pasted(names)
+            run_pasted(names, board["spoils"])
         last = byte
 
 

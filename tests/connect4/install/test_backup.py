@@ -59,6 +59,11 @@ def test_a_backup_never_overwrites_a_file(pico, archive, capsys):
     assert zips.read(archive) == SAVED
 
 
+def _labelled(file, files):
+    with zipfile.ZipFile(_zip(file, [(path[1:], files[path]) for path in files]), "a") as made:
+        made.comment = b"connect4 backup 1"
+
+
 def _another_zip(file):
     zipfile.ZipFile(file, "w").close()
 
@@ -80,7 +85,7 @@ def test_a_bad_backup_is_refused_and_changes_nothing(pico, archive, capsys, spoi
 
 @pytest.mark.parametrize("path", ["/firmware/app.mpy", "/games/../main.py"])
 def test_a_backup_cannot_replace_the_program(pico, tmp_path, capsys, path):
-    zips.write(tmp_path / "odd.zip", {path: b"x"})
+    _labelled(tmp_path / "odd.zip", {path: b"x"})
     assert pico.run("restore", tmp_path / "odd.zip") == 1
     assert "does not belong in a backup" in capsys.readouterr().err
 
@@ -116,11 +121,11 @@ def _lying(file):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda f: zips.write(f, {"/a": b"", "/a/b/c": b""}), "'a' both as a file and as a folder"),
-        (lambda f: zips.write(f, {"/main.py/b": b""}), "both as a file and as a folder"),
-        (lambda f: zips.write(f, {"/games/" + "n" * 300: b""}), "too long for a Pico"),
-        (lambda f: zips.write(f, {"/" + "ü" * 128: b""}), "too long for a Pico"),
-        (lambda f: zips.write(f, {"/games/1": bytes(17 << 20)}), "more than any Pico holds"),
+        (lambda f: _labelled(f, {"/a": b"", "/a/b/c": b""}), "'a' both as a file and as a folder"),
+        (lambda f: _labelled(f, {"/main.py/b": b""}), "both as a file and as a folder"),
+        (lambda f: _labelled(f, {"/games/" + "n" * 300: b""}), "too long for a Pico"),
+        (lambda f: _labelled(f, {"/" + "ü" * 128: b""}), "too long for a Pico"),
+        (lambda f: _labelled(f, {"/games/1": bytes(17 << 20)}), "more than any Pico holds"),
         (lambda f: _zip(f, [("games/1", b"a"), ("games/1", b"b")]), "twice"),
         (lambda f: _zip(f, [("games/1", b"a")], zipfile.ZIP_BZIP2), "zip it with Deflate"),
         (lambda f: _zip(f, [("photos/cat.jpg", b"")]), "has no games or settings"),

@@ -31,14 +31,15 @@ def runs(pico, model):
     return "build" in identity and identity["_machine"].startswith(MODELS[model].banner + " with")
 
 
-def leave_remains(pico, model):
+def leave_remains(pico, model, totals=b"long ago"):
+    """Only the first two blocks, so a long file cannot be read."""
     at = MODELS[model].files_at - FLASH_AT
-    remains = micropython_for(MODELS[model]).with_files({"/totals.0": b"long ago"}).flash
+    remains = micropython_for(MODELS[model]).with_files({"/totals.0": totals}).flash
     assert set(pico.contents()[at : at + 8192]) == {0xFF}
     pico.put(at, remains[at : at + 8192])
 
 
-@pytest.mark.parametrize("typed", ["pico-w", " Pico W "])
+@pytest.mark.parametrize("typed", ["pico-w", " Raspberry Pi Pico WH "])
 def test_a_blank_board_is_asked_about_and_ends_in_the_menu(pico, monkeypatch, capsys, typed):
     pico.erase()
     monkeypatch.setattr("builtins.input", lambda _: typed)
@@ -149,8 +150,24 @@ def test_a_game_played_on_remains_is_backed_up_and_named(pico, capsys):
     assert pico.run("flash", *TO_W, cut_in_copy=1) == 130
     pico.save({"/saved/knob-7": b"newer"})
     assert pico.run("flash") == 0
-    assert pico.files() == OWNERS | BOOK and "only in that backup" in capsys.readouterr().out
+    assert pico.files() == OWNERS | BOOK and "remains-" in capsys.readouterr().out
     assert {"/totals.0": b"long ago", "/saved/knob-7": b"newer"} in backups()
+
+
+@pytest.mark.parametrize("is_cut", [False, True])
+def test_remains_that_cannot_be_read_stop_no_install(pico, is_cut):
+    pico.fill(OWNERS)
+    leave_remains(pico, "pico-w", bytes(20_000))
+    if is_cut:
+        assert pico.run("flash", *TO_W, cut_in_copy=1) == 130
+    assert pico.run("flash", *TO_W) == 0
+    assert pico.files() == OWNERS | BOOK and all(files == OWNERS for files in backups())
+
+
+def test_a_card_that_another_project_mounts_is_left_alone(pico):
+    pico.fill(OWNERS, card="/sd")
+    assert pico.run("flash", *TO_W) == 0
+    assert pico.files() == OWNERS | BOOK and backups() == [OWNERS]
 
 
 def test_a_backup_waits_for_its_own_board(pico):
@@ -186,8 +203,8 @@ def test_a_backup_that_has_gone_is_missed(pico, capsys):
 
 def test_a_backup_that_reads_back_wrong_stops_it(pico, monkeypatch, capsys):
     pico.fill(OWNERS)
-    packed, before = archive.packed, pico.contents()
-    monkeypatch.setattr(archive, "packed", lambda files: packed(files | {"/saved/knob-1": b"?"}))
+    before = pico.contents()
+    monkeypatch.setattr(archive, "read", lambda _: OWNERS | {"/saved/knob-1": b"?"})
     assert pico.run("flash") == 1
     assert "does not read back" in capsys.readouterr().err and pico.contents() == before
 
@@ -249,7 +266,7 @@ def test_a_drive_gets_no_image_on_a_guess(pico, capsys, options, message):
     assert message in capsys.readouterr().err and pico.copies == 0
 
 
-@pytest.mark.parametrize(("spoils", "name"), [("file", "book.bin"), ("image", "The image")])
+@pytest.mark.parametrize(("spoils", "name"), [("upload", "book.bin"), ("image", "The image")])
 def test_what_is_damaged_on_its_way_is_caught(pico, capsys, spoils, name):
     pico.spoils = spoils
     assert pico.run("flash") == 1
@@ -257,6 +274,13 @@ def test_what_is_damaged_on_its_way_is_caught(pico, capsys, spoils, name):
     assert not BOOK.keys() & pico.files()
     pico.spoils = None
     assert pico.run("flash") == 0 and pico.files() == BOOK
+
+
+def test_a_file_that_is_damaged_on_its_way_to_the_backup_stops_it(pico, capsys):
+    pico.fill(OWNERS)
+    pico.spoils = "download"
+    assert pico.run("flash", *TO_W) == 1
+    assert "damaged on its way from the board" in capsys.readouterr().err and pico.copies == 0
 
 
 def test_a_board_that_shows_no_menu_is_no_success(pico, capsys):
@@ -278,5 +302,5 @@ def test_the_book_waits_for_room_and_no_game_makes_way(pico, monkeypatch, capsys
     games = {"/saved/history/0": bytes(60 << 10)}
     pico.fill(games)
     assert pico.run("flash") == 0
-    assert "no room for /firmware/ai/book.bin" in capsys.readouterr().out
+    assert "no room for the opening book" in capsys.readouterr().out
     assert pico.files() == games

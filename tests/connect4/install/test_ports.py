@@ -74,10 +74,17 @@ def test_a_board_that_stays_away_is_given_up(usb, silent_port, monkeypatch):
         ports.wait(None, others={silent_port})
 
 
+def test_a_board_that_comes_back_behind_a_closed_port_says_why(usb, silent_port, monkeypatch):
+    monkeypatch.setattr(ports, "_SET_UP_S", 0.05)
+    with serial.Serial(silent_port, exclusive=True):
+        with pytest.raises(InstallError, match="is busy.* run the same command"):
+            ports.wait(silent_port, others=set())
+
+
 def test_a_port_that_another_program_holds_is_busy(silent_port):
     with serial.Serial(silent_port, exclusive=True):
         with pytest.raises(InstallError, match="is busy. Close the program"):
-            remote.open_port(silent_port)
+            ports.require_free(silent_port)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +100,7 @@ def test_the_systems_refusal_is_explained(monkeypatch, refusal, message):
 
     monkeypatch.setattr(serial, "serial_for_url", refuse)
     with pytest.raises(InstallError, match=message) as by_flash:
-        remote.open_port("COM3")
+        ports.require_free("COM3")
 
     monkeypatch.setattr(serial, "Serial", refuse)
     wire, by_web = SerialWire("COM3"), queue.Queue()
@@ -106,7 +113,7 @@ def test_the_systems_refusal_is_explained(monkeypatch, refusal, message):
 
 def test_a_mistyped_port_is_named(tmp_path):
     with pytest.raises(InstallError, match="There is no port .*ttyACM9"):
-        remote.open_port(str(tmp_path / "ttyACM9"))
+        ports.require_free(str(tmp_path / "ttyACM9"))
 
 
 def test_a_port_that_never_answers_has_no_micropython(silent_port, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 import truststore
 
 from connect4 import cli
-from connect4.install import downloads, image, program, rotary, uf2
+from connect4.install import downloads, image, program, rotary, target
 from connect4.install.boards import MODELS, SHA256
 from connect4.install.errors import InstallError
 from tests.connect4.install import made_up
@@ -66,7 +66,7 @@ def drag_onto(board, data):
 @pytest.fixture
 def make_uf2(site, monkeypatch, rotary_folder):
     pytest.importorskip("littlefs")
-    monkeypatch.setattr(uf2, "SOURCE", site.url)
+    monkeypatch.setattr(target, "SOURCE", site.url)
     for name, model in MODELS.items():
         site.pages["/" + model.image_name] = stock_image(name)
         if name in SHA256:
