@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -43,17 +44,18 @@ class Desk:
             streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
             program = subprocess.Popen(command, env=os.environ | home, **streams)  # pyright: ignore
 
-        def is_over() -> object:
-            return program.poll() is not None or cut_when and cut_when(self)
+        def is_over() -> bool:
+            if cut_when and cut_when(self):
+                program.kill()  # at once, or it would find its port or drive gone, and fail
+                program.wait()
+            return program.poll() is not None
 
         try:
             while not is_over():
                 (self._be_drive if self._in_boot_rom else self._be_port)(is_over)
         finally:
-            status = program.poll()
             program.kill()
-            program.wait()
-        if status != (None if cut_when else 0):
+        if (status := program.wait()) != (-signal.SIGKILL if cut_when else 0):
             raise EmulatorError(f"{words[0]} ended with status {status}:\n{self.said()}")
         if cut_when:
             self.power_up(self.board.image().flash if self._in_boot_rom else None)

@@ -299,7 +299,7 @@ def test_another_programs_watchdog_is_stopped(pico, model, register):
 
 def test_the_book_waits_for_room_and_no_game_makes_way(pico, monkeypatch, capsys):
     monkeypatch.setitem(MODELS, "pico", MODELS["pico"]._replace(files_kib=112))
-    games = {"/saved/history/0": bytes(60 << 10)}
+    games = {"/saved/history/0": b"g" * (60 << 10)}
     pico.fill(games)
     assert pico.run("flash") == 0
     assert "no room for the opening book" in capsys.readouterr().out
