@@ -49,7 +49,7 @@ TASKS = {
     "puzzles": (EVERYTHING, "tools.puzzles", "find the puzzles again, and check them"),
     "bench": (EVERYTHING, "tools.bench", "measure the search and the emulated board"),
     "stress": (EVERYTHING, "tools.stress", "run the long power-cut, load and fuzz tests"),
-    "pictures": (EVERYTHING, "tools.pictures", "redraw the manual's pictures"),
+    "pictures": (EVERYTHING, "tools.pictures", "redraw the manual's pictures and the page's font"),
     "emulate": (EVERYTHING, "tools.emulator.proof", "do what an owner does, on an emulated Pico"),
     "browsers": (EVERYTHING, "tests.connect4.web.slow", "check the page in three browsers"),
     "check-shim": (EVERYTHING, "tools.emulator.shim_check", "hold the shim against the libraries"),

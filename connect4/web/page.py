@@ -11,7 +11,7 @@ from fastapi import FastAPI, Query, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
-from connect4.web import font, models
+from connect4.web import models
 
 _STATIC = Path(__file__).parent / "static"
 _VIEWS = (
@@ -27,13 +27,10 @@ _VIEWS = (
 
 def add_to(app: FastAPI, token: str | None, addresses: Sequence[str]) -> None:
     """`addresses` are those at which other devices reach this server."""
-    limits, typeface = models.limits, font.build()
+    limits = models.limits
 
     async def view() -> Response:
         return FileResponse(_STATIC / "index.html")
-
-    async def pixel_font() -> Response:
-        return Response(typeface, media_type="font/ttf")
 
     async def facts() -> dict[str, object]:
         """What the page needs for its form, and for an address that another device can open."""
@@ -52,8 +49,7 @@ def add_to(app: FastAPI, token: str | None, addresses: Sequence[str]) -> None:
         segno.make_qr(text).save(picture, "svg", light="white", omitsize=True)
         return Response(picture.getvalue(), media_type="image/svg+xml")
 
-    routes = {"/static/pixel.ttf": pixel_font, "/static/facts.json": facts}
-    routes |= {"/static/qr.svg": qr_code, **dict.fromkeys(_VIEWS, view)}
+    routes = {"/static/facts.json": facts, "/static/qr.svg": qr_code, **dict.fromkeys(_VIEWS, view)}
     for path, answer in routes.items():
         app.add_api_route(path, answer, include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise

@@ -7,7 +7,7 @@ from host_sim.board import Board
 from host_sim.parts import Frame
 from host_sim.paths import ROOT
 from host_sim.runtime import load_pure
-from tools.pictures import card, draw, page
+from tools.pictures import card, draw, font, page
 
 Shots = list[tuple[str, Frame]]
 _FOLDER = ROOT / "docs" / "pictures"
@@ -269,6 +269,7 @@ def main() -> int:
         sheets[name] = take()
         draw.save_sheet(_FOLDER / f"{name}.png", sheets[name], across)
     card.save(_FOLDER / "card.png", {name: dict(shots) for name, shots in sheets.items()})
+    font.save(ROOT / "connect4" / "web" / "static" / "pixel.ttf")
     return page.save(_FOLDER / "web.png")
 
 
