@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Path, Query, Response
+from fastapi import Body, FastAPI, Path, Query, Response
 from pydantic import StrictBool, StrictInt, StringConstraints
 
 from connect4.web.games import Games
@@ -40,22 +40,25 @@ _Value = Annotated[
 ]
 
 
-def game_routes(link: Link, reports: Reports, games: Games) -> APIRouter:
-    router = APIRouter(responses=PROBLEMS)
-
-    @router.post("/game", status_code=201)
+def add_games(app: FastAPI, link: Link, reports: Reports, games: Games) -> None:
+    @app.post("/game", status_code=201)
     async def create_game(response: Response, new: NewGame | None = None) -> Record:
         """A game that is ready to play. Player 1 starts."""
         state = await games.start(new or NewGame.model_validate({}))
         response.headers["Location"] = f"/game/{state['id']}"
         return Record.of(state, link.unsaved)
 
-    @router.post("/game/{id:path}/rematch")
+    @app.post("/game/{id:path}/rematch")
     async def rematch(id: str) -> Record:
         """The next game, which the other side starts. All get the same one, until it is over."""
         return Record.of(await games.rematch(id), link.unsaved)
 
-    @router.get("/game")
+    @app.post("/game/{id:path}/undo")
+    async def undo(id: str, since: Since = None) -> Record:
+        """Take back the last move, or against the computer, the person's last move."""
+        return Record.of(await games.undo(id, since), link.unsaved)
+
+    @app.get("/game")
     async def list_games(
         page: Annotated[int, Query(ge=0, le=1_000_000)] = 0,
         which: Literal["all", "active", "past"] = "all",
@@ -73,49 +76,45 @@ def game_routes(link: Link, reports: Reports, games: Games) -> APIRouter:
         return Listing(**{**listing, "games": [Record.of(state) for state in states]})
 
     # `path`, because an id that was chosen at the console may hold a slash.
-    @router.get("/game/{id:path}")
+    @app.get("/game/{id:path}")
     async def get_game(id: str) -> Record:
         """One game, active or past. The game at the knob has the id `knob`."""
         return Record.of(await reports.game(id))
 
-    @router.patch("/game/{id:path}")
+    @app.patch("/game/{id:path}")
     async def change_game(id: str, change: Change, since: Since = None) -> Record:
         """Play a move, rename players, or both. A computer's reply follows by itself."""
         return Record.of(await games.change(id, change, since), link.unsaved)
 
-    @router.delete("/game/{id:path}")
+    @app.delete("/game/{id:path}")
     async def stop_game(id: str, since: Since = None) -> Record:
         """End a game unfinished. It stays in the history."""
         return Record.of(await games.stop(id, since), link.unsaved)
 
-    return router
 
-
-def board_routes(link: Link, reports: Reports) -> APIRouter:
-    router = APIRouter(responses=PROBLEMS)
-
-    @router.get("/history/{number}")
+def add_board(app: FastAPI, link: Link, reports: Reports) -> None:
+    @app.get("/history/{number}")
     async def get_past_game(number: Annotated[int, Path(ge=1, le=1_000_000_000)]) -> Record:
         """A past game by its `number`, since the knob's games share one id."""
         return Record.of(await reports.ask("get_past_game", number))
 
-    @router.get("/totals")
+    @app.get("/totals")
     async def get_totals() -> list[Total]:
         """How many games ever ended, by mode, level and result."""
         return [Total(**total) for total in await reports.ask("get_totals")]
 
-    @router.get("/status")
+    @app.get("/status")
     async def get_status() -> BoardStatus:
         """The firmware's version, and whether its flash takes changes."""
         link.require_board()
         return BoardStatus(version=VERSION, unsaved=link.unsaved)
 
-    @router.get("/settings")
+    @app.get("/settings")
     async def get_settings() -> Settings:
         """The board's settings, with the values that each takes."""
         return Settings.of(await reports.ask("get_settings"))
 
-    @router.patch("/settings")
+    @app.patch("/settings")
     async def change_settings(
         changes: Annotated[dict[_Word, _Value], Body()],
     ) -> Settings:
@@ -128,5 +127,3 @@ def board_routes(link: Link, reports: Reports) -> APIRouter:
         if not saved:
             settings.problems.append("the change is in force, but the flash did not take it")
         return settings
-
-    return router

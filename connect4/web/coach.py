@@ -1,33 +1,22 @@
-"""The REST routes of the coach: hints, undo, analysis and review."""
+"""The REST routes of the coach: hints, analysis and review."""
 
-import json
+import contextlib
 from collections.abc import AsyncIterator
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import Depends, FastAPI, Query, Request
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from connect4.web.api import PROBLEMS, Since
 from connect4.web.errors import Refusal
-from connect4.web.games import Games
 from connect4.web.hints import Hints
-from connect4.web.link import Link
-from connect4.web.models import MAX_MOVE_STRING, Answer, Position, Record, Size, limits
-from connect4.web.positions import grid_after
-from connect4.web.thinker import Thinker, position_of, while_wanted
+from connect4.web.models import MAX_MOVE_STRING, Answer, Position, Size, limits
+from connect4.web.positions import for_search, grid_after
+from connect4.web.thinker import Thinker
 
 Result = Literal["win", "draw", "loss", "unknown"]
 _PLIES = "Both sides' moves until the game ends, with this one. Null for a draw or an unknown"
-
-# FastAPI would say that a route's refusals have the media type of its answer.
-_JSON_PROBLEMS: dict[int | str, dict[str, Any]] = {
-    status: {
-        "description": problem["description"],
-        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
-    }
-    for status, problem in PROBLEMS.items()
-}
+_JSON_LINES: dict[int | str, dict] = {200: {"content": {"application/x-ndjson": {}}}}
 
 
 class Hint(Answer):
@@ -69,10 +58,6 @@ class Review(Answer):
         return cls(**found)
 
 
-class _JsonLines(StreamingResponse):
-    media_type = "application/x-ndjson"
-
-
 _Moves = Annotated[str, Query(max_length=MAX_MOVE_STRING, description="A move string")]
 
 
@@ -85,7 +70,7 @@ def _grid(
 def _game(
     moves: _Moves = "", rows: Size = limits.PANEL_ROWS, cols: Size = limits.PANEL_COLS
 ) -> Any:
-    return grid_after(moves, rows, cols, is_game=True)
+    return for_search(grid_after(moves, rows, cols, is_game=True).moves, cols, rows)
 
 
 _Grid = Annotated[Any, Depends(_grid)]
@@ -93,7 +78,7 @@ _Game = Annotated[Any, Depends(_game)]
 
 
 def _unfinished(grid: _Grid) -> Any:
-    position = position_of(grid.moves, grid.cols, grid.rows)
+    position = for_search(grid.moves, grid.cols, grid.rows)
     if position.over:
         raise Refusal(409, "GameOver", "after those moves the game is over")
     return position
@@ -102,57 +87,48 @@ def _unfinished(grid: _Grid) -> Any:
 _Unfinished = Annotated[Any, Depends(_unfinished)]
 
 
-def routes(link: Link, games: Games, hints: Hints, thinker: Thinker) -> APIRouter:
-    router = APIRouter(responses=PROBLEMS)
-
-    @router.post("/game/{id:path}/undo")
-    async def undo(id: str, since: Since = None) -> Record:
-        """Take back the last move, or against the computer, the person's last move."""
-        return Record.of(await games.undo(id, since), link.unsaved)
-
-    @router.post("/game/{id:path}/hint")
+def add_to(app: FastAPI, hints: Hints, thinker: Thinker) -> None:
+    @app.post("/game/{id:path}/hint")
     async def hint(request: Request, id: str, prove: bool = False) -> Hint:
         """The best column. Without `prove`, a guess will do after some seconds."""
-        return Hint(**await while_wanted(request, hints.give(id, prove)))
+        return Hint(**await hints.give(request, id, prove))
 
-    @router.get("/position")
+    @app.get("/position")
     async def get_position(grid: _Grid) -> Position:
         """The board after some moves."""
         return Position.of_grid(grid)
 
-    @router.get("/hint")
+    @app.get("/hint")
     async def hint_at(request: Request, position: _Unfinished) -> Hint:
         """The best column after some moves. It counts in no game."""
-        return Hint(**await while_wanted(request, thinker.ask("hint", position)))
+        return Hint(**await thinker.ask(request, "hint", position))
 
-    @router.get("/analysis")
+    @app.get("/analysis")
     async def analyse(request: Request, position: _Unfinished) -> Analysis:
         """Each column's result with best play, and its distance."""
-        return Analysis(**await while_wanted(request, thinker.ask("analyse", position)))
+        return Analysis(**await thinker.ask(request, "analyse", position))
 
-    @router.get("/review")
-    async def review(request: Request, grid: _Game) -> Review:
+    @app.get("/review")
+    async def review(request: Request, game: _Game) -> Review:
         """The mistakes of a game, finished or not."""
-        game = position_of(grid.moves, grid.cols, grid.rows)
-        return Review.of(await while_wanted(request, thinker.ask("review", game)), game.cols)
+        return Review.of(await thinker.ask(request, "review", game), game.cols)
 
-    @router.get("/review/steps", response_class=_JsonLines, responses=_JSON_PROBLEMS)
-    async def review_in_steps(request: Request, grid: _Game) -> _JsonLines:
+    async def review_lines(request: Request, game: _Game) -> AsyncIterator[Any]:
+        """A dependency, so that the search is dropped however the answer ends."""
+        async with contextlib.aclosing(thinker.follow(request, "review", game)) as steps:
+            first = await anext(steps)  # a refusal up to here has its own status
+            yield _lines(first, steps, game.cols)
+
+    @app.get("/review/steps", response_class=StreamingResponse, responses=_JSON_LINES)
+    async def review_in_steps(lines: Annotated[Any, Depends(review_lines)]) -> StreamingResponse:
         """A line of JSON for the review so far. The last is the whole review, or a refusal."""
-        steps = thinker.follow(request, "review", position_of(grid.moves, grid.cols, grid.rows))
-        first = await anext(steps)  # a refusal up to here has its own status
+        return StreamingResponse(lines, media_type="application/x-ndjson")
 
-        def line(step: dict) -> str:
-            return Review.of(step, grid.cols).model_dump_json(by_alias=True) + "\n"
 
-        async def lines() -> AsyncIterator[str]:
-            yield line(first)
-            try:
-                async for step in steps:
-                    yield line(step)
-            except Refusal as refusal:
-                yield json.dumps({"error": refusal.name, "detail": refusal.detail}) + "\n"
-
-        return _JsonLines(lines())
-
-    return router
+async def _lines(first: dict, later: AsyncIterator[dict], cols: int) -> AsyncIterator[str]:
+    yield Review.of(first, cols).model_dump_json(by_alias=True) + "\n"
+    try:
+        async for step in later:
+            yield Review.of(step, cols).model_dump_json(by_alias=True) + "\n"
+    except Refusal as refusal:
+        yield refusal.as_json() + "\n"

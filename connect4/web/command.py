@@ -6,16 +6,19 @@ import logging
 import os
 import re
 import secrets
+import signal
 import sys
 from itertools import zip_longest
 
+import ifaddr
 import segno
 
 from connect4 import home
-from connect4.web import server
+from connect4.web import solver_process
 from connect4.web.cable import SerialWire
 from connect4.web.connections import Listener
 from connect4.web.link import Link
+from connect4.web.server import Server
 from connect4.web.simulated import SimulatedWire
 from connect4.web.wire import Wire
 
@@ -54,8 +57,6 @@ def _token() -> str:
 
 
 def _network_addresses() -> list[str]:
-    import ifaddr
-
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips]
     return [ip for ip in found if isinstance(ip, str) and not ip.startswith(("127.", "169.254."))]
 
@@ -93,5 +94,7 @@ def main(given: argparse.Namespace) -> int:
         if given.wiring:
             print("The panel shows its picture once the settings at /board match the wiring.")
         print(f"It serves {wire.name}. Ctrl-C stops it.", flush=True)
-        server.create(Link(wire), token, given.allow_origin, addresses).run([listener])
+        cleanup.callback(solver_process.kill)
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so as to clean up
+        Server(Link(wire), listener, token, given.allow_origin, addresses).run([listener])
     return 0

@@ -1,78 +1,81 @@
-"""Keeps half-sent requests from using up the open files, which the simulator's flash needs too."""
+"""Keeps half-sent requests from using up the open files, which the simulator's flash needs too.
+
+Uvicorn has no option for that: it waits for a request for ever, and `limit_concurrency` refuses
+whole requests but closes nothing. So the socket keeps the time, and hears from the application.
+"""
 
 import asyncio
-import os
+import contextlib
 import socket
 import sys
 from typing import Any
 
-import h11
-from uvicorn.protocols.http.h11_impl import H11Protocol
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+if sys.platform == "win32":
+    _FILES = 512  # all that select() takes there
+else:
+    import resource
+
+    _FILES = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+_MAX_CONNECTIONS = _FILES - 64
 _REQUEST_S = 5.0
-_SPARE_FILES = 32
+
+Ends = tuple[Any, Any]  # the server's address and the client's
 
 
 class Listener(socket.socket):
     def __init__(self, host: str, port: int) -> None:
-        super().__init__(fileno=socket.create_server((host, port), backlog=512).detach())
+        super().__init__(fileno=socket.create_server((host, port)).detach())
         self.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._open: dict[Ends, socket.socket] = {}
+        self._timers: dict[Ends, asyncio.TimerHandle] = {}  # of awaited requests, oldest first
 
     def accept(self) -> tuple[socket.socket, Any]:
-        """When files run short, the oldest half-sent request makes way, or else the newcomer."""
-        if not self._is_crowded():
-            return super().accept()
-        if not TimedRequests.drop_oldest():
-            super().accept()[0].close()
-        raise BlockingIOError  # asyncio comes back on its next turn
+        """When files run short, the oldest awaited request makes way. That may be the newcomer."""
+        self._open = {ends: one for ends, one in self._open.items() if one.fileno() >= 0}
+        if len(self._open) >= _MAX_CONNECTIONS:
+            raise BlockingIOError  # asyncio comes back once it has closed the one that was dropped
+        connection, client = super().accept()
+        ends = connection.getsockname(), client
+        self._open[ends] = connection
+        self.start_timer(ends)
+        if len(self._open) == _MAX_CONNECTIONS:
+            self._drop(next(awaited for awaited in self._timers if awaited in self._open))
+        return connection, client
 
-    def _is_crowded(self) -> bool:
-        if sys.platform == "win32":
-            return False
-        import resource
+    def start_timer(self, ends: Ends) -> None:
+        self.stop_timer(ends)
+        self._timers[ends] = asyncio.get_running_loop().call_later(_REQUEST_S, self._drop, ends)
 
-        limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        lowest_free = os.dup(self.fileno())
-        os.close(lowest_free)
-        return limit != resource.RLIM_INFINITY and lowest_free >= limit - _SPARE_FILES
-
-
-class TimedRequests(H11Protocol):
-    """Closes a connection whose request is not whole in time. Uvicorn would wait for ever."""
-
-    _incomplete: dict["TimedRequests", asyncio.TimerHandle] = {}  # oldest first
-
-    @classmethod
-    def drop_oldest(cls) -> bool:
-        loop = asyncio.get_running_loop()
-        oldest = next((one for one in list(cls._incomplete) if one.loop is loop), None)
-        if oldest:
-            oldest._drop()
-        return oldest is not None
-
-    def connection_made(self, transport: asyncio.Transport) -> None:
-        super().connection_made(transport)
-        self._time_request()
-
-    def handle_events(self) -> None:
-        super().handle_events()
-        self._time_request()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._stop_timer()
-        super().connection_lost(exc)
-
-    def _time_request(self) -> None:
-        upgraded = self.transport.get_protocol() is not self
-        if upgraded or self.conn.their_state not in (h11.IDLE, h11.SEND_BODY):
-            self._stop_timer()
-        elif self not in self._incomplete:
-            self._incomplete[self] = self.loop.call_later(_REQUEST_S, self._drop)
-
-    def _drop(self) -> None:
-        self._stop_timer()
-        self.transport.close()
-
-    def _stop_timer(self) -> None:
-        if timer := self._incomplete.pop(self, None):
+    def stop_timer(self, ends: Ends) -> None:
+        if timer := self._timers.pop(ends, None):
             timer.cancel()
+
+    def _drop(self, ends: Ends) -> None:
+        self.stop_timer(ends)
+        with contextlib.suppress(KeyError, OSError):  # it has closed already
+            self._open[ends].shutdown(socket.SHUT_RDWR)
+
+
+def timed(app: ASGIApp, listener: Listener) -> ASGIApp:
+    """Stops a connection's timer while it is live, and from a whole request to its answer."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        ends = scope.get("server"), scope.get("client")
+
+        async def receive_and_note() -> Message:
+            message = await receive()
+            if message["type"] in ("http.request", "websocket.connect"):
+                if not message.get("more_body"):
+                    listener.stop_timer(ends)
+            return message
+
+        async def send_and_note(message: Message) -> None:
+            await send(message)
+            if message["type"] == "http.response.body" and not message.get("more_body"):
+                listener.start_timer(ends)
+
+        await app(scope, receive_and_note, send_and_note)
+
+    return serve

@@ -10,15 +10,22 @@ class Refusal(Exception):
         super().__init__(detail)
         self.status, self.name, self.detail = status, name, detail
 
-    def response(self, headers: dict[str, str] | None = None) -> Response:
+    def as_json(self) -> str:
         # As ASCII, because a detail may quote half a character that the client sent.
-        body = json.dumps({"error": self.name, "detail": self.detail})
-        return Response(body, self.status, headers, "application/json")
+        return json.dumps({"error": self.name, "detail": self.detail})
+
+    def response(self, headers: dict[str, str] | None = None) -> Response:
+        return Response(self.as_json(), self.status, headers, "application/json")
 
 
 class BoardAway(Refusal):
     def __init__(self, detail: str) -> None:
         super().__init__(503, "BoardAway", detail)
+
+
+class TooHard(Refusal):
+    def __init__(self) -> None:
+        super().__init__(504, "TooHard", "the search has found no answer in time")
 
 
 _STATUS = {

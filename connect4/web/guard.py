@@ -9,7 +9,7 @@ from collections.abc import Collection
 from urllib.parse import parse_qs, quote, urlencode
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -108,7 +108,7 @@ class TokenCheck:
         return secrets.compare_digest(offered.encode(errors="replace"), self._token.encode())
 
 
-class BodyLimit:
+class BodyCheck:
     """Reads a body up to the limit, and has it taken as JSON whatever type `curl -d` gave it."""
 
     def __init__(self, app: ASGIApp) -> None:
@@ -117,17 +117,15 @@ class BodyLimit:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        body, more = b"", True
-        while more:
-            message = await receive()
-            if message["type"] != "http.request":
-                return
-            body, more = body + message.get("body", b""), message.get("more_body", False)
-            if len(body) > MAX_BODY:
-                refusal = Refusal(413, "TooLarge", f"the body is larger than {MAX_BODY} bytes")
-                return await refusal.response()(scope, receive, send)
+        request = Request(scope, receive)
+        try:
+            unread: list[Message] = [{"type": "http.request", "body": await _body_of(request)}]
+            check_deadline(request.headers.get("deadline"))
+        except Refusal as refusal:
+            return await refusal.response()(scope, receive, send)
+        except ClientDisconnect:
+            return
         MutableHeaders(scope=scope)["content-type"] = "application/json"
-        unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
@@ -135,22 +133,17 @@ class BodyLimit:
         await self._app(scope, receive_again, send)
 
 
-class DeadlineCheck:
-    """Refuses a request that was held up until its sender had given up on it."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            if scope["type"] == "http":
-                check_deadline(HTTPConnection(scope).headers.get("deadline"))
-        except Refusal as refusal:
-            return await refusal.response()(scope, receive, send)
-        await self._app(scope, receive, send)
+async def _body_of(request: Request) -> bytes:
+    body = b""
+    async for part in request.stream():
+        body += part
+        if len(body) > MAX_BODY:
+            raise Refusal(413, "TooLarge", f"the body is larger than {MAX_BODY} bytes")
+    return body
 
 
 def check_deadline(ms: object) -> None:
+    """Refuses what was held up until its sender had given up on it."""
     if ms is None:
         return
     if not re.fullmatch("[0-9]{1,15}", str(ms)):

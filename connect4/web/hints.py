@@ -3,11 +3,13 @@
 import asyncio
 from typing import Any
 
-from connect4.analysis import Position
-from connect4.web.errors import Refusal
+from fastapi import Request
+
+from connect4.web.errors import Refusal, TooHard
 from connect4.web.models import Record
+from connect4.web.positions import for_search
 from connect4.web.reports import Reports
-from connect4.web.thinker import Thinker, TooHard, position_of
+from connect4.web.thinker import Thinker
 
 _PROOF_S = 3.0  # then a guess will do, unless the proof was asked for
 _GUESS_NODES = 20_000
@@ -21,23 +23,21 @@ class Hints:
         self._counted: dict[str, tuple] = {}  # how each game stood once its last hint was counted
         self._counting = asyncio.Lock()
 
-    async def give(self, id: str, prove: bool) -> dict[str, Any]:
+    async def give(self, request: Request, id: str, prove: bool) -> dict[str, Any]:
         game = Record.of(await self._reports.game(id))
         if game.is_game_over:
             raise Refusal(409, "GameOver", "the game is over")
         if game.active_player in (0, game.computer):
             raise Refusal(409, "OutOfTurn", "it is not a person's turn")
-        hint = await self._search(position_of(game.moves, game.cols, game.rows), prove)
-        await asyncio.shield(self._count_once(game))
-        return hint
-
-    async def _search(self, position: Position, prove: bool) -> dict[str, Any]:
-        if prove:
-            return await self._thinker.ask("hint", position)
+        position, ask = for_search(game.moves, game.cols, game.rows), self._thinker.ask
         try:
-            return await self._thinker.ask("hint", position, _PROOF_S)
+            hint = await ask(request, "hint", position, patience_s=None if prove else _PROOF_S)
         except TooHard:
-            return await self._thinker.ask("hint", position, max_nodes=_GUESS_NODES)
+            if prove:
+                raise
+            hint = await ask(request, "hint", position, max_nodes=_GUESS_NODES)
+        await self._count_once(game)
+        return hint
 
     async def _count_once(self, asked_about: Record) -> None:
         """To ask again before the next move, as for a guess's proof, is the same hint."""

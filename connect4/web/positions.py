@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+from connect4.analysis import Position
 from connect4.notation.move_strings import is_board, read_game, read_line
 from connect4.web.errors import Refusal
 from host_sim.runtime import load_pure
 
 _Grid = load_pure("firmware.game.rules").Grid
-_SOLVED_COLS, _DIGIT_COLS = 7, 9
+_SOLVED_COLS, _SOLVED_ROWS = 7, 6
+_DIGIT_COLS = 9
 
 
 def move_string(moves: list[int], cols: int) -> str:
@@ -28,6 +30,17 @@ def grid_after(moves: str | list[int], rows: int, cols: int, is_game: bool = Fal
         except ValueError as error:
             raise Refusal(422, "BadMoves", f"move {number}: {error}") from None
     return grid
+
+
+def for_search(moves: Any, cols: int, rows: int) -> Position:
+    """Raises Refusal for a size that the search does not take, or an impossible move."""
+    if cols > _SOLVED_COLS or rows > _SOLVED_ROWS:
+        size = f"{_SOLVED_COLS} columns by {_SOLVED_ROWS} rows"
+        raise Refusal(422, "BadArgument", f"the search takes up to {size}")
+    try:
+        return Position(list(moves), cols, rows)
+    except ValueError as error:
+        raise Refusal(422, "BadArgument", str(error)) from None
 
 
 def _read(text: str, rows: int, cols: int, is_game: bool) -> list[int]:

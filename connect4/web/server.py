@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
 from connect4.web import api, coach, guard, page, training
-from connect4.web.connections import TimedRequests
+from connect4.web.connections import Listener, timed
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
 from connect4.web.hints import Hints
@@ -27,36 +27,34 @@ from connect4.web.thinker import Thinker
 _METHODS = ("GET", "POST", "PATCH", "DELETE")
 
 
-class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, thinker: Thinker) -> None:
+class Server(uvicorn.Server):
+    """Run it on its listener. One with a token answers on the network."""
+
+    def __init__(
+        self,
+        link: Link,
+        listener: Listener,
+        token: str | None = None,
+        origins: Collection[str] = (),
+        addresses: Sequence[str] = (),
+    ) -> None:
+        self._thinker = Thinker()
+        config = uvicorn.Config(
+            timed(_application(link, self._thinker, token, origins, addresses), listener),
+            loop="asyncio:SelectorEventLoop",  # the others would not call the listener's accept
+            http="h11",  # which limits the size of headers
+            log_level="warning",
+            access_log=False,
+            proxy_headers=False,
+            ws_max_size=guard.MAX_BODY,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=2,
+        )
         super().__init__(config)
-        self._thinker = thinker
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._thinker.stop_all()  # or uvicorn would wait for their requests
+        self._thinker.is_stopping = True  # or uvicorn would wait for the searches
         await super().shutdown(sockets)
-
-
-def create(
-    link: Link,
-    token: str | None = None,
-    origins: Collection[str] = (),
-    addresses: Sequence[str] = (),
-) -> uvicorn.Server:
-    """A server for a Listener that the caller opens. One with a token answers on the network."""
-    thinker = Thinker()
-    config = uvicorn.Config(
-        _application(link, thinker, token, origins, addresses),
-        loop="asyncio",  # uvloop would not call the Listener's accept
-        http=TimedRequests,
-        log_level="warning",
-        access_log=False,
-        proxy_headers=False,
-        ws_max_size=guard.MAX_BODY,
-        ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2,
-    )
-    return _Server(config, thinker)
 
 
 def _application(
@@ -89,6 +87,7 @@ def _application(
         title="Connect Four",
         version="1",
         lifespan=lifespan,
+        responses=api.PROBLEMS,
         docs_url=None,  # these two pages load scripts from elsewhere
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
@@ -97,16 +96,15 @@ def _application(
             Middleware(guard.Gate, origins, lan=bool(token)),
             cors,
             *([Middleware(guard.TokenCheck, token)] if token else []),
-            Middleware(guard.BodyLimit),
-            Middleware(guard.DeadlineCheck),
+            Middleware(guard.BodyCheck),
         ],
     )
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
-    app.include_router(api.game_routes(link, reports, games))
-    app.include_router(coach.routes(link, games, Hints(reports, thinker), thinker))
-    app.include_router(training.routes(link, thinker))
-    app.include_router(api.board_routes(link, reports))
+    api.add_games(app, link, reports, games)
+    coach.add_to(app, Hints(reports, thinker), thinker)
+    training.add_to(app, link, thinker)
+    api.add_board(app, link, reports)
     app.add_api_websocket_route("/live", hub.serve)
     page.add_to(app, token, addresses)
     return app

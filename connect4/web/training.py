@@ -2,16 +2,15 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Path, Request
+from fastapi import FastAPI, Path, Request
 from pydantic import Field
 
 from connect4 import puzzles
-from connect4.web.api import PROBLEMS
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
 from connect4.web.models import PUZZLES, Answer, Body, Colour, Column, Name, Position, limits
-from connect4.web.positions import grid_after
-from connect4.web.thinker import Thinker, position_of, while_wanted
+from connect4.web.positions import for_search, grid_after
+from connect4.web.thinker import Thinker
 
 _Number = Annotated[int, Path(ge=1, le=PUZZLES)]
 _SIZE = {"cols": limits.PANEL_COLS, "rows": limits.PANEL_ROWS}
@@ -62,10 +61,8 @@ class Progress(Answer):
     match: Match | None = Field(description="The knob's, once it has a result")
 
 
-def routes(link: Link, thinker: Thinker) -> APIRouter:
-    router = APIRouter(responses=PROBLEMS)
-
-    @router.get("/puzzle")
+def add_to(app: FastAPI, link: Link, thinker: Thinker) -> None:
+    @app.get("/puzzle")
     async def list_puzzles() -> list[Listed]:
         """All of them, the easiest first."""
         progress = await link.call("get_progress", None)
@@ -75,14 +72,14 @@ def routes(link: Link, thinker: Thinker) -> APIRouter:
             for index, (_, discs) in enumerate(puzzles.read_all())
         ]
 
-    @router.get("/puzzle/{number}")
+    @app.get("/puzzle/{number}")
     async def get_puzzle(number: _Number) -> Puzzle:
         """They count from 1, the easiest first."""
         puzzle = await link.call("get_puzzle", number - 1)
         position = Position.of_grid(grid_after(puzzle["moves"], **_SIZE))
         return Puzzle(position=position, discs=puzzle["discs"], solved=puzzle["solved"])
 
-    @router.post("/puzzle/{number}")
+    @app.post("/puzzle/{number}")
     async def answer_puzzle(request: Request, number: _Number, attempt: Attempt) -> Verdict:
         """Judge the last move of an attempt."""
         puzzle, played = await link.call("get_puzzle", number - 1), attempt.played
@@ -90,22 +87,16 @@ def routes(link: Link, thinker: Thinker) -> APIRouter:
         if len(played) not in range(1, 2 * discs, 2):
             why = f"played must end with one of the player's {discs} discs"
             raise Refusal(422, "BadArgument", why)
-        try:
-            position = position_of(puzzle["moves"] + played, **_SIZE)
-        except ValueError as error:
-            raise Refusal(422, "BadArgument", str(error)) from None
+        position = for_search(puzzle["moves"] + played, **_SIZE)
         left = discs - len(played) // 2 - 1
-        work = thinker.ask("judge_puzzle", position, discs_left=left)
-        verdict, reply = await while_wanted(request, work)
+        verdict, reply = await thinker.ask(request, "judge_puzzle", position, discs_left=left)
         if verdict == "solved":
             await link.call("answer_puzzle", number - 1, played)  # it notes that, unsearched
         return Verdict.model_validate({"verdict": verdict, "reply": reply})
 
-    @router.get("/progress")
+    @app.get("/progress")
     async def get_progress(name: Name | None = None) -> Progress:
         """Of a named player, or else of the knob's."""
         progress = await link.call("get_progress", name)
         progress["puzzles"]["next"] += 1
         return Progress(**progress)
-
-    return router

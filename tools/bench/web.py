@@ -18,9 +18,9 @@ import httpx
 from websockets.asyncio.client import ClientConnection, connect
 
 from connect4.analysis import Position
-from connect4.web.background import serving
 from connect4.web.command import SWITCH_INTERVAL_S
 from connect4.web.simulated import SimulatedWire
+from tools.serving import serving
 
 _GAMES, _SPECTATORS = 32, 100
 _DRAW = "146341757764742526565314572532461722133163"

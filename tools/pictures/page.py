@@ -14,8 +14,8 @@ import httpx
 from PIL import Image
 from playwright.sync_api import Browser, sync_playwright
 
-from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
+from tools.serving import serving
 
 _HEIGHT, _DESKTOP, _PHONE, _GAP = 790, 1040, 390, 12
 _FLAGS = [

@@ -7,11 +7,11 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from connect4.web.background import serving
 from connect4.web.cable import SerialWire
 from connect4.web.simulated import SimulatedWire
 from host_sim.paths import ROOT
 from tests.connect4.web.rig import LOCAL_NAME, PATIENCE_S, Client, Pico, Relay, own_address
+from tools.serving import serving
 
 CALM = {"reduced_motion": "reduce"}
 TOUCH = {"has_touch": True, "is_mobile": True}
@@ -22,10 +22,10 @@ SCREENS = {
 # The command with 256 open files. It prints one host, and listens on one address of this machine.
 COMMAND = """
 import os, resource, socket, sys
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 from connect4 import cli
 from connect4.web import command, connections
 
-resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
 command._network_addresses = lambda: [os.environ["PRINTED_HOST"]]
 socket.gethostname = lambda: os.environ["MACHINE_NAME"]
 

@@ -6,11 +6,11 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from firmware import VERSION
 from tests.connect4.web.hands import address_of
 from tests.connect4.web.rig import Client, ScriptedWire, eventually
+from tools.serving import serving
 
 
 def test_a_failing_flash_is_told_to_all_and_tried_again(tab, tmp_path, caplog):

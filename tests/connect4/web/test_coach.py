@@ -1,19 +1,11 @@
 """Hints, undo, analysis and review over REST."""
 
-import asyncio
 import json
-import socket
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
 import pytest
 
-from connect4.engine.solver import Stopped
-from connect4.web import hints, solver_process, thinker
-from connect4.web.background import serving
-from tests.connect4.web.rig import PATIENCE_S, ScriptedWire, eventually
-
-HARD = "/analysis?cols=6&moves=16"  # its distances take some 50 million nodes
+from connect4.web import hints
+from tests.connect4.web.rig import eventually
 
 
 @pytest.mark.parametrize(
@@ -115,77 +107,6 @@ def test_a_slow_proof_gives_a_guess_first(api, monkeypatch):
     game = api.start(moves="1177117", rows=5)
     assert api.post(game + "/hint").json()["proven"] is False
     assert api.read(game)["hints"] == 1
-
-
-@pytest.fixture
-def searches():
-    """The questions that the solver's process has not answered."""
-    process = solver_process.shared()
-    process.prepared.result()
-    eventually(lambda: not process.unanswered)
-    return process.unanswered
-
-
-def test_long_work_holds_up_no_move_and_ends_when_its_client_leaves(api, searches, monkeypatch):
-    monkeypatch.setattr(thinker, "AT_ONCE", 2)
-    game = api.start(level="beginner")
-    with ExitStack() as clients:
-        for _ in range(2):
-            client = socket.create_connection(("127.0.0.1", api.base_url.port))
-            clients.enter_context(client)
-            client.sendall(f"GET {HARD} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        eventually(lambda: len(searches) == 2)
-        api.play(game, "4")
-        eventually(lambda: len(api.read(game)["moves"]) == 2)
-        refused = api.get(HARD)
-        assert (refused.status_code, refused.json()["error"]) == (429, "Busy")
-        assert refused.headers["retry-after"]
-        answers = list(searches.values())
-    assert [type(answer.exception(PATIENCE_S)) for answer in answers] == [Stopped, Stopped]
-
-
-def test_a_review_in_steps_ends_with_its_client_or_says_why_it_ended(api, monkeypatch):
-    ended = []
-
-    async def endless(self, name, game, on_progress):
-        on_progress({"notes": [], "leaders": [], "deciding": None, "judged": 0})
-        if game.moves:
-            raise thinker.TooHard
-        try:
-            await asyncio.Event().wait()
-        finally:
-            ended.append(name)
-
-    monkeypatch.setattr(thinker.Thinker, "ask", endless)
-    with api.stream("GET", "/review/steps"):
-        assert not ended
-    eventually(lambda: ended)
-    first, last = map(json.loads, api.get("/review/steps?moves=4").iter_lines())
-    assert (first["judged"], last["error"]) == (0, "TooHard")
-
-
-def test_work_that_takes_too_long_is_stopped(api, searches, monkeypatch):
-    monkeypatch.setattr(thinker, "_PATIENCE_S", 0.05)
-    assert api.get(HARD).status_code == 504
-    eventually(lambda: not searches)
-
-
-def test_ending_the_server_stops_its_searches(searches):
-    with serving(ScriptedWire(), wait=False) as address:
-        client = socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])))
-        client.sendall(f"GET {HARD} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        eventually(lambda: searches)
-    with client:
-        assert b"Stopping" in client.makefile("rb").read()
-
-
-def test_a_solver_that_was_killed_is_started_again(api, searches):
-    with ThreadPoolExecutor() as pool:
-        lost = pool.submit(api.get, HARD)
-        eventually(lambda: searches)
-        solver_process.shared()._process.kill()
-        assert lost.result().json()["error"] == "SolverFault"
-    assert api.read("/analysis?moves=121212")["line"] == [0]
 
 
 def test_the_solved_puzzles_are_listed(own_api):

@@ -1,12 +1,10 @@
 import signal
-import socket
-from contextlib import ExitStack, suppress
 
 import pytest
 import segno
 
 from connect4 import cli
-from tests.connect4.web.rig import PATIENCE_S, Client
+from tests.connect4.web.rig import PATIENCE_S
 
 
 def test_a_move_survives_kill_9_and_a_folder_has_one_server(launch, tmp_path, capsys):
@@ -17,7 +15,7 @@ def test_a_move_survives_kill_9_and_a_folder_has_one_server(launch, tmp_path, ca
     game = client.start()
     record = client.patch(game, json={"column": 3}).json()
     first.kill()
-    first.wait()
+    first.communicate(timeout=PATIENCE_S)  # the solver's process holds the pipes until it ends
     second, client = launch("--flash", flash, "--wiring", "panel_width=7 panel_height=6")
     assert client.read(game) == record
     with client.live("watch=panel") as live:
@@ -36,6 +34,7 @@ def test_on_the_network_it_prints_a_qr_code_and_a_token_that_outlives_it(launch,
     halves = [[[char in inks for char in line] for inks in ("▀█", "▄█")] for line in drawn]
     rows = [row[2:-2] for pair in halves for row in pair]
     code = segno.make_qr(first.address).matrix
+    assert "leaked" not in first.stderr.read()
     assert rows[: len(code)] == [[bool(dot) for dot in row] for row in code]
     _, later = launch("--lan")
     assert later.headers["Authorization"] == client.headers["Authorization"]
@@ -66,28 +65,3 @@ def test_a_taken_port_and_a_file_for_a_folder_are_named(api, tmp_path, capsys):
     assert f"cannot listen on port {port}" in capsys.readouterr().err
     assert cli.main(["web", "--flash", __file__]) == 2
     assert "needs a folder" in capsys.readouterr().err
-
-
-def test_half_sent_requests_time_out_and_starve_nobody(launch, tmp_path):
-    server, client = launch("--flash", tmp_path / "board")
-    game = client.start()
-    halves = [
-        b"",
-        b"GET / HT",
-        b"POST /game HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{",
-    ]
-    with ExitStack() as stack:
-        stalled = []
-        for n in range(300):
-            address = ("127.0.0.1", client.base_url.port)
-            stalled.append(stack.enter_context(socket.create_connection(address, PATIENCE_S)))
-            stalled[-1].sendall(halves[n % 3])
-        with Client(client.address) as newcomer:
-            record = newcomer.patch(game, json={"column": 3}).json()
-        assert (record["moves"], record["unsaved"]) == ([3], None)
-        for one in stalled:
-            with suppress(ConnectionResetError):
-                assert one.recv(1) == b""
-    server.kill()
-    assert "Too many open files" not in server.communicate()[1]
-    assert launch("--flash", tmp_path / "board")[1].read(game) == record

@@ -3,9 +3,9 @@ import logging
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from tests.connect4.web.rig import Client
+from tools.serving import serving
 
 TOKEN = "a-token-for-the-tests"
 FRIEND = "http://localhost:3000"

@@ -3,11 +3,11 @@ import json
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from host_sim.wiring import Wiring
 from tests.connect4.web.rig import Client, eventually
 from tests.player import YELLOW_WINS
+from tools.serving import serving
 
 
 def test_a_spectator_gets_its_own_game_only(api):

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from connect4.web.background import serving
 from firmware import VERSION
 from tests.connect4.web.rig import Client, ScriptedWire
+from tools.serving import serving
 
 STATUS = {"version": VERSION, "unsaved": None}
 STARTED = '0.003 notice: {"jsonrpc":"2.0","method":"started","params":{"version":"2.0.0"}}'

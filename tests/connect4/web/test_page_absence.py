@@ -5,11 +5,11 @@ import logging
 from playwright.sync_api import expect
 
 from connect4.web import guard, link, live
-from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from tests.connect4.web.hands import address_of, alert, button, drop, verdict, visit
 from tests.connect4.web.rig import Client, eventually
 from tests.player import YELLOW_WINS
+from tools.serving import serving
 
 
 def test_a_frozen_server_is_noticed_and_plays_no_old_tap(api, relay, tab, monkeypatch, caplog):

@@ -5,11 +5,11 @@ import time
 
 from playwright.sync_api import expect
 
-from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from host_sim.board import Board
 from tests.connect4.web.hands import button, visit
 from tests.player import YELLOW_WINS
+from tools.serving import serving
 
 
 def caption(page):

@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from connect4.web.background import serving
 from tests.connect4.web.hands import (
     address_of,
     advice,
@@ -15,6 +14,7 @@ from tests.connect4.web.hands import (
     visit,
 )
 from tests.connect4.web.rig import ScriptedWire
+from tools.serving import serving
 
 BUSY = {"error": "Busy", "detail": "the page has to ask again"}
 

@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from connect4.web.background import serving
 from connect4.web.simulated import SimulatedWire
 from tests.connect4.web.hands import (
     address_of,
@@ -17,6 +16,7 @@ from tests.connect4.web.hands import (
 )
 from tests.connect4.web.rig import Client
 from tests.player import YELLOW_WINS
+from tools.serving import serving
 
 
 def question(page):

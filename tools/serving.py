@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Collection, Iterator
 
-from connect4.web import server
 from connect4.web.connections import Listener
 from connect4.web.link import Link
+from connect4.web.server import Server
 from connect4.web.wire import Wire
 
 _START_S = 60
@@ -23,8 +23,8 @@ def serving(
 ) -> Iterator[str]:
     """Yields its address on loopback: once the board is ready, or without `wait`, at once."""
     link = Link(wire)
-    running = server.create(link, token, origins)
     with Listener("127.0.0.1", port) as listener:
+        running = Server(link, listener, token, origins)
         thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread.start()
