@@ -1,6 +1,7 @@
 """A whole simulated set, worked as a person works it: knob, plug and serial cable."""
 
 import random
+import re
 import tempfile
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -174,18 +175,22 @@ class Board:
         self.press(ms)
 
     def play(self, moves: str) -> str:
-        """Drop a disc in each column, counted from 1. Returns the moves that found no game."""
-        for at, digit in enumerate(moves):
+        """Make each move of a string such as 44p4. Returns those that found no game."""
+        words = re.findall(r"\D*\d", moves)
+        for at, word in enumerate(words):
             self.wait_until_ready()
             if self.state != "play":
-                return moves[at:]
-            view, column = self._ui.screen.view, int(digit) - 1
-            if column >= view.grid.cols:
-                raise ValueError(f"this game has no column {digit}")
+                return "".join(words[at:])
+            view = self._ui.screen.view
+            choices = [view.grid.word(move) for move in view.choices()]
+            if word not in choices:
+                kind = "column" if word.isdigit() else "move"
+                raise ValueError(f"this game has no {kind} {word}")
+            detents = choices.index(word) - view.choices().index(view.move)
             backwards = (
                 self.chip.app.parts.settings.values["knob_reverse"] != self.wiring.knob_reverse
             )
-            self.turn((column - view.column) * (-1 if backwards else 1))
+            self.turn(detents * (-1 if backwards else 1))
             self.press()
             self.wait_until_ready()
         return ""

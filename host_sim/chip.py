@@ -11,9 +11,10 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Protocol
 
+from firmware.cpython import viper
 from host_sim import paths
 from host_sim.runtime import JSON, Runtime
-from host_sim.shim import library, machine, owners_code, rp2, viper
+from host_sim.shim import library, machine, owners_code, rp2
 from host_sim.shim.clock import Clock, PowerCut
 from host_sim.shim.flash import Flash, Mount
 from host_sim.shim.loop import Loop

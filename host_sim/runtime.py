@@ -16,8 +16,8 @@ from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
 
+from firmware.cpython import viper
 from host_sim import paths
-from host_sim.shim import viper
 
 # MicroPython parses annotations and drops them; this flag has CPython do the same.
 DROP_ANNOTATIONS = __import__("__future__").annotations.compiler_flag

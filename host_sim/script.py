@@ -51,7 +51,8 @@ def parse(text: str, read_moves: ReadMoves) -> Step:
     raise BadStep(f"'{text}' is not a step. The steps are: {USAGE}")
 
 
-def run(board: Board, steps: list[Step]) -> None:
+def run(board: Board, steps: list[Step]) -> bool:
+    """Says whether the firmware has recorded a crash meanwhile."""
     unfinished = bytearray()
 
     def print_whole_lines(data: bytes) -> None:
@@ -62,15 +63,25 @@ def run(board: Board, steps: list[Step]) -> None:
             del unfinished[: end + 1]
 
     board.on_serial = print_whole_lines
+    before = _last_crash(board)
     with board:
         for step in steps:
             step(board)
         board.wait_until(lambda: not board.has_unsent_output())
+        has_crashed = _last_crash(board) != before
     if unfinished:
         print_whole_lines(b"\n")
+    return has_crashed
+
+
+def _last_crash(board: Board) -> int | None:
+    record = board.flash.folder / "crash.txt"
+    return record.stat().st_mtime_ns if record.is_file() else None
 
 
 def _digits(step: str, moves: str, read_moves: ReadMoves) -> str:
+    if re.fullmatch(r"([a-z]?[1-7])+", moves) and "p" in moves:
+        return moves
     try:
         columns = read_moves(moves)
     except ValueError as error:

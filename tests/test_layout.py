@@ -16,7 +16,8 @@ PURE = TYPES | {"array", "binascii", "micropython", "struct", "sys"}
 FILES = {"json", "os"}
 RUNTIME = {"asyncio", "io", "random", "select", "time"}
 PINS = {"machine", "neopixel", "rp2", "rotary_irq_rp2"}
-SOURCES = {p.relative_to(FIRMWARE).as_posix(): p.read_text("utf-8") for p in FIRMWARE.rglob("*.py")}
+ALL = {p.relative_to(FIRMWARE).as_posix(): p.read_text("utf-8") for p in FIRMWARE.rglob("*.py")}
+SOURCES = {path: text for path, text in ALL.items() if not path.startswith("cpython/")}
 # The same for the desktop.
 _CONNECT4 = """
 __init__ home notation engine arena analysis memory puzzles options install terminal web cli
@@ -41,12 +42,12 @@ def imports(source):
 def forbidden(path, source):
     part = path.split("/")[0].removesuffix(".py")
     below = PARTS[: PARTS.index(part) + 1] + ["VERSION"]
+    below += ["cpython"] if path in ("__init__.py", "game/games.py") else []
     outside = PURE | (FILES if part not in ("ai", "game") else set())
     outside |= RUNTIME if part not in ("ai", "game", "storage", "settings") else set()
     outside |= PINS if part == "hardware" else set()
     outside |= {"gc"} if part == "system" or path == "screens/ui.py" else set()
     outside |= {"hashlib"} if path == "system/edits.py" else set()
-    outside |= {"connect4"} if path == "game/games.py" else set()  # `Games()` on a desktop
     for name in imports(source):
         first, *rest = name.split(".")
         if rest[0] not in below if first == "firmware" else first not in outside:
@@ -136,3 +137,8 @@ def test_the_check_sees_an_import_from_a_room_above(path, source):
 def test_the_product_imports_neither_the_tools_nor_the_referee():
     names = {name for source in DESKTOP.values() for name in imports(source)}
     assert [name for name in names if name.split(".")[0] in ("bitbully", "tools")] == []
+
+
+def test_the_firmware_imports_nothing_of_the_desktop():
+    names = {name.split(".")[0] for text in ALL.values() for name in imports(text)}
+    assert names & {"connect4", "host_sim", "tools"} == set()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from connect4.engine.search import SEED_BITS, check_level, reply
 from connect4.notation.position import Position
-from firmware.game.progress import NEWCOMER, after_game
+from firmware.game.player import NEWCOMER, after_game
 from firmware.game.record import AUTO
 
 Bot = Callable[[Position], int]

@@ -21,7 +21,8 @@ def shipped() -> dict[str, Path]:
     """This project's sources, by their path on the board."""
     files = {path: paths.start_script(path[1:]) for path in START_SCRIPTS}
     for source in [*paths.FIRMWARE.rglob("*.py"), *paths.FIRMWARE.rglob("*.bin")]:
-        files["/firmware/" + source.relative_to(paths.FIRMWARE).as_posix()] = source
+        if source.parent.name != "cpython":
+            files["/firmware/" + source.relative_to(paths.FIRMWARE).as_posix()] = source
     return dict(sorted(files.items()))
 
 

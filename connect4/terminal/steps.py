@@ -15,11 +15,15 @@ def run(options: Namespace) -> int:
         board = Board(
             options.flash, options.seed, options.wiring, bot=options.bot, speed_up=speed_up
         )
-        script.run(board, steps)
+        has_crashed = script.run(board, steps)
     except script.BadStep as error:
         print(f"connect4: {error}", file=sys.stderr)
         return 2
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         print(f"connect4: --flash needs a folder that can be written: {error}", file=sys.stderr)
         return 2
+    is_drill = any(step.lower().startswith("send:drill") for step in options.steps)
+    if has_crashed and not is_drill:
+        print("connect4: the firmware failed; the log has the traceback", file=sys.stderr)
+        return 1
     return 0

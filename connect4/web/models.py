@@ -16,7 +16,7 @@ LEVELS: tuple[str, ...] = (*limits.LEVELS, limits.BOT)
 MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
 KNOB: str = load_pure("firmware.game").KNOB
 MAX_MOVE_STRING = 1000
-PUZZLES: int = load_pure("firmware.game.progress").PUZZLES
+PUZZLES: int = load_pure("firmware.game.player").PUZZLES
 
 if TYPE_CHECKING:
     Level = Status = str

@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from firmware.ai import advice, levels
+from firmware.ai import advice, levels, negamax
 from firmware.ai.phases import Work
 
 TYPE_CHECKING = False
@@ -40,6 +40,19 @@ class Engine:
         else:
             plan = levels.for_level(self.work, level)
         self.start(moves, cols, rows, seed, plan)
+
+    def start_reply(self, position: "negamax.Position", level: str | int, seed: int) -> None:
+        """As `start_move`, under any rules. `column` is then a move of theirs."""
+        if position.is_solved():
+            return self.start_move(position.moves, position.cols, position.rows, level, seed)
+        plan = (negamax.choose(self.work, position, level),)
+        self.start(b"", position.cols, position.rows, seed, plan)
+
+    def start_advice(self, position: "negamax.Position") -> None:
+        """As `start_hint`, under any rules. Under others than the solver's it stays a guess."""
+        if position.is_solved():
+            return self.start_hint(position.moves, position.cols, position.rows)
+        self.start_reply(position, negamax.STRONGEST, 0)
 
     def start_hint(
         self, moves: bytes | bytearray, cols: int, rows: int, max_nodes: int = 1_000_000

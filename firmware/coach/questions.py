@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from firmware.ai.engine import Engine
     from firmware.coach.meanwhile import Needs
+    from firmware.game.rules import Grid
     from firmware.hardware.serial import Port
     from firmware.system.log import Log
 
@@ -78,19 +79,17 @@ class Questions:
         self.dice = Dice(random.getrandbits(24))
         self.longest_slice_us = 0
 
-    def ask_move(
-        self, owner: object, priority: int, moves: bytes, cols: int, rows: int, level: str | int
-    ) -> Question:
+    def ask_move(self, owner: object, priority: int, grid: "Grid", level: str | int) -> Question:
         """`level` is a name, or a strength of `auto`."""
         seed = self.dice.below(1 << 14)
 
         def start(engine: "Engine") -> None:
             if level == BOT:
-                bot.start_move(engine, moves, cols, rows, seed, self.for_bot)
+                bot.start_move(engine, grid.moves, grid.cols, grid.rows, seed, self.for_bot)
             else:
-                engine.start_move(moves, cols, rows, level, seed)
+                engine.start_reply(grid, level, seed)
 
-        return self.ask(owner, priority, moves, start)
+        return self.ask(owner, priority, grid.moves, start)
 
     def consult(
         self, owner: object, start: "Callable[[Engine], None]", guess_will_do: bool = False

@@ -14,22 +14,23 @@ from firmware.coach.review import Review
 from firmware.console.host import Host
 from firmware.console.jobs import Jobs
 from firmware.game import errors, record
-from firmware.game.errors import check_number, check_text, grid_after
+from firmware.game.errors import check_choice, check_number, check_text, grid_after
 from firmware.game.games import MAX_NAME
-from firmware.game.progress import PUZZLES, nearest_level
+from firmware.game.player import PUZZLES, nearest_level
+from firmware.game.progress import MATCH_FIELDS
+from firmware.game.rules import Grid, number_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware.coach.replies import Replies
     from firmware.console.jobs import Work
-    from firmware.game.rules import Grid
+    from firmware.game.player import Player
     from firmware.screens.screen import Parts
     from firmware.screens.ui import Ui
     from firmware.system.supervisor import Supervisor
 
 _MAX_NODES = const(1_000_000)
 _RESULTS = {1: "win", 0: "draw", -1: "loss", None: "unknown", 2: None}
-_MATCH_FIELDS = ("level", "cols", "rows", "computer", "yellow", "red")
 
 
 class Calls:
@@ -98,14 +99,14 @@ class Calls:
             raise errors.OutOfTurn("it is not a person's turn")
         if type(prove) is not bool:
             raise errors.BadArgument("prove must be true or false")
-        moves, cols, rows = game.moves, game.cols, game.rows
-        _grid([], rows, cols)
+        _check_size(game.rows, game.cols)
+        grid = game.grid()
         found = yield from self._questions.consult(
-            object(), lambda engine: engine.start_hint(moves, cols, rows), not prove
+            object(), lambda engine: engine.start_advice(grid), not prove
         )
         self._count_hint(game)
-        outcome = found.outcome
-        return {"column": found.column, "proven": outcome is not None, "result": _RESULTS[outcome]}
+        column, outcome = number_of(found.column), found.outcome
+        return {"column": column, "proven": outcome is not None, "result": _RESULTS[outcome]}
 
     def note_hint(self, id: str) -> None:
         """Count a hint that the host has worked out."""
@@ -136,40 +137,83 @@ class Calls:
             "deciding": review.deciding_move(),
         }
 
-    def get_puzzle(self, index: int) -> dict:
+    def get_puzzle(self, index: int, name: str | None = None) -> dict:
         moves, discs = _puzzle(index)
-        solved = self._store.progress().has_solved(index)
+        solved = self._solver(name).has_solved(index)
         return {"moves": list(moves), "discs": discs, "solved": solved}
 
-    def answer_puzzle(self, index: int, played: list[int]) -> "Work":
+    def answer_puzzle(self, index: int, played: list[int], name: str | None = None) -> "Work":
         """`played` has both sides' columns, and ends with the person's."""
+        player = self._solver(name)
         moves, discs = _puzzle(index)
         if not isinstance(played, list) or len(played) not in range(1, 2 * discs, 2):
             raise errors.BadArgument(f"played must end with one of the player's {discs} discs")
         grid = _grid(list(moves) + played, 6, 7)
         left = discs - len(played) // 2 - 1
         verdict, reply = yield from puzzles.judge(self._questions, object(), grid, left)
-        if verdict == "solved":
-            self._store.note_solved(index)
+        if verdict == "wrong":
+            player.stumbled_in = index
+        elif verdict == "solved":
+            player.note_solved(index)
+            self._store.save_progress()
         return {"verdict": verdict, "reply": reply}
 
     def get_progress(self, name: str | None = None) -> dict:
-        if name is not None:
-            check_text("name", name, MAX_NAME)
-        progress = self._store.progress()
-        strength = progress.record(name)[0]
-        solved, match = progress.solved_count(), progress.match
+        progress, player = self._store.progress(), self._solver(name)
+        strength = (player.record if name is None else progress.record(name))[0]
         return {
             "strength": strength,
             "level": nearest_level(strength),
             "puzzles": {
-                "solved": solved,
+                "solved": player.solved_count(),
                 "count": PUZZLES,
-                "next": progress.next_puzzle(),
-                "marks": hexlify(bytes(progress.solved)).decode(),
+                "next": player.next_puzzle(),
+                "marks": hexlify(bytes(player.solved)).decode(),
             },
-            "match": match and dict(zip(_MATCH_FIELDS, match)),
+            "match": progress.match and dict(zip(MATCH_FIELDS, progress.match)),
         }
+
+    def get_players(self) -> list[dict]:
+        progress = self._store.progress()
+        return [
+            {
+                "creature": player.creature,
+                "name": player.name,
+                "at_knob": player.creature == progress.creature,
+                "strength": player.record[0],
+                "games": player.games,
+                "streak": player.streak,
+                "cups": player.levels_beaten(),
+                "puzzles": player.solved_count(),
+            }
+            for player in progress.players()
+        ]
+
+    def name_player(self, creature: str, name: str | None) -> list[dict]:
+        check_choice("creature", creature, record.CREATURES)
+        progress = self._store.progress()
+        if name is not None:
+            check_text("name", name, MAX_NAME)
+            namesake = progress.named(name)
+            if namesake and namesake.creature != creature:
+                raise errors.BadArgument(f"the {namesake.creature} has that name")
+        progress.rename(creature, name)
+        self._store.save_progress()
+        return self.get_players()
+
+    def remove_player(self, creature: str) -> list[dict]:
+        check_choice("creature", creature, record.CREATURES)
+        self._store.progress().remove(creature)
+        self._store.save_progress()
+        return self.get_players()
+
+    def _solver(self, name: str | None) -> "Player":
+        """Whose puzzles they are. A guest has those of whoever is at the knob."""
+        progress = self._store.progress()
+        if name is None:
+            return progress.player()
+        check_text("name", name, MAX_NAME)
+        return progress.named(name) or progress.player()
 
     def _count_hint(self, asked_about: record.Game) -> None:
         """By now the game may have been read again from the flash, or replaced at the knob."""
@@ -182,11 +226,17 @@ class Calls:
 
 
 def _puzzle(index: int) -> tuple[bytes, int]:
+    errors.check_solved("a puzzle", Grid)
     check_number("index", index, 0, puzzles.COUNT - 1)
     return puzzles.read(index)
 
 
-def _grid(moves: list[int], rows: int, cols: int) -> "Grid":
+def _grid(moves: list[int], rows: int, cols: int) -> Grid:
+    errors.check_solved("the solver", Grid)
+    _check_size(rows, cols)
+    return grid_after(moves, cols, rows)
+
+
+def _check_size(rows: int, cols: int) -> None:
     check_number("for the search, rows", rows, record.MIN_SIZE, record.PANEL_ROWS)
     check_number("for the search, cols", cols, record.MIN_SIZE, record.PANEL_COLS)
-    return grid_after(moves, cols, rows)

@@ -11,6 +11,7 @@ from firmware.coach.notes import describe
 from firmware.console import drills
 from firmware.game import errors, words
 from firmware.game.record import KNOB
+from firmware.game.rules import move_of, number_of
 from firmware.settings import options
 from firmware.storage.files import start_of
 from firmware.system import heap
@@ -65,9 +66,9 @@ def _help(calls: "Calls", rest: str) -> "Lines":
     yield "A line that starts with { is JSON-RPC 2.0. Ctrl-C gives the REPL."
 
 
-@Command("board", "[ID]", "the knob's game, or another, as text")
+@Command("board", "[ID or NUMBER]", "the knob's game, or another, as text")
 def _board(calls: "Calls", id: str) -> "Lines":
-    game = _game(calls, id)
+    game = _listed(calls, id)
     signs = ".YR" if game.colour == "yellow" else ".RY"
     rows = game.state()["board"]
     yield _describe(game)
@@ -76,20 +77,26 @@ def _board(calls: "Calls", id: str) -> "Lines":
     yield " ".join(str((n + 1) % 10) for n in range(game.cols))
 
 
-@Command("move", "COLUMN [ID]", "drop the next disc; columns count from 1")
+@Command("move", "COLUMN [ID]", "drop the next disc; columns count from 1, and p4 is a pop")
 def _move(calls: "Calls", rest: str) -> "Lines":
-    digits, id = split(rest)
+    word, id = split(rest)
     game = _game(calls, id)
-    column = _number(digits, "the column", 1, game.cols) - 1
-    calls.games.drop_token(game.id, game.turn or 1, column)
+    others = {game.rules.word(move): move for move in game.grid().legal() if move >= game.cols}
+    player = game.turn or 1
+    if word.lower() in others:
+        calls.games.play_move(game.id, player, number_of(others[word.lower()]))
+    elif word[:1].lower() == "p":
+        calls.games.pop_token(game.id, player, _number(word[1:], "the column", 1, game.cols) - 1)
+    else:
+        calls.games.drop_token(game.id, player, _number(word, "the column", 1, game.cols) - 1)
     yield "ok: " + words.standing(game)
 
 
-@Command("moves", "[ID]", "a game as a move string")
+@Command("moves", "[ID or NUMBER]", "a game as a move string")
 def _moves(calls: "Calls", id: str) -> "Lines":
-    game = _game(calls, id)
+    game = _listed(calls, id)
     between = "," if game.cols > 9 else ""
-    yield "moves: " + between.join(str(col + 1) for col in game.moves)
+    yield "moves: " + between.join(map(game.rules.word, game.moves))
 
 
 @Command("undo", "[ID]", "take back the last move, or the person's")
@@ -101,21 +108,24 @@ def _undo(calls: "Calls", id: str) -> "Lines":
 
 @Command("hint", "[ID]", "the best column", is_long=True)
 def _hint(calls: "Calls", id: str) -> "Work":
-    found = yield from calls.hint(_game(calls, id).id, True)
+    game = _game(calls, id)
+    found = yield from calls.hint(game.id, True)
     verdict = "a proven " + found["result"] if found["proven"] else "a guess"
-    return [f"hint: column {found['column'] + 1}, {verdict}"]
+    return [f"hint: {game.rules.phrase(move_of(found['column']))}, {verdict}"]
 
 
 @Command("analyse", "[MOVES or ID]", "each column's result", is_long=True)
 def _analyse(calls: "Calls", rest: str) -> "Work":
-    found = yield from calls.analyse(*_position(calls, rest))
+    found = yield from calls.analyse(*_position(calls, rest, _game))
     columns = (f"{col + 1} {each or 'full'}" for col, each in enumerate(found["columns"]))
     return [f"analysis: {found['result']}; by column: {', '.join(columns)}"]
 
 
-@Command("review", "[MOVES or ID]", "the mistakes of a game", is_long=True)
+@Command(
+    "review", "[MOVES or ID]", "the mistakes of a game, or of the history's NUMBER", is_long=True
+)
 def _review(calls: "Calls", rest: str) -> "Work":
-    found = yield from calls.review(*_position(calls, rest))
+    found = yield from calls.review(*_position(calls, rest, _listed))
     return _notes(found["notes"])
 
 
@@ -134,8 +144,17 @@ def _stats(calls: "Calls", rest: str) -> "Lines":
     totals = calls.games.get_totals()
     for total in totals:
         mode = "computer " + total["level"] if total["level"] else "two players"
+        mode = mode if total["rules"] == "classic" else f"{total['rules']}, {mode}"
         yield f"{mode}, {total['result'].replace('_', ' ')}: {total['games']}"
     yield f"{sum(total['games'] for total in totals)} games in all"
+
+
+@Command("players", "", "who plays on this set")
+def _players(calls: "Calls", rest: str) -> "Lines":
+    for each in calls.get_players():
+        name = " " + to_json(each["name"]) if each["name"] else ""
+        counts = "strength {strength}, streak {streak}, {puzzles} puzzles".format(**each)
+        yield f"{each['creature']}{name}: {counts}, cups: {', '.join(each['cups']) or 'none'}"
 
 
 @Command("replay", "[NUMBER]", "show a past game on the panel")
@@ -268,10 +287,23 @@ def _game(calls: "Calls", id: str) -> "Game":
         raise ValueError("there is no game at the knob yet: press it to start one")
 
 
-def _position(calls: "Calls", text: str) -> tuple[list[int], int, int]:
+def _listed(calls: "Calls", id: str) -> "Game":
+    """A game by its id, or else by its number in the history."""
+    try:
+        return _game(calls, id)
+    except errors.UnknownGame:
+        if not id.encode().isdigit() or len(id) > 9 or id.startswith("0"):
+            raise
+    return calls.games.past(int(id, 10))
+
+
+def _position(
+    calls: "Calls", text: str, find: "Callable[[Calls, str], Game]"
+) -> tuple[list[int], int, int]:
     """The moves, rows and columns of a game, or else of a move string."""
     try:
-        game = _game(calls, text)
+        game = find(calls, text)
+        errors.check_solved("the solver", game.rules)
         return list(game.moves), game.rows, game.cols
     except errors.UnknownGame:
         groups = text.strip("[]()").replace(",", " ").replace("-", " ").split()

@@ -35,14 +35,14 @@ def start(supervisor: "Supervisor", name: str, task: str) -> None:
 
 
 def _spoil_next_move() -> None:
-    sound_drop = Grid.drop
+    sound_after = Grid.after
 
-    def faulty_drop(self: Grid, col: int) -> None:
-        Grid.drop = sound_drop
+    def faulty_after(self: Grid, move: int) -> Grid:
+        Grid.after = sound_after
         raise Drill("a bug inside a move")
 
-    if sound_drop.__name__ == "drop":  # else the next move is spoilt already
-        Grid.drop = faulty_drop
+    if sound_after.__name__ == "after":  # else the next move is spoilt already
+        Grid.after = faulty_after
 
 
 async def _kill(task: "Any") -> None:

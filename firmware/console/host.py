@@ -43,7 +43,7 @@ class _Watch:
         self.frames = self.stored = False
         self.writes = -1  # the panel's count of them at the last frame sent
         self.screen: dict | None = None  # as last sent
-        self.seen = ()  # what that screen followed from
+        self.seen: tuple = ()  # what that screen followed from
 
 
 class Host:

@@ -25,14 +25,16 @@ INTERNAL_ERROR = const(-32603)
 
 # Each method: whose it is, the params that it requires, and those that it may be given.
 METHODS = {
-    "create_game": ("games", ("id", "name", "colour"), ("rows", "cols")),
+    "create_game": ("games", ("id", "name", "colour"), ("rows", "cols", "rules")),
     "join_game": ("games", ("id", "name", "colour"), ("level",)),
     "start_game": (
         "games",
         ("id", "names"),
-        ("rows", "cols", "level", "computer", "moves", "colour"),
+        ("rows", "cols", "level", "computer", "moves", "colour", "rules"),
     ),
     "drop_token": ("games", ("id", "player", "column"), ("move_number",)),
+    "pop_token": ("games", ("id", "player", "column"), ("move_number",)),
+    "play_move": ("games", ("id", "player", "move"), ("move_number",)),
     "rename_and_drop": ("games", ("id", "names", "player", "column"), ("move_number",)),
     "get_state": ("games", ("id",), ()),
     "get_game": ("games", ("id",), ()),
@@ -46,9 +48,12 @@ METHODS = {
     "analyse": ("calls", ("moves",), ("rows", "cols")),
     "review": ("calls", ("moves",), ("rows", "cols")),
     "note_hint": ("calls", ("id",), ()),
-    "get_puzzle": ("calls", ("index",), ()),
-    "answer_puzzle": ("calls", ("index", "played"), ()),
+    "get_puzzle": ("calls", ("index",), ("name",)),
+    "answer_puzzle": ("calls", ("index", "played"), ("name",)),
     "get_progress": ("calls", (), ("name",)),
+    "get_players": ("calls", (), ()),
+    "name_player": ("calls", ("creature", "name"), ()),
+    "remove_player": ("calls", ("creature",), ()),
     "cancel": ("calls", ("id",), ()),
     "get_settings": ("calls", (), ()),
     "set_settings": ("calls", ("changes",), ()),

@@ -42,6 +42,11 @@ class Canvas:
         if 0 <= x < SIZE and 0 <= y < SIZE:
             self.cells[y * SIZE + x] = ink << 8 | level
 
+    def dot_behind(self, x: int, y: int, ink: int) -> None:
+        """Unless a disc is there."""
+        if not YELLOW <= self.cells[y * SIZE + x] >> 8 <= RED:
+            self.dot(x, y, ink)
+
     def rect(self, x: int, y: int, width: int, height: int, ink: int, level: int = FULL) -> None:
         """Whatever lies off the panel is left out."""
         _fill(self.cells, x, y, x + width, y + height, ink << 8 | level)

@@ -60,3 +60,26 @@ YYYGRRR. ..R..... Y.Y..R.R GGGGGGGG .W...... ........ .....GG. ...WW...
 ...G.... .RRRRRR. YYY..RRR G.G..G.G .W...... ...GG... .....G.. .GGGGGG.
 ..GGG... ..R..... ........ ..G..G.. ........ ...GG... ........ ........
 """)
+
+DIE, RETRY, CROSS = sheet(b"""\
+........ ........ R......R
+WWWWWWW. ..GGGG.. .R....R.
+WRWWWRW. .GG..GG. ..R..R..
+WWWWWWW. .....GG. ...RR...
+WWWRWWW. ...GGG.. ...RR...
+WWWWWWW. ........ ..R..R..
+WRWWWRW. ...YY... .R....R.
+WWWWWWW. ...YY... R......R
+""")
+
+# In the order of `record.CREATURES`.
+CREATURES = sheet(b"""\
+Y......Y ........ ........ ..YYY... .WW..WW. RR....RR
+YY....YY .WW..WW. ...BB... .YBYY... .WW..WW. R.R..R.R
+YYYYYYYY .WBGGBW. B.BBBBB. RRYYY... .WW..WW. R.W..W.R
+YGYYYYGY GGGGGGGG BBBBBWBB ..YY...Y .WWWWWW. .RRRRRR.
+YYYYYYYY GGGGGGGG BBBBBBBB .YYYYYYY WWBWWBWW .RRRRRR.
+WWYRRYWW GRRRRRRG B.BBBBB. .YYYYYY. WWWWWWWW RRRRRRRR
+.YYYYYY. .GGGGGG. ...BB... ..YYYY.. .WWRRWW. .R.RR.R.
+..YYYY.. GG....GG ........ BBBBBBBB ..WWWW.. R......R
+""")

@@ -21,7 +21,7 @@ _PIXELS = const(64)
 _PLACES = bytes(range(0, 3 * _PIXELS, 3))  # of the pixels in a frame
 _FRAME_WORDS = chain.FRAME_BYTES // 4
 _DIGIT_ZERO = const(48)
-_OTHERS_SETTINGS = ("level", "starter", "cols", "rows", "sound", "music", "demo_after_s")
+_OTHERS_SETTINGS = ("level", "starter", "rules", "cols", "rows", "sound", "music", "demo_after_s")
 
 # Below this, a disc in play and a dimmed one would round to nearly the same drive.
 _MIN_DRIVE = const(6)

@@ -5,7 +5,7 @@ Row 0 holds the hovering disc, row 1 the border, and the grid starts on row 2.
 
 from micropython import const
 
-from firmware.display.canvas import BLUE, DIM, FULL, GREEN, OFF, RED, SIZE, WHITE, YELLOW, Canvas
+from firmware.display.canvas import BLUE, DIM, FULL, OFF, RED, SIZE, WHITE, YELLOW, Canvas
 from firmware.game.rules import Grid
 
 _TOP = const(2)
@@ -15,10 +15,8 @@ _FALL_MS = (60, 125, 180, 225, 265, 300)
 _REST_MS = const(40)
 _WIN_BLINK_MS = const(300)
 _DRAW_BLINK_MS = const(350)
-_HESITATION_MS = const(12_000)
-_KNOB_UP_MS = const(900)
-_CUE_MS = const(3300)
-_CUE_EVERY_MS = const(6000)
+_SHIFT_MS = const(90)  # for each cell that changes otherwise than by a drop
+_ALL_SHIFTS_MS = const(600)
 
 
 def blink(ms: int, half_period_ms: int) -> bool:
@@ -62,29 +60,62 @@ def puzzle(canvas: Canvas, ms: int) -> None:
         canvas.dot(4, SIZE - 1, WHITE)
 
 
+def mark(canvas: Canvas, grid: Grid, move: int, ink: int) -> None:
+    """The cell in which a legal move would be made."""
+    at = grid.after(move).changed[0]
+    cell(canvas, grid, at // grid.cols, at % grid.cols, ink)
+
+
 def start_ms(grid: Grid, from_col: int) -> int:
     """Where `move` starts: a disc that need not slide is let go at once."""
-    return _FALL_MS[0] if grid.moves[-1] == from_col else 0
+    return _FALL_MS[0] if grid.moves[-1] == from_col < grid.cols else 0
 
 
 def move_ms(grid: Grid, from_col: int) -> int:
     """How long `move` lasts."""
-    col = grid.moves[-1]
-    return abs(col - from_col) * _SLIDE_MS + _FALL_MS[grid.top_row(col)] + _REST_MS
+    return _drop_ms(grid, from_col) + min(len(_shifted(grid)) * _SHIFT_MS, _ALL_SHIFTS_MS)
 
 
-def move(canvas: Canvas, grid: Grid, from_col: int, ms: int) -> None:
-    """The grid's last disc slides from `from_col` to its column, and falls."""
-    col, ink = grid.moves[-1], 3 - grid.turn
-    landing = grid.top_row(col)
+def move(canvas: Canvas, before: Grid, grid: Grid, from_col: int, ms: int) -> None:
+    """The move from `before` to `grid`. A disc slides from `from_col` to its column, and falls.
+
+    Then a gap runs through the other cells that changed, so that a column is seen to fall.
+    """
+    drop_ms = _drop_ms(grid, from_col)
+    if ms < drop_ms:
+        return _drop(canvas, before, grid, from_col, ms)
     board(canvas, grid)
-    cell(canvas, grid, landing, col, OFF, 0)
-    falling_ms = ms - abs(col - from_col) * _SLIDE_MS
+    shifted = _shifted(grid)
+    gap = (ms - drop_ms) * len(shifted) // max(1, move_ms(grid, from_col) - drop_ms)
+    for place in range(gap, len(shifted)):
+        at = shifted[place]
+        ink = OFF if place == gap else before.cells[at]
+        cell(canvas, grid, at // grid.cols, at % grid.cols, ink, FULL if ink else 0)
+
+
+def _shifted(grid: Grid) -> tuple[int, ...]:
+    return grid.changed[1:] if grid.moves[-1] < grid.cols else grid.changed
+
+
+def _drop_ms(grid: Grid, from_col: int) -> int:
+    col = grid.moves[-1]
+    if col >= grid.cols:
+        return 0
+    return _slide(grid, from_col) * _SLIDE_MS + _FALL_MS[grid.changed[0] // grid.cols] + _REST_MS
+
+
+def _slide(grid: Grid, from_col: int) -> int:
+    return abs(grid.moves[-1] - from_col) if from_col < grid.cols else 0
+
+
+def _drop(canvas: Canvas, before: Grid, grid: Grid, from_col: int, ms: int) -> None:
+    col, ink, slide = grid.moves[-1], before.turn, _slide(grid, from_col)
+    board(canvas, before)
+    falling_ms = ms - slide * _SLIDE_MS
     if falling_ms < _FALL_MS[0]:
-        slid = min(ms // _SLIDE_MS, abs(col - from_col))
-        hover(canvas, grid, from_col + (slid if col > from_col else -slid), ink)
-        return
-    row = 0
+        left = max(0, slide - ms // _SLIDE_MS)
+        return hover(canvas, grid, col - left if col > from_col else col + left, ink)
+    row, landing = 0, grid.changed[0] // grid.cols
     while row < landing and falling_ms >= _FALL_MS[row + 1]:
         row += 1
     cell(canvas, grid, row, col, ink)
@@ -94,7 +125,7 @@ def result(canvas: Canvas, grid: Grid, ms: int) -> None:
     """A win's lines blink brightly. In a draw nothing is bright, and the colours take turns."""
     board(canvas, grid, DIM)
     cols = grid.cols
-    if grid.winning:
+    if grid.winner:
         level = FULL if blink(ms, _WIN_BLINK_MS) else 0
         for at in grid.winning:
             cell(canvas, grid, at // cols, at % cols, grid.cells[at], level)
@@ -105,20 +136,6 @@ def result(canvas: Canvas, grid: Grid, ms: int) -> None:
         for at in range(len(grid.cells)):
             if grid.cells[at] == hidden:
                 cell(canvas, grid, at // cols, at % cols, OFF, 0)
-
-
-def hold_cue(canvas: Canvas, idle_ms: int, panel_height: int) -> bool:
-    """After a long wait, a knob on the border is pushed down and kept there. True while it is down.
-
-    It keeps clear of the hovering disc, which is drawn first. A low panel has no room for it.
-    """
-    ms = (idle_ms - _HESITATION_MS) % _CUE_EVERY_MS
-    if idle_ms < _HESITATION_MS or ms >= _CUE_MS or panel_height < SIZE:
-        return False
-    left, is_down = 0 if any(canvas.cells[4:SIZE]) else 5, ms >= _KNOB_UP_MS
-    canvas.rect(left, is_down, 3, 1, GREEN)
-    canvas.dot(left + 1, 1 - is_down, WHITE if is_down else GREEN)  # a finger, or the shaft
-    return is_down
 
 
 def hold_bar(canvas: Canvas, done_ms: int, whole_ms: int) -> None:

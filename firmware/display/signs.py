@@ -1,6 +1,7 @@
 """The two signs that stay on the panel when the game is not running."""
 
-from firmware.display.canvas import GREEN, RED, SIZE, Canvas
+from firmware.display import icons
+from firmware.display.canvas import GREEN, Canvas
 from firmware.display.panel import Panel
 from firmware.settings.options import OPTIONS
 
@@ -18,9 +19,7 @@ def prompt(panel: Panel) -> None:
 def error(panel: Panel | None) -> None:
     """A red cross, which no wiring order can disguise. With no panel, the default is tried."""
     canvas = Canvas()
-    for step in range(SIZE):
-        canvas.dot(step, step, RED)
-        canvas.dot(step, SIZE - 1 - step, RED)
+    icons.draw(canvas, icons.CROSS)
     if not panel:
         panel = Panel({key: option[0] for key, option in OPTIONS.items()})
     panel.show(canvas)

@@ -3,7 +3,7 @@
 The checks of a caller's arguments each raise the error that names the argument.
 """
 
-from firmware.game.rules import Grid
+from firmware.game.rules import Grid, move_of
 
 
 class GameError(Exception):
@@ -90,18 +90,23 @@ def check_number(what: str, number: object, low: int, high: int) -> None:
         raise BadArgument(f"{what} must be a whole number from {low} to {high}")
 
 
-def check_choice(what: str, choice: object, choices: tuple[str, ...]) -> None:
+def check_choice(what: str, choice: object, choices: tuple[str, ...] | list[str]) -> None:
     if choice not in choices:
         raise BadArgument(f"{what} must be one of: {', '.join(choices)}")
 
 
-def grid_after(moves: object, cols: int, rows: int) -> Grid:
+def check_solved(what: str, rules: type[Grid]) -> None:
+    if not rules.is_solved():
+        raise BadArgument(f"{what} needs the classic rules, with four in a line")
+
+
+def grid_after(moves: object, cols: int, rows: int, rules: type[Grid] = Grid) -> Grid:
     if not isinstance(moves, list):
         raise BadArgument("moves must be a list of columns")
-    grid = Grid(cols, rows)
-    for column in moves:
+    grid = rules(cols, rows)
+    for number in moves:
         try:
-            grid.drop(column if type(column) is int else -1)
+            grid.drop(move_of(number))
         except ValueError as error:
             raise BadArgument(f"move {len(grid.moves) + 1}: {error}")
     return grid

@@ -4,6 +4,8 @@ from firmware.game import errors, record
 from firmware.game.errors import check_choice, check_number, check_text, grid_after
 from firmware.game.index import tag_of
 from firmware.game.record import KNOB, LEVELS, MAX_ACTIVE, Game
+from firmware.game.rules import MAX_MOVES, move_of
+from firmware.game.variants import NAMES, RULES, PopOut
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,16 +52,24 @@ class Games:
         self.listeners: list[Callable[[Game, str], None]] = []
         self.on_fault: Callable[[Exception, str], None] | None = None  # in a listener
         self.calendar: Callable[[], int] | None = None
-        if store is None:  # only the desktop's package can run the search on CPython
-            from connect4 import memory  # pyright: ignore[reportMissingImports]
+        if store is None:
+            from firmware.cpython import memory  # which no board has
 
             store = memory.MemoryStore()
-            self.listeners.append(lambda game, change: memory.reply(game, self.play))
-        self._store: Store = store  # pyright: ignore[reportAttributeAccessIssue]
+            self.listeners.append(memory.Opponent(self.play))
+        self._store: Store = store
 
-    def create_game(self, id: str, name: str, colour: str, rows: int = 6, cols: int = 7) -> dict:
+    def create_game(
+        self,
+        id: str,
+        name: str,
+        colour: str,
+        rows: int = 6,
+        cols: int = 7,
+        rules: str = "classic",
+    ) -> dict:
         """Start a game that waits for its second player."""
-        game = self._new_game(id, [name], colour, rows, cols)
+        game = self._new_game(id, [name], colour, rows, cols, rules)
         self._change(game, "created")
         return game.state()
 
@@ -86,11 +96,12 @@ class Games:
         computer: int = 2,
         moves: list[int] | None = None,
         colour: str = "yellow",
+        rules: str = "classic",
     ) -> dict:
         """Create and join at once, after any `moves`. `colour` is player 1's."""
-        game = self._new_game(id, _two(names), colour, rows, cols)
+        game = self._new_game(id, _two(names), colour, rows, cols, rules)
         check_number("computer", computer, 1, 2)
-        grid = grid_after([] if moves is None else moves, cols, rows)
+        grid = grid_after([] if moves is None else moves, cols, rows, game.rules)
         if grid.over:
             raise errors.BadArgument("after those moves the game is over")
         game.moves, game.given = grid.moves, len(grid.moves)
@@ -104,6 +115,17 @@ class Games:
         """
         return self.rename_and_drop(id, [None, None], player, column, move_number)
 
+    def pop_token(self, id: str, player: int, column: int, move_number: int | None = None) -> str:
+        """As `drop_token`, but the player's disc leaves the bottom of that column."""
+        game = self._in_turn(id, player, move_number)
+        if not issubclass(game.rules, PopOut):
+            raise errors.BadArgument(f"the rules {game.rules.NAME} have no pops")
+        return self.play(game, move_of(-1 - _column(game, column)))
+
+    def play_move(self, id: str, player: int, move: int, move_number: int | None = None) -> str:
+        """As `drop_token`, for any move of the game's rules, numbered as in its `moves`."""
+        return self.play(self._in_turn(id, player, move_number), move_of(move))
+
     def rename_and_drop(
         self,
         id: str,
@@ -116,19 +138,9 @@ class Games:
         for name in _two(names):
             if name is not None:
                 check_text("name", name, MAX_NAME)
-        game = self._unfinished(id)
-        check_number("player", player, 1, 2)
-        if game.status == record.WAITING:
-            raise errors.NotStarted("the game is waiting for its second player")
-        if move_number is not None:
-            check_number("move_number", move_number, 1, record.MAX_SIZE**2)
-            if move_number != len(game.moves) + 1:
-                raise errors.OutOfTurn(f"the game is at move {len(game.moves) + 1}")
-        if game.computers_turn:
-            raise errors.OutOfTurn("it is the computer's turn")
-        if player != game.turn:
-            raise errors.OutOfTurn(f"it is player {game.turn}'s turn")
-        return self.play(game, column, [names[0] or game.names[0], names[1] or game.names[1]])
+        game = self._in_turn(id, player, move_number)
+        seated = [names[0] or game.names[0], names[1] or game.names[1]]
+        return self.play(game, _column(game, column), seated)
 
     def get_state(self, id: str) -> dict:
         return self.find(id).state()
@@ -172,18 +184,21 @@ class Games:
         return listing
 
     def get_totals(self) -> list[dict]:
-        """How many games ever ended, by mode, level and result."""
-        totals, known = self._store.totals, ("",) + LEVELS
-        return [
-            {
-                "mode": "computer" if level else "two_players",
-                "level": level or None,
-                "result": result,
-                "games": totals[level][result],
-            }
-            for level in known + tuple(sorted(name for name in totals if name not in known))
-            for result in sorted(totals.get(level, {}))
-        ]
+        """How many games ever ended, by rules, mode, level and result."""
+        totals, found = self._store.totals, []
+        for kind in sorted(totals, key=_place_in_totals):
+            level, _, rules = kind.partition("/")
+            for result in sorted(totals[kind]):
+                found.append(
+                    {
+                        "rules": rules or "classic",
+                        "mode": "computer" if level else "two_players",
+                        "level": level or None,
+                        "result": result,
+                        "games": totals[kind][result],
+                    }
+                )
+        return found
 
     # The rest is for the firmware's other parts, and is not public.
 
@@ -217,18 +232,19 @@ class Games:
         pages = (total + _PAGE_SIZE - 1) // _PAGE_SIZE
         return {"games": self._read(slots, numbers), "page": page, "pages": pages, "total": total}
 
-    def play(self, game: Game, column: int, names: list[str] | None = None) -> str:
+    def play(self, game: Game, move: int, names: list[str] | None = None) -> str:
         """Play for whoever's turn it is."""
-        if type(column) is not int or not 0 <= column < game.cols:
-            raise errors.BadColumn(f"column must be a whole number from 0 to {game.cols - 1}")
         grid = game.grid()
         if game.over or grid.over:
             raise errors.GameOver("the game is over")
-        if not grid.has_room(column):
+        if 0 <= move < game.cols and not grid.has_room(move):
             raise errors.ColumnFull("that column is full")
-        grid.drop(column)
-        status = record.WON if grid.winning else record.DRAW if grid.over else record.PLAYING
-        self._change(game, "moved", moves=grid.moves, status=status, names=names or game.names)
+        if why := grid.refusal(move):
+            raise errors.BadColumn(why)
+        grid = grid.after(move)
+        status = record.WON if grid.winner else record.DRAW if grid.over else record.PLAYING
+        position = {"moves": grid.moves, "winner": grid.winner, "last_grid": grid}
+        self._change(game, "moved", status=status, names=names or game.names, **position)
         return status
 
     def note_hint(self, game: Game) -> None:
@@ -254,18 +270,25 @@ class Games:
                 if game := read(key):
                     yield game
 
-    def _new_game(self, id: str, names: list[str], colour: str, rows: int, cols: int) -> Game:
+    def _new_game(
+        self, id: str, names: list[str], colour: str, rows: int, cols: int, rules: str
+    ) -> Game:
         check_text("id", id, MAX_ID)
         for name in names:
             check_text("name", name, MAX_NAME)
         check_choice("colour", colour, record.COLOURS)
         check_number("rows", rows, record.MIN_SIZE, record.MAX_SIZE)
         check_number("cols", cols, record.MIN_SIZE, record.MAX_SIZE)
+        check_choice("rules", rules, NAMES)
+        if max(cols, rows) < RULES[rules].LINE:
+            raise errors.BadArgument(f"no line of {RULES[rules].LINE} fits that board")
         if id == KNOB or self._lookup(id):
             raise errors.IdTaken("that id is taken")
         if self._store.active.count - len(self._store.knob_games) >= MAX_ACTIVE:
             raise errors.TooManyGames(f"{MAX_ACTIVE} games are active: stop one first")
-        return Game(id, names[:], colour, cols, rows)
+        game = Game(id, names[:], colour, cols, rows)
+        game.rules = RULES[rules]
+        return game
 
     def _lookup(self, id: str) -> Game | None:
         store = self._store
@@ -296,18 +319,34 @@ class Games:
             raise errors.BadArgument("no /bot.py")
         if not game.fits_panel:
             raise errors.BadArgument("the computer plays up to 7 columns by 6 rows")
-        name = None if game.id == KNOB else game.names[2 - computer]
-        strength = self._strength(name) if level == record.AUTO else None
+        if level in record.CLASSIC_ONLY:
+            errors.check_solved("the level " + level, game.rules)
+        strength = self._strength(game, 3 - computer) if level == record.AUTO else None
         return {"level": level, "computer": computer, "strength": strength}
 
-    def _strength(self, name: str | None) -> int:
-        return self._store.progress().record(name)[0]
+    def _strength(self, game: Game, person: int) -> int:
+        return self._store.progress().record(game.names[person - 1])[0]
+
+    def _in_turn(self, id: str, player: int, move_number: int | None) -> Game:
+        game = self._unfinished(id)
+        check_number("player", player, 1, 2)
+        if game.status == record.WAITING:
+            raise errors.NotStarted("the game is waiting for its second player")
+        if move_number is not None:
+            check_number("move_number", move_number, 1, MAX_MOVES)
+            if move_number != len(game.moves) + 1:
+                raise errors.OutOfTurn(f"the game is at move {len(game.moves) + 1}")
+        if game.computers_turn:
+            raise errors.OutOfTurn("it is the computer's turn")
+        if player != game.turn:
+            raise errors.OutOfTurn(f"it is player {game.turn}'s turn")
+        return game
 
     def _unfinished(self, id: str, moves: list[int] | None = None) -> Game:
         game = self.find(id)
         if game.over:
             raise errors.GameOver("the game is over")
-        if moves is not None and moves != list(game.moves):
+        if moves is not None and moves != game.numbers():
             raise errors.OutOfTurn("the game has other moves by now")
         return game
 
@@ -344,6 +383,18 @@ class Games:
                 if not self.on_fault:
                     raise
                 self.on_fault(error, "telling of a change")
+
+
+def _column(game: Game, column: int) -> int:
+    if type(column) is not int or not 0 <= column < game.cols:
+        raise errors.BadColumn(f"column must be a whole number from 0 to {game.cols - 1}")
+    return column
+
+
+def _place_in_totals(kind: str) -> tuple[str, int, str]:
+    level, _, rules = kind.partition("/")
+    known = ("",) + LEVELS
+    return rules, known.index(level) if level in known else len(known), level
 
 
 def _two(names: "Any") -> "Any":

@@ -43,13 +43,12 @@ class Position:
     def playable(self) -> list[int]:
         """The columns with room, or none once the game is over."""
         grid = self._use(0)
-        return [] if grid.winning else [col for col in range(self.cols) if not grid.cells[col]]
+        return [] if grid.over else grid.legal()
 
     def after(self, column: int) -> "Self":
         grid = self._use(1)
-        moves = grid.moves + bytes((checked_move(grid, column),))
         following = object.__new__(type(self))  # a subclass has other arguments
-        Position.__init__(following, Grid(self.cols, self.rows, moves), self._on_use)
+        Position.__init__(following, grid.after(checked_move(grid, column)), self._on_use)
         return following
 
     def __str__(self) -> str:
@@ -72,13 +71,5 @@ def checked_move(grid: Grid, column: "Any") -> int:
             raise ValueError(f"move {number} is {column!r}, not a column's number")
         column = column.__index__()
     if grid.over or not grid.has_room(column):
-        raise ValueError(f"move {number} cannot be played: {_refusal(grid, column)}")
+        raise ValueError(f"move {number} cannot be played: {grid.refusal(column)}")
     return column
-
-
-def _refusal(grid: Grid, column: int) -> ValueError | None:
-    """In the rules' own words. A drop that is refused changes nothing."""
-    try:
-        grid.drop(column)
-    except ValueError as error:
-        return error

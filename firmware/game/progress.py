@@ -1,164 +1,177 @@
-"""What lasts from game to game: each player's strength, the knob's match, and the puzzles.
-
-A player's record is (strength, run). The strength, from 0 to 100, is how strongly `auto` plays
-against them. The run grows with wins in a row and falls with losses, and sets the size of the next
-step. docs/search.md says why.
-"""
+"""What lasts from game to game: the players, their guests' strengths, and the knob's match."""
 
 from binascii import crc32, hexlify, unhexlify
 
-from firmware.game.record import AUTO, BOT, DRAW, KNOB, LEVELS, WON, Game
+from firmware.game.names import folded
+from firmware.game.player import MAX_RUN, NEWCOMER, Player, after_game, nearest_level, newcomer
+from firmware.game.record import AUTO, BOT, CREATURES, DRAW, KNOB, LEVELS, WON, Game
 
-NEWCOMER = (25, 0)
-# Besides the knob's. With these the file stays small enough to need no erase.
-MAX_PLAYERS = 24
-PUZZLES = 320
-
-_KNOB_KEY = b"knob"
-_RECORD_BYTES = 6  # a key, the strength, and the run + _MAX_RUN
-_MAX_RUN = 6
-_STEPS = (3, 3, 4, 6, 9, 12, 15)  # for each length of run
-_LEVEL_STRENGTHS = (30, 55, 70, 85, 100)
+MAX_GUESTS = 24  # names that are no player's
+GUEST_BYTES = 6  # a key, the strength, and the run + MAX_RUN
+# Of the match. `computer` is its colour, and the creatures are yellow's and red's.
+MATCH_FIELDS = ("level", "cols", "rows", "computer", "yellow", "red", "rules", "creatures")
 
 
 class Progress:
     def __init__(self, fields: list | None = None) -> None:
         """Takes what `fields` gave. Raises ValueError or TypeError for anything else."""
-        fields = fields or [0, 0, 0, 0, 0, "00" * (PUZZLES // 8), ""]
-        counted, first_win, streak, beaten, other_starts, solved, records = fields[:7]
-        two_players, has_paused, skipped, match = fields[7:11] or (0, 0, 0, None)
+        fields = fields or [[], CREATURES[0], "", 0, 0, 0, 0, 0, None]
+        players, creature, guests = fields[:3]
+        counted, first_win, other_starts, two_players, has_paused, match = fields[3:]
+        self._players = {player.creature: player for player in map(Player, players)}
+        self.creature = creature  # of whoever is at the knob
+        self._guests = unhexlify(guests)  # whoever played last comes first
         self.counted = counted  # the number of the last game that is counted here
-        self.first_win = first_win  # of the last that beat a level for the first time
-        self.streak = streak  # wins in a row against the computer
+        self.first_win = first_win  # of the last in which someone first beat a level
         self.other_starts = other_starts  # 1 if it is red's or the computer's turn to start
-        self.solved = bytearray(unhexlify(solved))
-        self._beaten = beaten  # a bit for each level
-        self._records = records = unhexlify(records)  # whoever played last comes first
         self.two_players = two_players  # 1 if the knob's last game had no computer in it
         self.has_paused = has_paused  # 1 once someone has found the long press in play
-        self.skipped = skipped  # the last puzzle that was skipped, counted from 1
-        # The level, columns, rows, the computer's colour, and yellow's and red's wins.
         self.match: list | None = match
-        numbers = fields[:5] + fields[7:10]
+        numbers = fields[3:8]
         if match is not None:
-            _, cols, rows, _, yellow, red = match
+            _, cols, rows, _, yellow, red, _, _ = match
             numbers += [cols, rows, yellow, red]
         if any(type(number) is not int or number < 0 for number in numbers):
             raise ValueError("not progress")
-        if len(self.solved) < PUZZLES // 8 or len(records) % _RECORD_BYTES:
+        if creature not in CREATURES or len(self._guests) % GUEST_BYTES:
             raise ValueError("not progress")
 
     def fields(self) -> list:
-        numbers = [self.counted, self.first_win, self.streak, self._beaten, self.other_starts]
-        texts = [hexlify(bytes(self.solved)).decode(), hexlify(self._records).decode()]
-        return numbers + texts + [self.two_players, self.has_paused, self.skipped, self.match]
+        players = [player.fields() for player in self._players.values() if not player.is_blank()]
+        numbers = [self.counted, self.first_win, self.other_starts, self.two_players]
+        guests = hexlify(self._guests).decode()
+        return [players, self.creature, guests] + numbers + [self.has_paused, self.match]
 
-    def record(self, name: str | None) -> tuple[int, int]:
-        """The strength and run of a named player, or of the knob's."""
-        key = _key(name)
-        for record in self._split():
-            if record[:4] == key:
-                return min(record[4], 100), min(record[5] - _MAX_RUN, _MAX_RUN)
+    def player(self, creature: str | None = None) -> Player:
+        """By default, whoever is at the knob."""
+        creature = creature or self.creature
+        if creature not in self._players:
+            self._players[creature] = newcomer(creature)
+        return self._players[creature]
+
+    def players(self) -> list[Player]:
+        """Whoever is at the knob, and all who have something to their name."""
+        self.player()
+        found = [self._players[creature] for creature in CREATURES if creature in self._players]
+        return [each for each in found if each.creature == self.creature or not each.is_blank()]
+
+    def is_shared(self) -> bool:
+        return len(self.players()) > 1
+
+    def named(self, name: str) -> Player | None:
+        name = folded(name)
+        for player in self._players.values():
+            if player.name and folded(player.name) == name:
+                return player
+        return None
+
+    def rename(self, creature: str, name: str | None) -> None:
+        """A new player takes over the strength that this name has had as a guest."""
+        player = self.player(creature)
+        if name and player.record == NEWCOMER:
+            player.record = self.record(name)
+        player.name = name
+
+    def remove(self, creature: str) -> None:
+        self._players.pop(creature, None)
+        left = [each.creature for each in self.players() if not each.is_blank()]
+        if self.creature == creature:
+            self.creature = left[0] if left else CREATURES[0]
+
+    def record(self, name: str) -> tuple[int, int]:
+        """The strength and run of the player or guest with that name."""
+        if player := self.named(name):
+            return player.record
+        guests = {guest[:4]: guest for guest in self._split()}
+        for key in _keys(name):
+            if key in guests:
+                return min(guests[key][4], 100), min(guests[key][5] - MAX_RUN, MAX_RUN)
         return NEWCOMER
 
-    def has_solved(self, puzzle: int) -> bool:
-        return bool(self.solved[puzzle >> 3] >> puzzle % 8 & 1)
+    def seated(self, game: Game, seat: int) -> Player | None:
+        """Who is player 1 or 2 of a game, unless that is the computer or a guest."""
+        if seat == game.computer:
+            return None
+        if game.id != KNOB:
+            return self.named(game.rated_name or game.names[seat - 1])
+        creature = game.creatures[seat - 1] or (game.computer and CREATURES[0])
+        return self.player(creature) if creature else None
 
-    def mark_solved(self, puzzle: int) -> None:
-        self.solved[puzzle >> 3] |= 1 << puzzle % 8
-
-    def solved_count(self) -> int:
-        return sum(bin(byte).count("1") for byte in self.solved)
-
-    def next_puzzle(self, after: int | None = None) -> int:
-        """The next that is unsolved, going round; or else simply the next.
-
-        Without `after`, it is the next after the last that was skipped.
-        """
-        if after is None:
-            after = self.skipped - 1
-        for step in range(1, PUZZLES + 1):
-            if not self.has_solved((after + step) % PUZZLES):
-                return (after + step) % PUZZLES
-        return (after + 1) % PUZZLES
+    def is_touched_by(self, game: Game) -> bool:
+        return game.id == KNOB or game.level == AUTO or any(map(self.named, game.names))
 
     def count(self, game: Game) -> None:
         """Take account of an ended game, once. If the heap runs out, nothing has changed."""
         if game.number <= self.counted:
             return
-        match, records = self._match_after(game), self._records_after(game)
+        match, guests = self._match_after(game), self._guests
+        seats = (1, 2) if game.status in (WON, DRAW) else ()
+        players = [player for seat in seats if (player := self.seated(game, seat))]
+        if _is_rated(game) and players:
+            self._rate(game, players[0])
+        elif _is_rated(game) and game.level == AUTO and game.id != KNOB:
+            guests = self._guests_after(game)
+        for player in players:
+            player.games += 1
         if game.id == KNOB:
-            if _is_rated(game):
-                self._count_in_streak(game)
             first_was_usual = game.computer == 2 if game.computer else game.colour == "yellow"
             self.other_starts = 1 if first_was_usual else 0
             self.two_players = 0 if game.computer else 1
-        self.match, self._records, self.counted = match, records, game.number
+        self.match, self._guests, self.counted = match, guests, game.number
 
-    def _count_in_streak(self, game: Game) -> None:
+    def _rate(self, game: Game, player: Player) -> None:
+        level = game.playing_level
+        cup = 1 << LEVELS.index(level if isinstance(level, str) else nearest_level(level))
+        if game.level == AUTO:
+            player.record = _record_after(game, player.record)
         if game.winner == game.computer:
-            self.streak = 0
+            player.streak = 0
         elif not (game.hints or game.undos):
-            level = game.playing_level
-            name = level if isinstance(level, str) else nearest_level(level)
-            bit = 1 << LEVELS.index(name)
-            self.streak += 1
-            if not self._beaten & bit:
-                self._beaten |= bit
+            player.streak += 1
+            if not player.cups & cup:
+                player.cups |= cup
                 self.first_win = game.number
 
     def _match_after(self, game: Game) -> list | None:
-        """A game of another level or size begins a new match."""
+        """A game of another level, size or rules, or among others, begins a new match."""
         if game.id != KNOB or game.status not in (WON, DRAW):
             return self.match
-        kind, wins = [game.level, game.cols, game.rows], [0, 0]
         computer = game.colour_of(game.computer) if game.computer else None
-        if self.match and self.match[:3] == kind:
-            wins = self.match[4:]
-            if self.match[3] != computer:  # the two have changed colours, and keep their wins
-                wins.reverse()
+        creatures = list(game.creatures if game.colour == "yellow" else reversed(game.creatures))
+        kind, wins, last = [game.level, game.cols, game.rows], [0, 0], self.match
+        if last and last[:3] == kind and last[6] == game.rules.NAME:
+            if last[3] == computer and last[7] == creatures:
+                wins = last[4:6]
+            elif last[7] == [creatures[1], creatures[0]]:  # the two have changed colours
+                wins = [last[5], last[4]]
         if game.winner:
             wins[0 if game.colour_of(game.winner) == "yellow" else 1] += 1
-        return kind + [computer] + wins
+        return kind + [computer] + wins + [game.rules.NAME, creatures]
 
-    def _records_after(self, game: Game) -> bytes:
-        if game.level != AUTO or not _is_rated(game):
-            return self._records
-        name = None if game.id == KNOB else game.rated_name or game.names[2 - game.computer]
-        result = -1 if game.winner == game.computer else 1
-        strength, run = after_game(self.record(name), result, bool(game.hints or game.undos))
-        key = _key(name)
-        records = [key + bytes((strength, run + _MAX_RUN))]
-        records += [other for other in self._split() if other[:4] != key]
-        named = [other for other in records if other[:4] != _KNOB_KEY]
-        if len(named) > MAX_PLAYERS:
-            records.remove(named[-1])
-        return b"".join(records)
+    def _guests_after(self, game: Game) -> bytes:
+        name = game.rated_name or game.names[2 - game.computer]
+        strength, run = _record_after(game, self.record(name))
+        keys = _keys(name)
+        others = [other for other in self._split() if other[:4] not in keys]
+        return keys[0] + bytes((strength, run + MAX_RUN)) + b"".join(others[: MAX_GUESTS - 1])
 
     def _split(self) -> list[bytes]:
-        records = self._records
-        return [records[at : at + _RECORD_BYTES] for at in range(0, len(records), _RECORD_BYTES)]
-
-
-def after_game(record: tuple[int, int], result: int, helped: bool) -> tuple[int, int]:
-    """`result` is 1, 0 or -1 for the player, and `helped` says that they had a hint or an undo."""
-    if result == 0 or (result > 0 and helped):
-        return record
-    strength, run = record
-    run = max(-_MAX_RUN, min(run + result, _MAX_RUN)) if run * result >= 0 else 0
-    return max(0, min(strength + result * _STEPS[abs(run)], 100)), run
-
-
-def nearest_level(strength: int) -> str:
-    gaps = [abs(strength - other) for other in _LEVEL_STRENGTHS]
-    return LEVELS[1 + gaps.index(min(gaps))]  # the first is `auto`
+        guests = self._guests
+        return [guests[at : at + GUEST_BYTES] for at in range(0, len(guests), GUEST_BYTES)]
 
 
 def _is_rated(game: Game) -> bool:
-    """Whether one side won it against a built-in level, from the empty board."""
-    return bool(game.computer and game.winner) and not game.given and game.level != BOT
+    """Whether one side won a classic game against a built-in level, from the empty board."""
+    is_usual = game.rules.is_solved() and not game.given and game.level != BOT
+    return is_usual and bool(game.computer and game.winner)
 
 
-def _key(name: str | None) -> bytes:
-    """Names that differ only in the case of A to Z, or in spaces around them, are one player."""
-    return _KNOB_KEY if name is None else crc32(name.encode().strip().lower()).to_bytes(4, "big")
+def _record_after(game: Game, record: tuple[int, int]) -> tuple[int, int]:
+    result = -1 if game.winner == game.computer else 1
+    return after_game(record, result, bool(game.hints or game.undos))
+
+
+def _keys(name: str) -> list[bytes]:
+    """A guest's key, and the one under which version 2 stored it."""
+    forms = folded(name).encode(), name.encode().strip().lower()
+    return [crc32(form).to_bytes(4, "big") for form in forms]

@@ -1,14 +1,17 @@
-"""One game: its size, players and moves. Everything else follows from those."""
+"""One game: its rules, size, players and moves. Everything else follows from those."""
 
 from firmware import ai
-from firmware.game.rules import Grid
+from firmware.game.rules import Grid, number_of
 
 KNOB = "knob"
 AUTO = "auto"
 LEVELS = (AUTO,) + ai.LEVELS  # those that are built in
 BOT = "bot"  # a level too, while the flash has this file:
 BOT_PATH = "/bot.py"
+CLASSIC_ONLY = ("perfect", BOT)  # the levels that know no other rules
 COLOURS = ("yellow", "red")
+CREATURES = ("cat", "frog", "fish", "duck", "rabbit", "crab")  # one for each player of a set
+NOBODY = (None, None)
 MIN_SIZE = 4
 MAX_SIZE = 12
 PANEL_COLS = 7
@@ -28,6 +31,10 @@ STATUSES = (WAITING, PLAYING, WON, DRAW, STOPPED, TIMED_OUT)
 
 class Game:
     rated_name: str | None = None  # after a rename: whose strength `auto` plays at
+    rules: type[Grid] = Grid
+    creatures: tuple[str | None, ...] = NOBODY  # of player 1 and 2, where the knob has asked
+    winner = 0
+    last_grid: Grid | None = None  # spares building it again
 
     def __init__(self, id: str, names: list[str], colour: str, cols: int, rows: int) -> None:
         """`colour` is player 1's, who moves first."""
@@ -49,6 +56,10 @@ class Game:
         self.slot = 0  # names it while it is active; slots count up
 
     @property
+    def is_classic(self) -> bool:
+        return self.rules.NAME == Grid.NAME
+
+    @property
     def over(self) -> bool:
         return self.status != PLAYING and self.status != WAITING
 
@@ -60,10 +71,6 @@ class Game:
     @property
     def last_mover(self) -> int:
         return 2 - len(self.moves) % 2
-
-    @property
-    def winner(self) -> int:
-        return self.last_mover if self.status == WON else 0
 
     @property
     def undoable(self) -> int:
@@ -107,16 +114,31 @@ class Game:
         return COLOURS[(COLOURS.index(self.colour) + player - 1) % 2]
 
     def grid(self) -> Grid:
-        return Grid(self.cols, self.rows, self.moves)
+        """Others have the same one, so leave it as it is."""
+        if not self.last_grid or self.last_grid.moves != self.moves:
+            self.last_grid = self.rules(self.cols, self.rows, self.moves)
+        return self.last_grid
+
+    def grid_at(self, count: int) -> Grid:
+        """After so many of its moves."""
+        return self.rules(self.cols, self.rows, self.moves[:count])
+
+    def numbers(self) -> list[int]:
+        """The moves as the API has them."""
+        return list(self.moves if self.is_classic else map(number_of, self.moves))
 
     def summary(self) -> dict:
         players = [
             {"name": name, "colour": self.colour_of(n + 1), "computer": self.computer == n + 1}
             for n, name in enumerate(self.names)
         ]
+        for player, creature in zip(players, self.creatures):
+            if creature:
+                player["creature"] = creature
         return {
             "id": self.id,
             "number": self.number or None,
+            "rules": self.rules.NAME,
             "rows": self.rows,
             "cols": self.cols,
             "players": players,
@@ -136,13 +158,17 @@ class Game:
     def state(self) -> dict:
         grid, cols = self.grid(), self.cols
         state = self.summary()
-        state["moves"] = list(self.moves)
+        state["moves"] = self.numbers()
         state["board"] = [list(grid.cells[i : i + cols]) for i in range(0, len(grid.cells), cols)]
         state["winning_cells"] = [[i // cols, i % cols] for i in grid.winning]
         return state
 
 
 def count_result(totals: dict[str, dict[str, int]], game: Game) -> None:
-    """Add an ended game to totals kept by level (empty for two players), then by result."""
-    results = totals.setdefault(game.level or "", {})
+    """Add an ended game to totals kept by level, then by result.
+
+    Two players have the empty level. Other rules than the classic ones follow it, after a slash.
+    """
+    kind = (game.level or "") + ("" if game.is_classic else "/" + game.rules.NAME)
+    results = totals.setdefault(kind, {})
     results[game.result] = results.get(game.result, 0) + 1

@@ -16,9 +16,10 @@ def name(game: "Game") -> str:
 
 
 def mode(game: "Game") -> str:
+    rules = "" if game.is_classic else game.rules.NAME + ", "
     if game.computer:
-        return f"computer ({game.level}) plays {game.colour_of(game.computer)}"
-    return "two players"
+        return f"{rules}computer ({game.level}) plays {game.colour_of(game.computer)}"
+    return rules + "two players"
 
 
 def standing(game: "Game") -> str:
@@ -39,8 +40,9 @@ def change_logger(log: "Log") -> "Callable[[Game, str], None]":
 def _log_change(log: "Log", game: "Game", change: str) -> None:
     count = len(game.moves)
     if change == "moved":
-        colour = game.colour_of(game.last_mover)
-        log.info(f"{name(game)}: move {count}, {colour} drops in column {game.moves[-1] + 1}")
+        colour, move = game.colour_of(game.last_mover), game.moves[-1]
+        does = "drops in" if move < game.cols else "plays"
+        log.info(f"{name(game)}: move {count}, {colour} {does} {game.rules.phrase(move)}")
     elif change == "created" or change == "joined":
         who = standing(game) if game.status == record.WAITING else mode(game)
         log.info(f"{name(game)}: {change}, {game.cols}x{game.rows}, {who}")

@@ -1,27 +1,39 @@
-"""A board on the panel, and the disc that is on its way into it."""
+"""A board on the panel, the move that the knob points at, and the move that is under way."""
+
+from micropython import const
 
 from firmware.display import scenes
 from firmware.display.canvas import WHITE, Canvas
 from firmware.game.rules import Grid
 
+_BLINK_MS = const(200)
+
 
 class BoardView:
-    def __init__(self, cols: int, rows: int, moves: bytes = b"") -> None:
-        self.grid = Grid(cols, rows, moves)
-        self.column = cols // 2  # of the hovering disc
+    def __init__(self, grid: Grid) -> None:
+        self.grid = self._before = grid
+        self.move = grid.cols // 2  # that a press would make
         self.ahead = 0  # columns from the middle, turned while the person had no disc to move
         self.moving = False
-        self.age_ms = 0  # since the disc set off or, at rest, since it landed
+        self.age_ms = 0  # since the move began or, at rest, since it ended
         self._move_ms = 0
         # Drawn once for each position: every frame's time is taken from the search.
         self._at_rest = Canvas()
-        scenes.board(self._at_rest, self.grid)
-
-    def drop(self, column: int) -> None:
-        grid = Grid(self.grid.cols, self.grid.rows, self.grid.moves + bytes((column,)))
         scenes.board(self._at_rest, grid)
-        self._move_ms = scenes.move_ms(grid, self.column)
-        self.grid, self.moving, self.age_ms = grid, True, scenes.start_ms(grid, self.column)
+
+    def play(self, move: int) -> None:
+        grid = self.grid.after(move)
+        scenes.board(self._at_rest, grid)
+        self._move_ms, self.age_ms = (
+            scenes.move_ms(grid, self.move),
+            scenes.start_ms(grid, self.move),
+        )
+        self._before, self.grid, self.moving = self.grid, grid, True
+
+    def choices(self) -> list[int]:
+        """Clockwise: every column, and then the other moves from the right."""
+        cols = self.grid.cols
+        return list(range(cols)) + [move for move in reversed(self.grid.legal()) if move >= cols]
 
     def turn(self, step: int, has_disc: bool) -> bool:
         """Says whether the disc has moved. With no disc yet, the turn is kept in `ahead`."""
@@ -30,26 +42,30 @@ class BoardView:
             if 0 <= cols // 2 + self.ahead + step < cols:
                 self.ahead += step
             return False
-        before = self.column
-        self.column, self.ahead = max(0, min(before + self.ahead + step, cols - 1)), 0
-        return self.column != before
+        before, choices = self.move, self.choices()
+        at = choices.index(before) + self.ahead + step
+        self.move, self.ahead = choices[max(0, min(at, len(choices) - 1))], 0
+        return self.move != before
 
     def tick(self, ms: int) -> bool:
-        """Says whether the disc has just landed."""
+        """Says whether the move has just ended."""
         self.age_ms += ms
         if not self.moving or self.age_ms < self._move_ms:
             return False
-        self.moving, self.age_ms, self.column = False, 0, self.grid.cols // 2
+        self.moving, self.age_ms, self.move = False, 0, self.grid.cols // 2
         return True
 
     def draw(self, canvas: Canvas, hover_level: int) -> None:
         grid = self.grid
         if self.moving:
-            scenes.move(canvas, grid, self.column, self.age_ms)
+            scenes.move(canvas, self._before, grid, self.move, self.age_ms)
         elif grid.over:
             scenes.result(canvas, grid, self.age_ms)
         else:
             canvas.copy(self._at_rest)
-            scenes.hover(canvas, grid, self.column, grid.turn, hover_level)
+            if self.move < grid.cols:
+                scenes.hover(canvas, grid, self.move, grid.turn, hover_level)
+            elif scenes.blink(self.age_ms, _BLINK_MS):
+                scenes.mark(canvas, grid, self.move, WHITE)
         if self.ahead:  # in the border
             scenes.cell(canvas, grid, -1, grid.cols // 2 + self.ahead, WHITE)

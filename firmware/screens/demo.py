@@ -9,6 +9,7 @@ from firmware.coach.questions import DEMO, Question
 from firmware.display import payoff
 from firmware.display.canvas import FULL, Canvas
 from firmware.game.record import PANEL_COLS, PANEL_ROWS
+from firmware.game.rules import Grid
 from firmware.screens.board_view import BoardView
 from firmware.screens.screen import Screen
 
@@ -59,18 +60,16 @@ class Demo(Screen):
         payoff.running_lights(canvas, self.age_ms // _BEAT_MS)
 
     def _new_game(self) -> None:
-        self._view = BoardView(PANEL_COLS, PANEL_ROWS)
+        self._view = BoardView(Grid(PANEL_COLS, PANEL_ROWS))
         self._levels = _PAIRINGS[self.parts.questions.dice.below(len(_PAIRINGS))]
 
     def _play(self) -> None:
         view, reply = self._view, self._reply
         side = view.grid.turn - 1
         if reply is None:
-            self._reply = self.parts.questions.ask_move(
-                self, DEMO, view.grid.moves, PANEL_COLS, PANEL_ROWS, self._levels[side]
-            )
+            self._reply = self.parts.questions.ask_move(self, DEMO, view.grid, self._levels[side])
         elif reply.is_answered() and not view.moving and view.age_ms >= _PAUSE_MS:
             self._reply = None
             who = f"{_COLOURS[side]} ({self._levels[side]})"
             self.say(f"demo: {who} drops in column {reply.column + 1}, {reply.summary}")
-            view.drop(reply.column)
+            view.play(reply.column)

@@ -1,23 +1,26 @@
-"""The result of the knob's game, and behind a turn: again, the replay, a puzzle and the score."""
+"""The result of the knob's game, and behind a turn: what to do next, and the score."""
 
 from micropython import const
 
 from firmware.display import icons, payoff, scenes
 from firmware.display.canvas import DIM, FULL, GREEN, OFF, RED, SIZE, WHITE, YELLOW, Canvas
 from firmware.game.record import PANEL_ROWS
+from firmware.game.rules import Grid
 from firmware.hardware import buzzer
 from firmware.screens import captions
 from firmware.screens.screen import Screen
 
-_ENTRIES = (None, "again", "replay", "puzzle", "score")
-_OFFERS = {"again": "Play again", "replay": "Replay this game", "puzzle": "Try a puzzle"}
+_OFFERS = {
+    "again": "Play again",
+    "replay": "Replay this game",
+    "retry": "Try that again",
+    "puzzle": "Try a puzzle",
+}
+_ICONS = {"again": icons.AGAIN, "replay": icons.REWIND, "retry": icons.RETRY}
 # So that a double press does not skip the result.
 _DEAF_MS = const(1000)
 _BEAT_MS = const(150)  # in step with the blinking line
 _ICON_MS = const(1200)  # before an entry's icon gives way to its number
-_ROBOT_UNTIL_MS = const(1800)
-_ROLL_FROM_MS = const(2100)
-_ROLL_MS = const(700)
 _ROUND_MS = const(3600)  # and then the icon is back
 _CUP = b"\x7f\x7f\x3e\x1c\x08\x3e"  # each row's bits
 
@@ -33,13 +36,18 @@ class GameOver(Screen):
         self.swaps_inks = game.colour == "red"
         parts.buzzer.hush()
         progress = parts.store.progress()
-        self._streak = progress.streak if game.computer else 0
+        player = progress.player()
+        self._streak = player.streak if game.computer and game.rules.is_solved() else 0
         self._is_first = progress.first_win == game.number
         self._person_won = game.winner not in (0, game.computer)
         self._has_top_row = self.values["panel_height"] > PANEL_ROWS
-        self._solved = progress.solved_count()
+        self._solved = player.solved_count()
+        person_lost = game.winner and game.computer != 3 - game.winner
+        retry = ("retry",) if person_lost and game.rules.is_solved() else ()
+        puzzle = ("puzzle",) if Grid.is_solved() else ()
+        self._entries = (None, "again", "replay") + retry + puzzle + ("score",)
         # By how much `auto` has become stronger.
-        self._trend = 0 if game.strength is None else progress.record(None)[0] - game.strength
+        self._trend = 0 if game.strength is None else player.record[0] - game.strength
         self._set_score(progress.match)
         if self._person_won:
             parts.buzzer.play(buzzer.FANFARE if self._is_first else buzzer.VICTORY)
@@ -51,19 +59,20 @@ class GameOver(Screen):
 
     def turn(self, step: int) -> None:
         if self.ready():
-            entry = _ENTRIES[(_ENTRIES.index(self.entry) + step) % len(_ENTRIES)]
+            entries = self._entries
+            entry = entries[(entries.index(self.entry) + step) % len(entries)]
             self.entry, self._turned_at = entry, self.age_ms
+            self.label = entry and _OFFERS.get(entry, entry)
+            if entry == "again" and self._trend:
+                self.label = "play again: " + ("harder" if self._trend > 0 else "easier")
             self.swaps_inks = not entry and self.game.colour == "red"
             self.say(f"game over: {entry or 'the result'}")
 
     def press(self) -> None:
-        parts, game = self.parts, self.game
-        if self.entry == "again":  # each keeps their colour, and the other side starts
-            computer, colour = 3 - game.computer, game.colour_of(2)
-            game = parts.games.offer(game.cols, game.rows, game.level, computer, colour)
-            self.leave("start", game)
-        elif self.entry == "replay":
-            self.leave("replay", game)
+        if self.entry == "again":
+            self.leave("start", self.parts.games.offer_again(self.game))
+        elif self.entry in ("replay", "retry"):
+            self.leave(self.entry, self.game)
         else:
             self.leave("puzzle" if self.entry == "puzzle" else "back")
 
@@ -96,19 +105,17 @@ class GameOver(Screen):
         if entry == "score":
             return self._draw_score(canvas)
         ms %= _ROUND_MS
-        if entry == "again" and self._trend and ms >= _ICON_MS:
-            return self._draw_trend(canvas, ms)
         if entry != "puzzle":
             canvas.has_grid = True
-            icons.draw(canvas, icons.AGAIN if entry == "again" else icons.REWIND)
+            icons.draw(canvas, _ICONS[entry])
         elif ms < _ICON_MS:
             scenes.border(canvas, 7, 6)
             scenes.puzzle(canvas, ms)
         else:
             payoff.solved(canvas, self._solved, ms - _ICON_MS)
         if self._has_top_row:  # a dot for each entry
-            for at in range(1, len(_ENTRIES)):
-                canvas.dot(2 * at - 2, 0, WHITE, FULL if _ENTRIES[at] == entry else DIM)
+            for at, each in enumerate(self._entries[1:]):
+                canvas.dot(1 + at, 0, WHITE, FULL if each == entry else DIM)
 
     def _draw_result(self, canvas: Canvas, ms: int) -> None:
         """Above the position come the cheers, and then the way on."""
@@ -122,21 +129,13 @@ class GameOver(Screen):
                     if _CUP[at // 7] >> at % 7 & 1:
                         canvas.dot(at % 7, 2 + at // 7, self.game.winner)
             payoff.celebration(canvas, self._is_first, ms)
-        elif self._has_top_row and self.ready():
+        elif self.ready():
             # An arrow nudges to the right, in the green of the rematch that lies there.
             tip = min(4 + ms // _BEAT_MS % SIZE, SIZE - 1)
-            canvas.rect(tip - 4, 1, 5, 1, GREEN)
-            canvas.dot(tip - 1, 0, GREEN)
-
-    def _draw_trend(self, canvas: Canvas, ms: int) -> None:
-        """The computer's face, then its strength, which counts up or down under an arrowhead."""
-        if ms < _ROBOT_UNTIL_MS:
-            return icons.draw(canvas, icons.ROBOT)
-        moved = self._trend * max(0, min(ms - _ROLL_FROM_MS, _ROLL_MS)) // _ROLL_MS
-        payoff.number(canvas, min(99, (self.game.strength or 0) + moved))
-        tip, ink = (0, GREEN) if self._trend > 0 else (1, RED)
-        canvas.rect(3, 1 - tip, 3, 1, ink)
-        canvas.dot(4, tip, ink)
+            for x in range(tip - 4, tip + 1):
+                canvas.dot_behind(x, 1 if self._has_top_row else 3, GREEN)
+            for y in (0,) if self._has_top_row else (2, 4):
+                canvas.dot_behind(tip - 1, y, GREEN)
 
     def _draw_score(self, canvas: Canvas) -> None:
         """Each side's wins, with a dot above for every ten. The streak on top, the level below."""
@@ -157,7 +156,7 @@ class GameOver(Screen):
         return f"{said}. Level {game.level}{strength}; wins in a row: {self._streak}"
 
     def _set_score(self, match: list | None) -> None:
-        self._score = yellow, red = match[4:] if match else [0, 0]
+        self._score = yellow, red = match[4:6] if match else [0, 0]
         self.facts = {
             "yellow": yellow,
             "red": red,

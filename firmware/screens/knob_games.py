@@ -4,17 +4,43 @@ The knob's new game is only offered at first. It is not saved, and replaces noth
 has dropped a disc in it. Meanwhile the id "knob" stands for it.
 """
 
+from firmware.ai.negamax import STRONGEST
 from firmware.game import Games, record
-from firmware.game.record import KNOB, Game
+from firmware.game.record import CREATURES, KNOB, NOBODY, Game
+from firmware.game.rules import Grid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from firmware.storage.store import FlashStore
 
 
 class KnobGames(Games):
     _store: "FlashStore"  # pyright: ignore[reportIncompatibleVariableOverride]
     _offered: Game | None = None
+
+    def draft(self, values: "dict[str, Any]", rules: type[Grid], has_computer: bool) -> Game:
+        """A game as the settings have it, for `offer_like`."""
+        starter = values["starter"]
+        red_starts = starter == "alternate" and self._store.progress().other_starts
+        colour, cols = "red" if red_starts else "yellow", max(values["cols"], rules.LINE)
+        game = Game(KNOB, ["", ""], colour, cols, values["rows"])
+        game.rules = rules
+        if has_computer:
+            game.level = values["level"]
+            game.computer = 1 if red_starts or starter == "computer" else 2
+        return game
+
+    def offer_like(self, game: Game, moves: bytes = b"") -> Game:
+        seats = game.level, game.computer, game.colour
+        return self.offer(game.cols, game.rows, *seats, moves, game.rules, game.creatures)
+
+    def offer_again(self, game: Game) -> Game:
+        """Each keeps their colour, and the other side starts."""
+        seats = game.level, 3 - game.computer, game.colour_of(2)
+        creatures = game.creatures[1], game.creatures[0]
+        return self.offer(game.cols, game.rows, *seats, b"", game.rules, creatures)
 
     def offer(
         self,
@@ -24,15 +50,19 @@ class KnobGames(Games):
         computer: int = 0,
         colour: str = "yellow",
         moves: bytes = b"",
+        rules: type[Grid] = Grid,
+        creatures: tuple[str | None, ...] = NOBODY,
     ) -> Game:
-        """`colour` is player 1's, who starts. A level that only a later firmware has is `auto`."""
+        """`colour` is player 1's. Against the computer, whoever is at the knob plays."""
         if level and level != record.BOT and level not in record.LEVELS:
-            level = record.AUTO
+            level = record.AUTO  # a later firmware has stored it
+        if level in record.CLASSIC_ONLY and not rules.is_solved():
+            level = STRONGEST
         computer = computer if level else 0
-        colours = ("Yellow", "Red") if colour == "yellow" else ("Red", "Yellow")
-        names = ["Computer" if computer == n + 1 else colours[n] for n in range(2)]
-        game = Game(KNOB, names, colour, cols, rows)
-        game.moves, game.given = moves, len(moves)
+        game = Game(KNOB, ["", ""], colour, cols, rows)
+        game.moves, game.given, game.rules = moves, len(moves), rules
+        game.creatures = self._against_computer(computer) if computer else creatures
+        game.names = [self._name(game, seat, computer) for seat in (1, 2)]
         seat = self._seat(game, level, computer)
         self._offered = game
         self._change(game, "created", **seat)
@@ -53,14 +83,29 @@ class KnobGames(Games):
         """Of the games that have ended."""
         return self._search(KNOB, self._store.past, self._store.read_past)
 
-    def standing(self) -> tuple[int, int]:
-        """The knob's strength, and 1 if it is red's or the computer's turn to start."""
-        progress = self._store.progress()
-        return progress.record(None)[0], progress.other_starts
-
     def work(self) -> bool:
         """Do one short piece of what a start or a game's end has put off. False if none is left."""
         return self._store.work() or self._retire_replaced()
+
+    def _against_computer(self, computer: int) -> tuple[str | None, ...]:
+        """The one player of a set needs no creature."""
+        progress = self._store.progress()
+        player = progress.player()
+        if player.creature == CREATURES[0] and not (player.name or progress.is_shared()):
+            return NOBODY
+        return (None, player.creature) if computer == 1 else (player.creature, None)
+
+    def _name(self, game: Game, seat: int, computer: int) -> str:
+        if creature := game.creatures[seat - 1]:
+            return self._store.progress().player(creature).title
+        if seat == computer:
+            return "Computer"
+        return "Yellow" if game.colour_of(seat) == "yellow" else "Red"
+
+    def _strength(self, game: Game, person: int) -> int:
+        if game.id != KNOB:
+            return super()._strength(game, person)
+        return self._store.progress().player().record[0]
 
     def _lookup(self, id: str) -> Game | None:
         return self._offered if id == KNOB and self._offered else super()._lookup(id)

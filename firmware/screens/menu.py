@@ -1,16 +1,17 @@
-"""The menu: play the computer, two players, or resume the unfinished game."""
+"""The menu: play the computer, two players, what other screens offer, or the unfinished game."""
 
 from micropython import const
 
-from firmware.display import scenes
+from firmware.display import lettering, scenes
 from firmware.display.canvas import RED, YELLOW, Canvas
-from firmware.screens.screen import Screen
+from firmware.game.rules import Grid
+from firmware.game.variants import RULES
+from firmware.screens.chooser import Chooser
 
-_ENTRIES = ("play the computer", "two players", "resume the game")
-_BARS = ("one bar, ", "two bars, ", "")
-_COMPUTER = const(0)
-_TWO_PLAYERS = const(1)
-_RESUME = const(2)
+COMPUTER = "play the computer"
+TWO_PLAYERS = "two players"
+_RESUME = "resume the game"
+_BARS = {COMPUTER: "one bar, ", TWO_PLAYERS: "two bars, "}
 _PULSE_MS = const(1600)
 # After the demo, it takes so many detents one way, with no longer gap, to leave an unfinished game.
 _FIRM_DETENTS = const(3)
@@ -18,7 +19,7 @@ _FIRM_GAP_MS = const(1500)
 _CUE_UNTIL_MS = const(24_000)
 
 
-class Menu(Screen):
+class Menu(Chooser):
     NAME = "menu"
 
     has_long_press = True
@@ -29,27 +30,36 @@ class Menu(Screen):
         self._unfinished = game = parts.games.resumable()
         self._grid = game.grid() if game else None
         self._sticks, self._pushed = bool(game) and reason == "wake", 0
-        last = _TWO_PLAYERS if parts.store.progress().two_players else _COMPUTER
-        self._select(_RESUME if game else last)
+        self._screens = {screen.TITLE: screen for screen in self.offered()}
+        others = [screen.TITLE for screen in self.offered()]
+        self.entries = [COMPUTER, TWO_PLAYERS] + others + ([_RESUME] if game else [])
+        last = TWO_PLAYERS if parts.store.progress().two_players else COMPUTER
+        self.select(_RESUME if game else last)
+        self.label = None  # until someone turns the knob, the first picture stays
 
     def turn(self, step: int) -> None:
         if self._sticks:
             self._pushed = self._pushed + step if self.age_ms < _FIRM_GAP_MS else step
             self._sticks, self.age_ms = abs(self._pushed) < _FIRM_DETENTS, 0
         if not self._sticks:
-            self._select((self._at + step) % (3 if self._unfinished else 2))
+            super().turn(step)
+
+    def select(self, entry: str) -> None:
+        super().select(entry)
+        game = self._unfinished
+        self.swaps_inks = entry == _RESUME and bool(game and game.colour == "red")
+        if entry == _RESUME:
+            self.label = None
 
     def press(self) -> None:
-        parts, values = self.parts, self.values
-        if self._at == _RESUME:
-            return self.leave("start", self._unfinished)
-        red_starts = values["starter"] == "alternate" and parts.games.standing()[1]
-        computer = 1 if red_starts or values["starter"] == "computer" else 2
-        level = values["level"] if self._at == _COMPUTER else None
-        colour = "red" if red_starts else "yellow"
-        self.leave(
-            "start", parts.games.offer(values["cols"], values["rows"], level, computer, colour)
-        )
+        if self.entry == _RESUME:
+            self.leave("start", self._unfinished)
+        elif self.entry == "puzzles" and self.parts.store.progress().is_shared():
+            self.leave("who solves")
+        elif self.entry in self._screens:
+            self.leave(self._screens[self.entry].NAME)
+        else:
+            start(self, RULES[self.values["rules"]])
 
     def hold(self) -> None:
         self.leave("hold")
@@ -60,27 +70,37 @@ class Menu(Screen):
             self.leave("back")  # a program has changed it
 
     def caption(self) -> str:
-        return f"Menu: {_BARS[self._at]}{self.entry}. Turn to choose, press to start."
+        return f"Menu: {_BARS.get(self.entry, '')}{self.entry}. Turn to choose, press to start."
 
     def draw(self, canvas: Canvas) -> None:
-        if self._grid and self._at == _RESUME:
+        if self._grid and self.entry == _RESUME:
             grid, level = self._grid, scenes.pulse(self.age_ms, _PULSE_MS)
             scenes.board(canvas, grid, level)
             if not grid.moves:  # all were taken back
                 scenes.hover(canvas, grid, grid.cols // 2, grid.turn, level)
             return
-        idle_ms, height = self.parts.hand.idle_ms, self.values["panel_height"]
-        scenes.border(canvas, 7, 6)
-        if idle_ms < _CUE_UNTIL_MS and scenes.hold_cue(canvas, idle_ms, height):
-            scenes.puzzle(canvas, idle_ms)  # what a long press leads to
-        elif self._at == _COMPUTER:
-            canvas.rect(3, 2, 1, 6, YELLOW)
+        if self.entry in self._screens:
+            self._screens[self.entry].draw_icon(canvas, self.age_ms)
         else:
-            canvas.rect(2, 2, 1, 6, YELLOW)
-            canvas.rect(4, 2, 1, 6, RED)
+            draw_bars(canvas, self.entry)
+        if self.parts.hand.idle_ms < _CUE_UNTIL_MS:
+            lettering.cue(canvas, "hold for settings", self.parts.hand.idle_ms, True)
 
-    def _select(self, entry: int) -> None:
-        self._at, self.entry, self.age_ms = entry, _ENTRIES[entry], 0
-        game = self._unfinished
-        self.swaps_inks = entry == _RESUME and bool(game and game.colour == "red")
-        self.say("menu: " + _ENTRIES[entry])
+
+def start(screen: Chooser, rules: type[Grid]) -> None:
+    """Leave for a new game of the kind that is selected. A shared set first asks who plays."""
+    games = screen.parts.games
+    draft = games.draft(screen.values, rules, screen.entry == COMPUTER)
+    if screen.parts.store.progress().is_shared():
+        screen.leave("who", draft)
+    else:
+        screen.leave("start", games.offer_like(draft))
+
+
+def draw_bars(canvas: Canvas, entry: str) -> None:
+    scenes.border(canvas, 7, 6)
+    if entry == COMPUTER:
+        canvas.rect(3, 2, 1, 6, YELLOW)
+    else:
+        canvas.rect(2, 2, 1, 6, YELLOW)
+        canvas.rect(4, 2, 1, 6, RED)

@@ -5,25 +5,28 @@ from micropython import const
 from firmware.display import icons, scenes
 from firmware.display.canvas import DIM, FULL, Canvas
 from firmware.screens import captions
-from firmware.screens.screen import Screen
+from firmware.screens.chooser import Chooser
 
-_ENTRIES = ("back", "undo", "hint", "leave")
 _ICONS = {"back": icons.BACK, "hint": icons.BULB, "leave": icons.HOME}
 _LIFT_MS = const(1300)
 
 
-class Pause(Screen):
+class Pause(Chooser):
     NAME = "pause"
 
     holds_knob_game = True
+    entries = ("back", "undo", "hint", "leave")
 
     def enter(self, reason: str) -> None:
-        self._grid = self.game.grid()
         self.facts = {"kept": self.game.slot > 0}
-        self._select(0)
+        self._before = None  # the position without the last move
+        self.select("back")
 
-    def turn(self, step: int) -> None:
-        self._select((self._at + step) % len(_ENTRIES))
+    def select(self, entry: str) -> None:
+        super().select(entry)
+        self.swaps_inks = entry == "undo" and self.game.colour == "red"
+        if entry == "undo":
+            self.label = None
 
     def press(self) -> None:
         parts, game, entry = self.parts, self.game, self.entry
@@ -39,8 +42,6 @@ class Pause(Screen):
     def tick(self, ms: int) -> None:
         if self.game.over:  # a program has ended it
             self.leave("back")
-        elif self.game.moves != self._grid.moves:
-            self._grid = self.game.grid()
 
     def caption(self) -> str:
         said = "back to the game" if self.entry == "back" else self.entry
@@ -50,13 +51,15 @@ class Pause(Screen):
         return f"Paused: {said}. {captions.CHOOSE}"
 
     def draw(self, canvas: Canvas) -> None:
-        grid = self._grid
         if self.entry != "undo":
-            icons.draw(canvas, _ICONS[_ENTRIES[self._at]], FULL if self._possible() else DIM)
-        elif self._possible():
+            return icons.draw(canvas, _ICONS[self.entry], FULL if self._possible() else DIM)
+        grid = self.game.grid()
+        if self._possible():
             # The last move, backwards: its disc rises out of the board, again and again.
+            if not self._before or self._before.moves != grid.moves[:-1]:
+                self._before = self.game.grid_at(len(grid.moves) - 1)
             rising_ms = (_LIFT_MS - self.age_ms % _LIFT_MS) // 3 - 60
-            scenes.move(canvas, grid, grid.moves[-1], max(0, rising_ms))
+            scenes.move(canvas, self._before, grid, grid.moves[-1], max(0, rising_ms))
         else:
             scenes.board(canvas, grid, DIM)
 
@@ -64,8 +67,3 @@ class Pause(Screen):
         if self.entry == "undo":
             return self.game.undoable > 0
         return self.entry != "hint" or not self.game.computers_turn
-
-    def _select(self, index: int) -> None:
-        self._at, self.entry, self.age_ms = index, _ENTRIES[index], 0
-        self.swaps_inks = self.entry == "undo" and self.game.colour == "red"
-        self.say("pause: " + _ENTRIES[index])

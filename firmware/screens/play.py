@@ -3,9 +3,10 @@
 from micropython import const
 
 from firmware.coach.questions import ADVICE, AT_THE_KNOB, Question
-from firmware.display import scenes
+from firmware.display import lettering, scenes
 from firmware.display.canvas import BLUE, FULL, GREEN, WHITE, Canvas
 from firmware.game.record import BOT, STOPPED
+from firmware.game.rules import number_of
 from firmware.hardware import buzzer
 from firmware.screens import captions
 from firmware.screens.board_view import BoardView
@@ -30,20 +31,19 @@ class Play(Screen):
 
     def enter(self, reason: str) -> None:
         game = self.game
-        moves = game.moves
+        moves, grid = game.moves, game.grid()
         # A move that was made elsewhere is seen to fall.
-        self.view = BoardView(
-            game.cols, game.rows, moves[:-1] if reason == "remote move" else moves
-        )
+        self.view = BoardView(game.grid_at(len(moves) - 1) if reason == "remote move" else grid)
         self._dots = game.dots if game.level and not moves else 0
         self.swaps_inks = game.colour == "red"
+        self._has_paused = self.parts.store.progress().has_paused
         self._refused_at = -1
         self._reply: Question | None = None
         self._hint: Question | None = None
         self._hinted, self._hint_ink = -1, 0  # as shown
         if reason == "hint":
             self._hint = self.parts.questions.ask(
-                self, ADVICE, moves, lambda engine: engine.start_hint(moves, game.cols, game.rows)
+                self, ADVICE, moves, lambda engine: engine.start_advice(grid)
             )
 
     def ready(self) -> bool:
@@ -55,19 +55,21 @@ class Play(Screen):
         view = self.view
         if not view.turn(step, self.ready()):
             return
-        if view.grid.has_room(view.column):
+        if view.move in view.grid.legal():
             self._refused_at = -1
-        self.say(f"select: column {view.column + 1}")
+        if view.move >= view.grid.cols:
+            view.age_ms = 0  # its blink begins at once
+        self.say("select: " + view.grid.phrase(view.move))
 
     def press(self) -> None:
         self._dots = 0
-        column = self.view.column
-        if self.view.grid.has_room(column):
-            self.parts.games.play(self.game, column)
+        move = self.view.move
+        if move in self.view.grid.legal():
+            self.parts.games.play(self.game, move)
             self._follow()
         else:
             self._refused_at = self.age_ms
-            self.refuse(f"column {column + 1} is full")
+            self.refuse(f"column {move + 1} is full")
 
     def hold(self) -> None:
         if not self.game.over:
@@ -96,7 +98,7 @@ class Play(Screen):
 
     def caption(self) -> str:
         facts = self.facts
-        hint = f" Hint: column {facts['hint'] + 1}, {facts['verdict']}." if facts else ""
+        hint = f" Hint: {self.view.grid.phrase(self._hinted)}, {facts['verdict']}." if facts else ""
         return f"{captions.standing(self.game, self.values)}.{hint}"
 
     def draw(self, canvas: Canvas) -> None:
@@ -113,12 +115,11 @@ class Play(Screen):
             scenes.cell(canvas, grid, 1 + dot // cols, first + dot % cols, GREEN)
 
     def _draw_help(self, canvas: Canvas) -> None:
-        game, parts, view, col = self.game, self.parts, self.view, self._hinted
-        if col >= 0 and not view.moving and scenes.blink(view.age_ms, _BLINK_MS):
-            scenes.cell(canvas, view.grid, view.grid.top_row(col) - 1, col, self._hint_ink)
-        if not (parts.store.progress().has_paused or game.hints or game.undos):
-            height = self.values["panel_height"]
-            scenes.hold_cue(canvas, min(parts.hand.idle_ms, view.age_ms), height)
+        game, parts, view = self.game, self.parts, self.view
+        if self._hinted >= 0 and not view.moving and scenes.blink(view.age_ms, _BLINK_MS):
+            scenes.mark(canvas, view.grid, self._hinted, self._hint_ink)
+        if not (self._has_paused or game.hints or game.undos):
+            lettering.cue(canvas, "hold for help", min(parts.hand.idle_ms, view.age_ms))
 
     def _behind(self) -> int:
         return len(self.game.moves) - len(self.view.grid.moves)
@@ -128,9 +129,9 @@ class Play(Screen):
         if self.view.moving or not behind:
             return
         if not 0 < behind <= 2:  # an undo at the REPL, or a program that outruns the animation
-            self.view = BoardView(game.cols, game.rows, game.moves[:-1])
+            self.view = BoardView(game.grid_at(len(game.moves) - 1))
         if game.moves:
-            self.view.drop(game.moves[len(self.view.grid.moves)])
+            self.view.play(game.moves[len(self.view.grid.moves)])
         self._refused_at = -1
 
     def _let_computer_move(self) -> None:
@@ -140,7 +141,7 @@ class Play(Screen):
             return
         if not reply or reply.moves != game.moves:  # it thinks while the person's disc still falls
             self._reply = parts.questions.ask_move(
-                self, AT_THE_KNOB, game.moves, game.cols, game.rows, game.playing_level
+                self, AT_THE_KNOB, game.grid(), game.playing_level
             )
         elif reply.done and is_still and view.age_ms >= (_THINK_MS if game.moves else _DOTS_MS):
             self._reply = None
@@ -155,12 +156,12 @@ class Play(Screen):
         if hint.column == self._hinted and ink == self._hint_ink:
             return
         # A press acts where the button went down, and a person who has turned away stays there.
-        if self.parts.hand.held_ms < 0 and (is_first or view.column == self._hinted):
-            view.column, self._refused_at = hint.column, -1
+        if self.parts.hand.held_ms < 0 and (is_first or view.move == self._hinted):
+            view.move, self._refused_at = hint.column, -1
         self._hinted, self._hint_ink, view.age_ms = hint.column, ink, 0
         verdict = "a guess" if outcome is None else _VERDICTS[outcome + 1]
-        self.facts = {"hint": hint.column, "verdict": verdict}
-        self.say(f"hint: column {hint.column + 1}, {verdict}")
+        self.facts = {"hint": number_of(hint.column), "verdict": verdict}
+        self.say(f"hint: {view.grid.phrase(hint.column)}, {verdict}")
         if is_first:
             self.parts.games.note_hint(self.game)
 

@@ -38,6 +38,7 @@ class Replay(Screen):
         self.swaps_inks = game.colour == "red"
         self._review = review = Review(game.moves, game.cols, game.rows)
         self._steps = review.run(self.parts.questions, self)
+        review.scanned = review.done = not game.rules.is_solved()  # then it has no notes
         self._shown: list[int] = []  # the moves whose notes have had their turn
         self._played_back = self._playing_back = False
         self._go_to(len(game.moves))
@@ -56,8 +57,7 @@ class Replay(Screen):
         parts, game, grid = self.parts, self.game, self._view.grid
         if grid.over:
             return self.refuse("turn back to a move before the end")
-        settings = game.cols, game.rows, game.level, game.computer, game.colour
-        self.leave("start", parts.games.offer(*settings, grid.moves))
+        self.leave("start", parts.games.offer_like(game, grid.moves))
 
     def tick(self, ms: int) -> None:
         view, review, moves = self._view, self._review, self.game.moves
@@ -76,7 +76,7 @@ class Replay(Screen):
         elif self._next or self._playing_back and count < len(moves):
             self._next, self._note = 0, None
             self.parts.hand.idle_ms = 0  # the demo waits for the end
-            view.drop(moves[count])
+            view.play(moves[count])
         else:
             self._go_on()
 
@@ -106,7 +106,7 @@ class Replay(Screen):
         level = FULL if scenes.blink(view.age_ms, _BLINK_MS) else 0
         scenes.cell(canvas, grid, grid.top_row(col), col, 3 - grid.turn, level)
         if isinstance(better, int):
-            scenes.cell(canvas, grid, grid.top_row(better) - 1, better, GREEN)
+            scenes.mark(canvas, grid, better, GREEN)
 
     def _go_on(self) -> None:
         """To the next note, or else through the whole game once. Mere slips wait until after it."""
@@ -130,8 +130,7 @@ class Replay(Screen):
         return self.game.computer != 2 - move % 2 or move == self._review.deciding_move()
 
     def _go_to(self, count: int) -> None:
-        game = self.game
-        self._view = BoardView(game.cols, game.rows, game.moves[:count])
+        self._view = BoardView(self.game.grid_at(count))
         self._note, self._next, self._rest_ms, self.facts = None, 0, 0, {"move": count}
 
     def _arrive(self) -> None:
@@ -141,7 +140,7 @@ class Replay(Screen):
         self._rest_ms, self.facts = _MARK_MS if note else _PAUSE_MS, note or {"move": move}
         if not move:
             return
-        text = f"replay: move {move}, column {self.game.moves[move - 1] + 1}"
+        text = f"replay: move {move}, {self.game.rules.phrase(self.game.moves[move - 1])}"
         if note:
             self._line = review.line(move)
             if move not in self._shown:

@@ -68,13 +68,14 @@ class Screen:
     ICON = icons.BULB  # likewise; `draw_icon` can move
 
     has_long_press = False  # elsewhere a long press is a press like any other
-    gives_way_to_demo = True
+    gives_way_to_demo = True  # False: it stays, however long nobody touches the knob
     any_input_leaves = False
     holds_knob_game = False  # the computer moves in that game only as this screen says
     silent = False
     needs_frames = True
     trial: "dict[str, Any] | None" = None  # settings that the panel takes while this is shown
     entry: str | None = None  # what is selected, where there is a choice
+    label: str | None = None  # its name, which passes across the panel when the knob rests
     facts: dict | None = None  # what else it shows; a change makes a new dict
     swaps_inks = False  # whatever is drawn in yellow is shown in red, and the other way round
     way_out: "tuple[str, Game | None] | None" = None

@@ -1,4 +1,4 @@
-"""A long press in the menu: a player's settings, a new match, the last game, and the puzzles.
+"""A long press in the menu: a player's settings, a new match, and the last game.
 
 Turning goes through them. A press steps through one that has few values; on any other it hands
 the knob to the value, until the next press.
@@ -99,7 +99,7 @@ class Settings(Screen):
         if len(self._entries[self._at][1]) <= 3:
             self._choose((self._index + 1) % len(self._choices))
         else:
-            self._editing, self.age_ms = not self._editing, 0
+            self._editing, self.age_ms, self.label = not self._editing, 0, None
         self._save_at_ms = self.age_ms + _SHOWN_MS
         if self._key == "sound":
             self.parts.buzzer.play(buzzer.MOVE[0])
@@ -119,11 +119,7 @@ class Settings(Screen):
         self._save()
 
     def caption(self) -> str:
-        key = self._key
-        said = self._screens[key].TITLE if key in self._screens else _WORDS.get(key, key)
-        if self._choices:
-            said += ", " + self._value_in_words()
-        return f"Settings: {said}. {captions.CHOOSE}"
+        return f"Settings: {self._in_words()}. {captions.CHOOSE}"
 
     def draw(self, canvas: Canvas) -> None:
         if self._key in self._screens:
@@ -132,6 +128,11 @@ class Settings(Screen):
         if self._editing:
             # The top corners blink in turn while the knob changes a value.
             canvas.dot(0 if scenes.blink(self.age_ms, _BLINK_MS) else SIZE - 1, 0, GREEN)
+
+    def _in_words(self) -> str:
+        key = self._key
+        said = self._screens[key].TITLE if key in self._screens else _WORDS.get(key, key)
+        return f"{said}, {self._value_in_words()}" if self._choices else said
 
     def _value_in_words(self) -> str:
         value = self._value()
@@ -185,6 +186,7 @@ class Settings(Screen):
         self._tell()
 
     def _tell(self) -> None:
+        self.label = self._value_in_words() if self._editing else self._in_words()
         if not self._choices:
             self.say("settings: " + self._key)
         elif self._key == "size":

@@ -2,16 +2,20 @@
 
 from firmware.screens.dark import Dark
 from firmware.screens.demo import Demo
+from firmware.screens.fault import Fault
 from firmware.screens.game_over import GameOver
 from firmware.screens.menu import Menu
+from firmware.screens.other_games import OtherGames
 from firmware.screens.pause import Pause
 from firmware.screens.play import Play
 from firmware.screens.puzzle import Puzzle
 from firmware.screens.replay import Replay
+from firmware.screens.retry import Retry
 from firmware.screens.screen import Screen
 from firmware.screens.selftest import SelfTest
 from firmware.screens.settings import Settings
 from firmware.screens.setup import Setup
+from firmware.screens.who import Who
 
 # Those of one menu stand there in this order.
 SCREENS: "tuple[type[Screen], ...]" = (
@@ -20,17 +24,21 @@ SCREENS: "tuple[type[Screen], ...]" = (
     Pause,
     GameOver,
     Replay,
+    Retry,
     Puzzle,
+    OtherGames,
+    Who,
     Settings,
     Setup,
     SelfTest,
+    Fault,
     Demo,
     Dark,
 )
 
 # screen: {its reason to leave: the next screen}. A screen's name is also a reason that leads to it.
 _TRANSITIONS = {
-    Menu: {"hold": Settings},
+    Menu: {"hold": Settings, "who solves": Who},
     Play: {"over": GameOver, "hold": Pause},
     Pause: {"continue": Play, "hint": Play},
     Demo: {"long idle": Dark},

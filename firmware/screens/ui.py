@@ -6,7 +6,7 @@ from time import ticks_add, ticks_diff, ticks_ms
 
 from micropython import const
 
-from firmware.display import scenes
+from firmware.display import lettering, scenes
 from firmware.display.canvas import Canvas
 from firmware.game.record import KNOB
 from firmware.hardware.knob import DOWN, RIGHT, UP
@@ -16,6 +16,8 @@ from firmware.system import heap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from firmware.game.record import Game
     from firmware.screens.screen import Parts
 
@@ -85,15 +87,14 @@ class Ui:
 
     def handle(self, event: int) -> None:
         """Act on one of the knob's events."""
-        self._pass_time()
-        self._act(event)
-        self._arrive()
+        self._guarded(self._pass_time)
+        self._guarded(lambda: self._act(event))
+        self._guarded(self._arrive)
 
     def tidy(self) -> None:
         """Collect garbage if that is due, just after a frame."""
         if heap.is_due():
-            self._pass_time()
-            self._draw()
+            self._frame()
             gc.collect()
 
     async def run_knob(self) -> None:
@@ -106,9 +107,11 @@ class Ui:
                     is_released = is_released or event == UP
                     self.handle(event)
                     event = knob.take()
-                self._draw()  # at once, rather than with the next frame
+                self._guarded(self._draw)  # at once, rather than with the next frame
                 if is_released:
-                    self._pass_time()  # for what the press has put off until it was shown
+                    self._guarded(
+                        self._pass_time
+                    )  # for what the press has put off until it was shown
                 elif heap.is_due():  # the button is down, or the next detent is furthest away
                     gc.collect()
             await knob.wait()
@@ -117,8 +120,7 @@ class Ui:
         self._entered = asyncio.Event()
         due = last = ticks_ms()
         while True:
-            self._pass_time()
-            self._draw()
+            self._frame()
             now = ticks_ms()
             self.frames += 1
             self.longest_gap_ms = max(self.longest_gap_ms, ticks_diff(now, last))
@@ -130,6 +132,25 @@ class Ui:
             if ticks_diff(due, now) < 0:
                 due = now
             await asyncio.sleep_ms(ticks_diff(due, now))
+
+    def _frame(self) -> None:
+        self._guarded(self._pass_time)
+        self._guarded(self._draw)
+
+    def _guarded(self, step: "Callable[[], None]") -> None:
+        """A screen that raises gives way to a cross. A game that it was showing then goes on."""
+        try:
+            step()
+        except MemoryError:
+            raise  # the next frame tries again
+        except Exception:
+            failed = self.screen
+            game = getattr(failed, "game", None) if failed.holds_knob_game else None
+            self.screen = Screen(self._parts, "", None)
+            self._parts.questions.cancel(failed)
+            self._go("fault", game)
+            self._draw()
+            raise
 
     def _act(self, event: int) -> None:
         screen, hand = self.screen, self._hand
@@ -155,25 +176,17 @@ class Ui:
             self._go(*self.screen.way_out)
 
     def _go(self, reason: str, game: "Game | None") -> None:
-        """Go where the screen has left for. A screen that cannot begin leads to the menu."""
         old, parts = self.screen, self._parts
         self._armed = self._may_hold = False
         self._entered.set()
         if not old.needs_frames:
             self._last_ms = ticks_ms()
         parts.questions.cancel(old)
-        try:
-            old.exit()
-            kind = table.following(old, reason)
-            origin = f" (from {old.NAME}: {reason})" if old.NAME else ""
-            parts.log.info("state: " + kind.NAME + origin)
-            self.screen = kind(parts, reason, game)
-        except MemoryError:
-            raise  # the next frame tries again
-        except Exception:
-            self.screen = Screen(parts, "", None)
-            self.screen.leave("back")
-            raise
+        old.exit()
+        kind = table.following(old, reason)
+        origin = f" (from {old.NAME}: {reason})" if old.NAME else ""
+        parts.log.info("state: " + kind.NAME + origin)
+        self.screen = kind(parts, reason, game)
         if self.screen.silent:
             parts.buzzer.hush()
 
@@ -204,6 +217,8 @@ class Ui:
         self.screen.draw(canvas)
         if self.screen.swaps_inks:
             canvas.swap_players()
+        if self.screen.label and held_ms < 0:
+            lettering.label(canvas, self.screen.label, self._hand.idle_ms)
         if self._may_hold and held_ms >= _HOLD_BAR_MS:
             scenes.hold_bar(canvas, held_ms - _HOLD_BAR_MS, _HOLD_MS - _HOLD_BAR_MS)
         self._parts.panel.show(canvas, self.screen.trial)

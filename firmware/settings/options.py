@@ -1,6 +1,7 @@
 """Every setting: its key, its default, the values that it takes, and what a typed value means."""
 
 from firmware.game.record import AUTO, BOT, LEVELS
+from firmware.game.variants import NAMES
 from firmware.settings import led_map
 
 TYPE_CHECKING = False
@@ -31,6 +32,7 @@ MAP = "map"
 OPTIONS: "dict[str, tuple[Any, Any]]" = {
     "level": (AUTO, LEVELS + (BOT,)),
     "starter": ("person", ("person", "computer", "alternate")),
+    "rules": (NAMES[0], tuple(NAMES)),
     "cols": (7, range(4, 8)),
     "rows": (6, range(4, 7)),
     "brightness": (20, range(1, 101)),

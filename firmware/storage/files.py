@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
     from firmware.system.log import Log
 
-VERSION = 2
-_MAX_BYTES = const(2048)
+VERSION = 3
+_MAX_BYTES = const(4096)
 _ENOENT = const(2)
 
 

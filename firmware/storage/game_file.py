@@ -3,7 +3,9 @@
 from binascii import hexlify, unhexlify
 
 from firmware.game import record
-from firmware.game.record import KNOB, Game
+from firmware.game.record import KNOB, NOBODY, Game
+from firmware.game.rules import MAX_MOVES
+from firmware.game.variants import RULES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +46,8 @@ def _is_a_games(name: str) -> bool:
 
 
 def encode(game: Game) -> list:
-    return [
+    """The last fields are there only where they say something."""
+    fields = [
         game.id,
         game.names,
         game.colour,
@@ -60,7 +63,10 @@ def encode(game: Game) -> list:
         game.number,
         game.given,
         game.strength,
-    ] + ([game.rated_name] if game.rated_name else [])
+    ]
+    if not game.is_classic or game.creatures != NOBODY:
+        return fields + [game.rated_name, game.rules.NAME, game.winner, list(game.creatures)]
+    return fields + [game.rated_name] if game.rated_name else fields
 
 
 def decode(fields: list) -> Game:
@@ -71,8 +77,15 @@ def decode(fields: list) -> Game:
     game.moves, game.status, game.computer, game.level = unhexlify(moves), status, computer, level
     game.hints, game.undos, game.time, game.number = hints, undos, time, number
     game.given, game.strength = fields[13:15] or (0, None)  # version 1 has neither
-    if fields[15:]:
-        (game.rated_name,) = fields[15:]
+    if status == record.WON:
+        game.winner = game.last_mover
+    if fields[16:]:
+        game.rated_name, rules, game.winner, creatures = fields[15:]
+        if rules not in RULES:
+            raise ValueError(f"this firmware lacks the rules {rules}")
+        game.rules, game.creatures = RULES[rules], tuple(creatures)
+    elif fields[15:]:
+        game.rated_name = fields[15]
     if not (_has_right_types(game) and _has_right_values(game)):
         raise ValueError("not a game")
     game.given = min(game.given, len(game.moves))  # release 1.1.0 kept it through an undo
@@ -102,13 +115,16 @@ def _has_right_values(game: Game) -> bool:
         and game.computer <= 2
         and (game.strength or 0) <= 100
         and (type(game.level) is str and game.fits_panel if game.computer else game.level is None)
-        and _fit(game.moves, game.cols, game.rows)
+        and game.winner in ((1, 2) if game.status == record.WON else (0,))
+        and _fit(game)
         # The panel has to be able to carry on with the knob's game.
         and (game.id != KNOB or game.over or _can_go_on(game))
     )
 
 
 def _has_its_players(game: Game) -> bool:
+    if len(game.creatures) != 2 or any(c and c not in record.CREATURES for c in game.creatures):
+        return False
     if game.status in (record.STOPPED, record.TIMED_OUT):
         return len(game.names) in (1, 2)
     return len(game.names) == (1 if game.status == record.WAITING else 2)
@@ -118,7 +134,10 @@ def _can_go_on(game: Game) -> bool:
     return game.status == record.PLAYING and game.fits_panel and not game.grid().over
 
 
-def _fit(moves: bytes, cols: int, rows: int) -> bool:
+def _fit(game: Game) -> bool:
+    moves, cols, rows = game.moves, game.cols, game.rows
+    if not game.is_classic:
+        return len(moves) <= MAX_MOVES
     for col in set(moves):
         if col >= cols or moves.count(bytes((col,))) > rows:
             return False

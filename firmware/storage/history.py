@@ -1,6 +1,6 @@
 """The last 200 games and the lifetime totals.
 
-Six games share a file, which then fills one block of the flash at most. The totals name the last
+Six games share a file, which then fills one block of the flash as a rule. The totals name the last
 game that they count, so none is counted twice; they alternate between two files, and either one
 plus the history gives the other.
 """
@@ -12,6 +12,7 @@ from micropython import const
 
 from firmware.game.index import Index, tag_of
 from firmware.game.record import HISTORY_LENGTH, Game, count_result
+from firmware.game.rules import Grid
 from firmware.storage import game_file
 from firmware.storage.files import VERSION, Files, version_of
 from firmware.system.json_out import to_json
@@ -26,7 +27,8 @@ _GAMES_A_FILE = const(6)
 _FIRST_LINE_BYTES = const(10)
 _HEAD_BYTES = const(26)
 _MAX_BODY_BYTES = const(1500)
-_MOVES_FIELD = const(5)  # of a game's list, which here has one digit a move and not two
+_MOVES_FIELD = const(5)  # of a game's list; here a classic game has one digit a move, not two
+_RULES_FIELD = const(16)
 
 
 class History:
@@ -87,7 +89,8 @@ class History:
         if game.number <= self._written:
             return
         fields = game_file.encode(game)
-        fields[_MOVES_FIELD] = _one_digit_each(game.moves)
+        if game.is_classic:
+            fields[_MOVES_FIELD] = _one_digit_each(game.moves)
         body = to_json(fields).encode()
         head = f"\n{game.number:08x}{tag_of(game.id):04x}{len(body):04x}{crc32(body):08x} "
         line = head.encode() + body
@@ -211,7 +214,8 @@ def _read(path: str, number: int) -> list[Game]:
 
 def _decode(body: bytes, number: int) -> Game:
     fields = json.loads(body)
-    fields[_MOVES_FIELD] = _two_digits_each(fields[_MOVES_FIELD])
+    if len(fields) <= _RULES_FIELD or fields[_RULES_FIELD] == Grid.NAME:
+        fields[_MOVES_FIELD] = _two_digits_each(fields[_MOVES_FIELD])
     game = game_file.decode(fields)
     if game.number != number:
         raise ValueError("not that game")

@@ -9,7 +9,7 @@ from micropython import const
 from firmware.game import errors
 from firmware.game.index import ActiveIndex, tag_of
 from firmware.game.progress import Progress
-from firmware.game.record import ACTIVE_ROWS, AUTO, BOT_PATH, KNOB, Game
+from firmware.game.record import ACTIVE_ROWS, BOT_PATH, KNOB, Game
 from firmware.storage import game_file, upgrade
 from firmware.storage.files import Files, exists
 from firmware.storage.history import History
@@ -54,7 +54,7 @@ class FlashStore:
         self._is_open = False
         self._just_failed = False
         upgrade.from_version_1(files, self._history)
-        self._progress = files.read(_PROGRESS_PATH, Progress) or Progress()
+        self._progress = files.read(_PROGRESS_PATH, upgrade.progress) or Progress()
         for slot, path in game_file.of_the_knob(files):
             game = self._read_file(slot, path)
             if not game or game.id != KNOB:
@@ -78,14 +78,13 @@ class FlashStore:
         return self._progress
 
     def save_progress(self) -> None:
-        write = (_PROGRESS, None)
-        if not self._attempt(write) and write not in self._backlog:
-            self._backlog.append(write)
+        if not self._attempt((_PROGRESS, None)):
+            self.save_progress_later()
 
-    def note_solved(self, puzzle: int) -> None:
-        if not self._progress.has_solved(puzzle):
-            self._progress.mark_solved(puzzle)
-            self.save_progress()
+    def save_progress_later(self) -> None:
+        """At the next quiet moment."""
+        if (_PROGRESS, None) not in self._backlog:
+            self._backlog.append((_PROGRESS, None))
 
     def has_bot(self) -> bool:
         return exists(BOT_PATH)
@@ -213,7 +212,7 @@ class FlashStore:
                         ended.append(game)
         for game in sorted(ended, key=lambda game: game.number):
             history.admit(game)
-            writes += _ending(game)
+            writes += self._ending(game)
         for game in history.displaced:
             history.admit(game)
             writes += [(_HISTORY, game), (_TOTALS, game)]
@@ -246,10 +245,17 @@ class FlashStore:
         earlier = [write for write in self._backlog if write[1] is not game]
         if_written = if_failed = earlier
         if may_wait:
-            ending = _ending(game) if game.over else []
+            ending = self._ending(game) if game.over else []
             if_written = earlier + ending
             if_failed = earlier + [(_FILE, game)] + ending
         self._backlog = if_written if self._attempt((_FILE, game)) else if_failed
+
+    def _ending(self, game: Game) -> "list[Write]":
+        """What follows once a game's file says that it is over."""
+        writes = [(_HISTORY, game), (_TOTALS, game)]
+        if self._progress.is_touched_by(game):
+            writes.append((_PROGRESS, game))
+        return writes + [(_REMOVE_FILE, game)]
 
     def _attempt(self, write: "Write") -> bool:
         """Says whether the flash took it."""
@@ -299,11 +305,3 @@ class FlashStore:
                 self._log.warning(trouble + ": play goes on, but is not being saved")
             else:
                 self._log.info("flash works again: everything is saved")
-
-
-def _ending(game: Game) -> "list[Write]":
-    """What follows once a game's file says that it is over."""
-    writes = [(_HISTORY, game), (_TOTALS, game)]
-    if game.id == KNOB or game.level == AUTO:
-        writes.append((_PROGRESS, game))
-    return writes + [(_REMOVE_FILE, game)]

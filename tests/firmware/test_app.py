@@ -62,7 +62,7 @@ def test_games_history_and_settings_come_back_from_littlefs(unix):
     name = 'é😀\u2028"\\\n'
     unix(
         *["send:set brightness 10", "turn:1", PRESS, *["send:move 1", "send:move 2"] * 4],
-        *["wait:2000", PRESS, "turn:1", PRESS, PRESS, request("create_game", name, name, "red")],
+        *["wait:2000", PRESS, "turn:-1", PRESS, PRESS, request("create_game", name, name, "red")],
     )
     output = unix(PRESS, "strip", "send:stats", request("get_state", name))
     assert "two players, yellow won: 1" in output
@@ -70,8 +70,30 @@ def test_games_history_and_settings_come_back_from_littlefs(unix):
     assert replies(output)[0]["result"]["players"][0]["name"] == name
 
 
+@pytest.mark.parametrize("rules", ["five", "pop_out"])
+def test_the_negamax_plays_as_in_the_simulator(unix, board, rules):
+    start = [3, 3, 2, 4, 2, 2]
+    arguments = "g", ["Ada", "Bo"], 6, 7, "hard", 1, start, "yellow", rules
+    output = unix(
+        "send:seed 9", request("start_game", *arguments), "wait:3000", request("get_state", "g")
+    )
+    board.send("seed 9")
+    board.call("start_game", *arguments)
+    board.wait(3000)
+    assert replies(output)[1]["result"] == board.call("get_state", "g")
+    assert len(board.moves("g")) > len(start)
+
+
+def test_names_fold_as_in_the_simulator(unix):
+    output = unix(
+        request("name_player", "frog", "ÉMILE"), request("name_player", "cat", "e\u0301mile")
+    )
+    assert replies(output)[1]["error"]["message"] == "the frog has that name"
+
+
 def test_a_bug_in_a_move_and_a_killed_task_heal(micropython, program, tmp_path):
-    steps = ["turn:1", PRESS, "send:drill move", PRESS, "send:drill kill usb_in", "wait:600", PRESS]
+    steps = ["turn:1", PRESS, "send:drill move", PRESS, "send:drill kill usb_in"]
+    steps += ["wait:2000", PRESS]
     output = launch.run(micropython, program, tmp_path / "flash", "steps", *steps, "send:crash")
     assert 'File "firmware/game/games.py"' in output
     assert "move 1, yellow" in output

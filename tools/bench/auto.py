@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from firmware.ai import LEVELS
-from firmware.game.progress import NEWCOMER, after_game
+from firmware.game.player import NEWCOMER, after_game
 from tools.bench.report import Figure
 from tools.native.engines import native_engine, run
 from tools.native.games import Computer, Player, match, play

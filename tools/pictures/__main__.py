@@ -1,8 +1,10 @@
 """`make pictures`: plays the simulator, and saves its frames under docs/pictures."""
 
+import json
 import sys
 
 from connect4.engine.search import finish
+from firmware.game.record import CREATURES
 from host_sim.board import Board
 from host_sim.parts import Frame
 from host_sim.paths import ROOT
@@ -55,6 +57,10 @@ def states() -> Shots:
         shots = [("play the computer", board.frame)]
         board.turn(1)
         shots.append(("two players", board.frame))
+        for caption in ("puzzles", "other games", "who plays"):
+            board.turn(1)
+            shots.append((caption, _brightest(board, 300)))
+        board.turn(-3)
         board.press()
         board.play(_WIN[:8])
         playing = board.frame
@@ -114,32 +120,28 @@ def after_a_game() -> Shots:
         for caption in ("again", "replay", "puzzle", "score"):
             board.turn(1)
             shots.append((caption, board.frame))
-        return shots
-
-
-def cues() -> Shots:
-    with Board(seed=1) as board:
-        board.wait(13_300)
-        shots = [("hold for puzzles", _brightest(board))]
-        _two_players(board, "4453")
-        board.wait(12_500)
-        shots.append(("a knob goes down", board.frame))
-        board.wait(1000)
-        shots.append(("hold for help", board.frame))
-    for word, moves in (("stronger", "4545454"), ("weaker", "34545464")):
-        with Board(seed=1) as board:
-            _end_against_auto(board, moves)
-            board.wait_until_ready()
-            board.turn(1)
-            board.wait(3000)
-            shots.append((f"auto is now {word}", board.frame))
     with Board(seed=1) as board:
         _end_against_auto(board, "34545464")
         board.wait(3000)
         shots.append(("turn for more", _brightest(board)))
         board.turn(3)
-        board.wait(1300)
-        return [*shots, ("puzzles solved", board.frame)]
+        return [*shots, ("try that again", board.frame)]
+
+
+def _menu_entry(entry: int, captions: list[str], ms: int) -> Shots:
+    """Each picture behind an entry of the menu, at its brightest within that time."""
+    shots: Shots = []
+    with Board(seed=1) as board:
+        for creature in CREATURES:
+            request = {"jsonrpc": "2.0", "method": "name_player", "params": [creature, creature]}
+            board.send(json.dumps(request))
+        board.turn(entry)
+        board.press()
+        for caption in captions:
+            board.wait(ms)
+            shots.append((caption, _brightest(board, 400)))
+            board.turn(1)
+    return shots
 
 
 def review() -> Shots:
@@ -160,8 +162,7 @@ def review() -> Shots:
 
 def puzzles() -> Shots:
     with Board(seed=1) as board:
-        board.hold()
-        board.turn(-1)
+        board.turn(2)
         board.press()
         board.wait(300)
         shots = [("win with one disc", board.frame)]
@@ -204,10 +205,9 @@ def settings() -> Shots:
             ["wait for the demo"],
             ["new match"],
             ["the last game"],
-            ["puzzles"],
         ):
             for caption in captions:
-                shots.append((caption, _brightest(board) if caption == "puzzles" else board.frame))
+                shots.append((caption, board.frame))
                 if len(captions) > 1:
                     board.press()
                     board.wait(200)
@@ -257,10 +257,11 @@ def main() -> int:
     draw.save_animation(_FOLDER / "game.gif", game())
     sheets: dict[str, Shots] = {}
     for name, take, across in (
-        ("states", states, 5),
+        ("states", states, 6),
         ("pause", pause, 5),
-        ("after", after_a_game, 6),
-        ("cues", cues, 7),
+        ("after", after_a_game, 8),
+        ("games", lambda: _menu_entry(3, ["three", "five", "pop out"], 800), 3),
+        ("players", lambda: _menu_entry(4, list(CREATURES), 0), 6),
         ("review", review, 5),
         ("puzzles", puzzles, 7),
         ("settings", settings, 5),

@@ -24,7 +24,8 @@ _SECTIONS = (
     (
         "turn",
         "In the menu",
-        "states/play the computer|states/two players|states/resume (pulses)/carry on",
+        "states/play the computer|states/two players|states/puzzles|states/other games|"
+        "states/who plays|states/resume (pulses)/carry on",
     ),
     (
         "hold",
@@ -35,7 +36,7 @@ _SECTIONS = (
     (
         "turn",
         "After a game",
-        "after/again/play again|after/replay|after/puzzle/puzzles|cues/puzzles solved|"
+        "after/again/play again|after/replay|after/try that again|after/puzzle/puzzles|"
         "after/score/score (hold: 0-0)|after/a first win at a level/a first win",
     ),
     (
@@ -45,15 +46,12 @@ _SECTIONS = (
         "settings/the computer starts/computer starts|settings/take turns|settings/board size|"
         "settings/brightness|settings/colours|settings/sound on|settings/sound off|"
         "settings/music on|settings/music off|settings/wait for the demo/time to demo|"
-        "settings/new match|settings/the last game|settings/puzzles",
+        "settings/new match|settings/the last game",
     ),
     (
         "",
         "The panel tells you",
-        "cues/turn for more|cues/a knob goes down/push the knob|cues/hold for help|"
-        "cues/hold for puzzles|"
-        "cues/auto is now stronger/it got stronger|cues/auto is now weaker/it got weaker|"
-        "puzzles/win with one disc/win with 1 disc|states/the demo/demo: press",
+        "after/turn for more|puzzles/win with one disc/win with 1 disc|states/the demo/demo: press",
     ),
     (
         "hold",

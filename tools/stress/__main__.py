@@ -60,7 +60,7 @@ def monkey() -> Iterator[Line]:
     heap = [int(used) for used in re.findall(r"^heap \d+ (\d+)", output, re.M)]
     gap = min(int(size) for size in re.findall(r"^gap \d+ (\d+)", output, re.M))
     text = (
-        f"{_EVENTS:,} events in a heap of {launch.HEAP_KIB} KiB: {len(found)} faults"
+        f"{_EVENTS:,} events: {len(found)} faults"
         f"{found[:6] or ''}; bytes in use at rest, after each fifth: {heap}"
         f"; the largest gap never fell under {gap}"
     )

@@ -13,17 +13,17 @@ _ENDURANCE = 100_000
 def calls(games: Any, name: str, chance: random.Random) -> Iterator[Callable[[], object]]:
     """One game, call by call: through the API or at the knob, and now and then abandoned."""
     level = chance.choice((None, "auto"))
+    rules = chance.choice(("classic", "classic", "pop_out"))
     if chance.random() < 0.2:
-        yield partial(games._store.note_solved, chance.randrange(300))
+        yield partial(_solve_puzzle, games._store, chance.randrange(300))
     if chance.random() < 0.5:
-        yield partial(games.create_game, name, "Ada", "red")
+        yield partial(games.create_game, name, "Ada", "red", rules=rules)
         yield partial(games.join_game, name, "Bo", "yellow", level)
         game = games.find(name)
     else:
         game = games.offer(7, 6, level, 2)
     while not game.over:
-        grid = game.grid()
-        yield partial(games.play, game, chance.choice([c for c in range(7) if grid.has_room(c)]))
+        yield partial(games.play, game, chance.choice(game.grid().legal()))
         if not game.over and chance.random() < 0.01:
             if game.id == name:
                 yield partial(games.stop_game, name)
@@ -31,12 +31,19 @@ def calls(games: Any, name: str, chance: random.Random) -> Iterator[Callable[[],
     yield partial(settle, games)
 
 
+def _solve_puzzle(store: Any, index: int) -> None:
+    store.progress().player().note_solved(index)
+    store.save_progress()
+
+
 def snapshot(games: Any) -> object:
     """All that an owner could miss."""
     past = games.list_games(0, "past")
     newest = [games.get_past_game(game["number"]) for game in past["games"][:2]]
     active = [game.state() for game in games.page(0, "active")["games"]]
-    return active, past, newest, games.get_totals(), games._store.progress().fields()[1:]
+    progress = games._store.progress().fields()
+    del progress[3]  # the last game counted
+    return active, past, newest, games.get_totals(), progress
 
 
 def fill_history(games: Any, count: int) -> None:

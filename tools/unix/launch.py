@@ -10,9 +10,6 @@ from host_sim import paths
 from host_sim.chip import LIBRARIES
 
 _RIG = Path(__file__).parent / "rig"
-# This port cannot freeze code, which takes about 290 KiB here. Its objects are twice a Pico's size,
-# so the rest is like a Pico W's heap.
-HEAP_KIB = 540
 
 
 def build(folder: Path) -> Path:
@@ -39,11 +36,10 @@ def run(
     flash: Path,
     scenario: str,
     *arguments: object,
-    heap_kib: int = HEAP_KIB,
 ) -> str:
     """Everything that the board and the scenario printed. `flash` is a littlefs image."""
     start = f"import sys; sys.path[:] = ['.frozen', 'lib']; import fakes; fakes.run({scenario!r})"
-    command = [micropython, "-X", f"heapsize={heap_kib}K", "-c", start, flash, *map(str, arguments)]
+    command = [micropython, "-X", "heapsize=1M", "-c", start, flash, *map(str, arguments)]
     done = subprocess.run(command, cwd=program, capture_output=True, stdin=subprocess.DEVNULL)
     output = (done.stdout + done.stderr).decode(errors="replace").replace("\r\n", "\n")
     if done.returncode:

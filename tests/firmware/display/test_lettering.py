@@ -14,13 +14,13 @@ def test_an_edit_that_does_not_compile_passes_across_the_panel_before_the_menu(b
     board = boards()
     assert "error: /firmware/screens/ui.py:7 does not compile" in board.log()
     # Each frame shows one more column at its right edge.
-    columns = [[frame[8 * y + 7] for y in range(1, 6)] for _, frame in list(board.frames)[:27]]
+    columns = [[frame[8 * y + 7] for y in range(2, 7)] for _, frame in list(board.frames)[:23]]
     rows = ["".join("#" if any(led) else " " for led in row) for row in zip(*columns, strict=True)]
     assert rows == [
-        "# # ###     ##  # #     ###",
-        "# #  #      # # # #  #    #",
-        "# #  #      ##   #       # ",
-        "# #  #      #    #   #   # ",
-        "### ###  #  #    #       # ",
+        "# # ###   ##  # #   ###",
+        "# #  #    # # # # #   #",
+        "# #  #    ##   #     # ",
+        "# #  #    #    #  #  # ",
+        "### ### # #    #     # ",
     ]
     assert board.state == "menu"

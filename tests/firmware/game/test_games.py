@@ -32,7 +32,7 @@ def test_a_whole_game(games):
         ("Bo", "yellow"),
     ]
     assert games.get_totals() == [
-        {"mode": "two_players", "level": None, "result": "red_won", "games": 1}
+        {"rules": "classic", "mode": "two_players", "level": None, "result": "red_won", "games": 1}
     ]
 
 

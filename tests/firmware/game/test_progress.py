@@ -2,7 +2,7 @@
 
 import itertools
 
-from firmware.game.progress import NEWCOMER, after_game, nearest_level
+from firmware.game.player import NEWCOMER, after_game, nearest_level
 from firmware.game.record import Game
 
 RECORDS = list(itertools.product(range(101), range(-6, 7)))

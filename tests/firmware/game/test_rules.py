@@ -32,7 +32,7 @@ def position_counts(cols, rows, depth):
         for grid in layer:
             for col in range(cols):
                 if not grid.over and grid.has_room(col):
-                    child = Grid(cols, rows, grid.moves + bytes([col]))
+                    child = grid.after(col)
                     following[bytes(child.cells)] = child
         layer = list(following.values())
 

@@ -67,4 +67,5 @@ def test_the_demo_says_that_a_game_is_kept(board):
 def test_every_screen_has_words_of_its_own(board):
     screens = board.chip.app.parts.screens
     assert len(screens) > 10
-    assert [one.NAME for one in screens if not one.CAPTION and "caption" not in vars(one)] == []
+    plain = screens[0].__mro__[-2].caption
+    assert [one.NAME for one in screens if not one.CAPTION and one.caption is plain] == []

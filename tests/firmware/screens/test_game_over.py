@@ -38,7 +38,7 @@ def test_two_friends_who_only_press_play_on_in_their_match(board, way):
     end_game(board, RED_WINS)
     assert board.screen()["facts"].items() >= {"yellow": 1, "red": 1}.items()
     expected = {"level": None, "cols": 7, "rows": 6, "computer": None, "yellow": 1, "red": 1}
-    assert board.call("get_progress")["match"] == expected
+    assert board.call("get_progress")["match"].items() >= expected.items()
 
 
 @pytest.mark.parametrize("change", [{"level": "easy"}, {"cols": 6}, {"rows": 5}])

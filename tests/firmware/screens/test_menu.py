@@ -12,9 +12,14 @@ def interrupt_a_game(board):
 def test_it_opens_on_one_steady_bar_and_each_detent_switches(board):
     assert board.picture() == ONE_BAR
     assert board.changing() == set()
-    for step, expected in [(+1, TWO_BARS), (+1, ONE_BAR), (-1, TWO_BARS), (-1, ONE_BAR)]:
-        board.turn(step)
-        assert board.picture() == expected
+    board.turn(+1)
+    assert board.picture() == TWO_BARS
+    seen = {}
+    for _ in range(4):
+        board.turn(+1)
+        seen[board.screen()["entry"]] = board.picture()
+    assert list(seen) == ["puzzles", "other games", "who plays", "play the computer"]
+    assert len(set(seen.values())) == 4 and board.picture() == ONE_BAR
 
 
 def test_a_steady_picture_is_written_once_a_second(board):

@@ -122,7 +122,6 @@ def test_a_hint_guesses_within_a_second_and_changes_colour_when_it_knows(board):
     board.start_two_player_game()
     board.play(SLOW_TO_PROVE)
     pause(board, "hint")
-    board.wait(500)
     assert board.log().endswith("a guess\n")
     assert "Hint: column" in board.screen()["caption"]
     assert not set("GW") & set("".join(board.pictures(300)))

@@ -1,12 +1,10 @@
 import pytest
 
 from firmware.game.rules import Grid
-from tools.native.games import completing
 
 
 def open_puzzles(board):
-    board.hold()
-    board.choose("settings: puzzle")
+    board.choose("menu: puzzles")
     board.wait_until_ready()
 
 
@@ -20,7 +18,7 @@ def drop(board, column):
 @pytest.fixture
 def winning_column(board):
     grid = Grid(7, 6, bytes(board.call("get_puzzle", 0)["moves"]))
-    (column,) = completing(grid, grid.turn)
+    (column,) = [column for column in grid.legal() if grid.after(column).winner]
     return column
 
 
@@ -51,14 +49,14 @@ def test_a_solved_puzzle_stays_solved_and_is_no_game(board, winning_column):
 
 def ask_for(board, help):
     board.hold()
-    board.choose("puzzle: " + help)
+    board.choose(f"{board.state}: {help}")
     board.wait_until_ready()
 
 
 @pytest.mark.parametrize("index", [0, 100, 319])
 def test_hints_alone_solve_a_puzzle(board, index):
     board.type(b"\x03")
-    board.send(f"store = app.parts.store; p = store.progress(); p.skipped = {index}")
+    board.send(f"store = app.parts.store; store.progress().player().place = {index}")
     board.send("store.save_progress(); app.run()")
     board.wait_until_ready()
     open_puzzles(board)
@@ -94,8 +92,7 @@ def test_the_help_returns_to_the_same_position_and_a_second_long_press_leaves(bo
 
 
 def test_an_aim_taken_before_the_puzzle_shows_is_kept(board):
-    board.hold()
-    board.choose("settings: puzzle")
+    board.choose("menu: puzzles")
     board.turn(-2)
     board.wait_until_ready()
     assert board.top_row() == ".Y......"
@@ -115,3 +112,26 @@ def test_the_service_defends_a_longer_puzzle_to_its_end(board):
         assert answers[good[0]]["verdict"] == ("solved" if left == 1 else "right")
         played += [good[0], answers[good[0]]["reply"]]
     assert board.call("get_puzzle", index)["solved"]
+
+
+def solve(board, index, stumbles=False):
+    grid = Grid(7, 6, bytes(board.call("get_puzzle", index)["moves"]))
+    for column in sorted(grid.legal(), key=lambda column: grid.after(column).over != stumbles)[
+        ::-1
+    ]:
+        if board.call("answer_puzzle", index, [column])["verdict"] == "solved":
+            return board.call("get_progress")["puzzles"]["next"]
+
+
+def test_three_solved_at_once_lead_to_harder_ones_and_three_skipped_lead_back(board):
+    assert [solve(board, index) for index in range(3)] == [1, 2, 30]
+    board.cut()
+    open_puzzles(board)
+    assert board.screen()["facts"] == {"number": 31, "discs": 2, "solved": 3}
+    for _ in range(3):
+        ask_for(board, "skip")
+    assert board.screen()["facts"] == {"number": 4, "discs": 1, "solved": 3}
+
+
+def test_a_wrong_move_breaks_the_run(board):
+    assert [solve(board, index, index == 1) for index in range(5)] == [1, 2, 3, 4, 30]

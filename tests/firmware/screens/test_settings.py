@@ -18,7 +18,7 @@ def test_it_opens_on_back_with_the_level_next_and_every_picture_differs(board):
     board.hold()
     assert board.log().endswith("settings: back\n")
     pictures = []
-    for _ in range(12):
+    for _ in range(11):
         board.turn(+1)
         pictures.append(board.picture())
     assert (
@@ -34,7 +34,7 @@ def test_it_opens_on_back_with_the_level_next_and_every_picture_differs(board):
         ..GGG...
     """
     )
-    assert len(set(pictures)) == 12
+    assert len(set(pictures)) == 11
     board.press()
     assert (board.state, board.flash.writes) == ("menu", 0)
 

@@ -134,7 +134,7 @@ def test_a_game_with_an_impossible_strength_counts_as_damaged(board, strength):
 def test_files_of_a_newer_format_are_left_untouched(board):
     start_games(board, "a", "b")
     board.call("stop_game", "a")
-    newer = {name: b"connect4 3 anything\nat all" for name in board.files()}
+    newer = {name: b"connect4 4 anything\nat all" for name in board.files()}
     for name, data in newer.items():
         board.path(name).write_bytes(data)
     board.cut()
@@ -254,7 +254,9 @@ def test_a_game_that_an_earlier_release_stored_goes_on_in_its_own_file(board):
 
 def test_progress_that_the_flash_refused_is_saved_once_it_works(board):
     board.flash.fault = errno.EIO
-    board.chip.app.parts.store.note_solved(3)
+    store = board.chip.app.parts.store
+    store.progress().player().note_solved(3)
+    store.save_progress()
     board.flash.fault = None
     board.wait(7000)
     board.cut()

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from connect4.install import program
+from connect4.install import manifest, program
 from host_sim import paths
 
 EDITS = "/firmware/system/edits.py"
@@ -124,7 +124,8 @@ def test_source_from_an_earlier_release_is_not_run(start):
 
 
 def test_no_file_hides_a_module_that_the_firmware_imports(start):
-    trees = [ast.parse(path.read_bytes()) for path in paths.FIRMWARE.rglob("*.py")]
+    sources = manifest.shipped().values()
+    trees = [ast.parse(path.read_bytes()) for path in sources if path.suffix == ".py"]
     nodes = [node for tree in trees for node in tree.body]
     names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}

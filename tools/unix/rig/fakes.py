@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+# Once the code is loaded, which this port cannot freeze. Its objects are twice a Pico's size.
+_FREE_BYTES = 190_000
 _PERIOD = 1 << 30
 _BLOCK = 4096
 _BLOCKS = 352
@@ -218,6 +220,8 @@ def run(name: str) -> None:
     __import__("firmware.console.session")
     __import__("firmware.console.calls")
     gc.threshold(-1)
+    gc.collect()
+    board.ballast = bytearray(gc.mem_free() - _FREE_BYTES)
     __import__("main")
 
 

@@ -4,7 +4,7 @@ from array import array
 
 import pytest
 
-from host_sim.shim.viper import BUILTINS
+from firmware.cpython.viper import BUILTINS
 
 ptr32, uint = BUILTINS["ptr32"], BUILTINS["uint"]
 

@@ -47,6 +47,8 @@ class Address:
 
 def _pointer(code: Any, size: int) -> Callable[[Any], memoryview]:
     def cast(target: Any) -> memoryview:
+        if size == 1 and type(target) is bytearray:  # the commonest, and it needs no cast
+            return memoryview(target)
         if type(target) is not Address:
             return memoryview(target).cast("B").cast(code)
         if target.offset % size:

@@ -1,17 +1,33 @@
 """What `Games()` has in place of a board: a store in memory, and an opponent."""
 
+import random
 from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
 
+from firmware.ai.engine import Engine
 from firmware.game.index import ActiveIndex, Index, tag_of
 from firmware.game.progress import Progress
 from firmware.game.record import HISTORY_LENGTH, KNOB, Game, count_result
 
 
-def reply(game: Game, play: Callable[[Game, int], str]) -> None:
-    if game.computers_turn:
-        from connect4 import analysis  # games between people need no search
+class Opponent:
+    """The board's own search, which plain Python runs about as fast as a Pico does."""
 
-        play(game, analysis.reply(game.moves, game.cols, game.rows, game.playing_level))
+    def __init__(self, play: Callable[[Game, int], str]) -> None:
+        self._play = play
+        self._seeds = random.Random()
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine(str(Path(__file__).parent.parent / "ai" / "book.bin"))
+
+    def __call__(self, game: Game, change: str) -> None:
+        if game.computers_turn:
+            self._engine.start_reply(game.grid(), game.playing_level, self._seeds.getrandbits(30))
+            while not self._engine.step():
+                pass
+            self._play(game, self._engine.column)
 
 
 class MemoryStore:
