@@ -36,7 +36,7 @@ class Analysis(Answer):
 
 class Note(Answer):
     move: int = Field(description="From 1")
-    why: str
+    why: str = Field(description="As in `connect4 review`")
     gave_up: Literal["win", "draw"] | None
     better: int | None
     line: list[str] = Field(description="The cells of the four that was overlooked")
@@ -110,7 +110,7 @@ def add_to(app: FastAPI, hints: Hints, thinker: Thinker) -> None:
 
     @app.get("/review")
     async def review(request: Request, game: _Game) -> Review:
-        """The mistakes of a game, finished or not."""
+        """The mistakes of a game, finished or not. A drawn board is refused: it has no order."""
         return Review.of(await thinker.ask(request, "review", game), game.cols)
 
     async def review_lines(request: Request, game: _Game) -> AsyncIterator[Any]:

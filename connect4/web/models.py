@@ -106,7 +106,7 @@ def _position_in(state: dict) -> dict[str, Any]:
 
 class Record(Position):
     id: str
-    last_update: int | None = Field(description="Milliseconds since 1970, if the board knew them")
+    last_update: int | None = Field(description="Milliseconds since 1970, once a host set the time")
     player_names: dict[Seat, str]
     player_colours: dict[Seat, Colour]
     computer: Cell = Field(description="The player that the computer is, or 0")
@@ -165,7 +165,7 @@ class BoardStatus(Answer):
 
 
 class NewGame(Body):
-    player_names: dict[Seat, Name] = {}
+    player_names: dict[Seat, Name] = Field({}, description="None may be blank")
     rows: Size = limits.PANEL_ROWS
     cols: Size = limits.PANEL_COLS
     level: Level | None = Field(None, description="Seats the computer, up to 7x6")

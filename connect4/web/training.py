@@ -81,7 +81,7 @@ def add_to(app: FastAPI, link: Link, thinker: Thinker) -> None:
 
     @app.post("/puzzle/{number}")
     async def answer_puzzle(request: Request, number: _Number, attempt: Attempt) -> Verdict:
-        """Judge the last move of an attempt."""
+        """Judge the last move of an attempt. The board notes a solved puzzle."""
         puzzle, played = await link.call("get_puzzle", number - 1), attempt.played
         discs = puzzle["discs"]
         if len(played) not in range(1, 2 * discs, 2):

@@ -12,6 +12,6 @@ def test_every_route_is_described_and_in_the_public_surface(api):
     }
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
     web, surface = ((ROOT / "docs" / name).read_text("utf-8") for name in ("web.md", "api.md"))
-    assert set(re.findall(r"^\| `([A-Z]+ /[\w/]+)[`?]", web, re.M)) == routes
+    assert set(re.findall(r"`([A-Z]+ /[\w/]+)`", web)) == routes
     promised = surface.partition("(web.md) routes")[2].partition("its pages")[0]
     assert set(re.findall("`(.+?)`", promised)) == {*paths, "/openapi.json", "/live"}
