@@ -1,6 +1,8 @@
 """A position that has been checked, for the commands and for other people's programs."""
 
+import time
 from collections.abc import Iterable
+from functools import partial
 
 from connect4.notation.move_strings import read_line
 from firmware.game import position as on_the_board
@@ -10,7 +12,10 @@ Moves = str | Iterable[int]
 
 
 class Position(on_the_board.Position):
-    """The board after some moves: a move string, or columns counted from 0. It never changes."""
+    """The board after some moves: a move string, or columns counted from 0. It never changes.
+
+    Unless it is `timed` otherwise, a bot has the board's ten seconds from when it was made.
+    """
 
     def __init__(self, moves: Moves = "", cols: int = 7, rows: int = 6) -> None:
         check_size(cols, rows)
@@ -20,6 +25,12 @@ class Position(on_the_board.Position):
         for column in read_line(moves, cols, rows) if isinstance(moves, str) else moves:
             grid.drop(on_the_board.checked_move(grid, column))
         super().__init__(grid)
+        self._countdown = partial(ms_until, time.monotonic() + on_the_board.MOVE_MS / 1000)
+
+
+def ms_until(deadline: float) -> int:
+    """`deadline` is a time of `time.monotonic`."""
+    return int((deadline - time.monotonic()) * 1000)
 
 
 def check_size(cols: int, rows: int) -> None:

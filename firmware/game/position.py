@@ -7,9 +7,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Self
 
+MOVE_MS = 10_000  # what a bot has on the board
+
 
 class Position:
     """The board after some moves. It never changes."""
+
+    _countdown: "Callable[[], int] | None" = None
 
     def __init__(self, grid: Grid, on_use: "Callable[[int], None] | None" = None) -> None:
         """`on_use` is called at each use of this or a later position, with 1 if that makes one."""
@@ -45,10 +49,26 @@ class Position:
         grid = self._use(0)
         return [] if grid.over else grid.legal()
 
+    @property
+    def time_left_ms(self) -> int:
+        """Until the move is due. It counts down to 0, also on the positions that follow from this.
+
+        Whoever asks a bot sets the deadline: `play(position.timed(lambda: due_ms - now_ms()))`.
+        """
+        return max(0, int(self._countdown())) if self._countdown else 0
+
+    def timed(self, countdown: "Callable[[], int]") -> "Self":
+        """The same position, whose `time_left_ms` is what that function says."""
+        same = object.__new__(type(self))
+        Position.__init__(same, self._grid, self._on_use)
+        same._countdown = countdown
+        return same
+
     def after(self, column: int) -> "Self":
         grid = self._use(1)
         following = object.__new__(type(self))  # a subclass has other arguments
         Position.__init__(following, grid.after(checked_move(grid, column)), self._on_use)
+        following._countdown = self._countdown
         return following
 
     def __str__(self) -> str:
