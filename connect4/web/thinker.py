@@ -15,6 +15,7 @@ from connect4.web.errors import Refusal, TooHard
 from connect4.web.solver_process import AT_ONCE
 
 _PATIENCE_S = 600.0
+_LOOK_S = 0.1
 
 _ids = itertools.count()
 
@@ -44,29 +45,31 @@ class Thinker:
         id, is_done = next(_ids), False
         self._at_work += 1
         try:
-            await _in_solver(solver_process.start, id, name, position, options)
+            await self._in_solver(request, solver_process.start, id, name, position, options)
             end_s = time.monotonic() + (patience_s or _PATIENCE_S)
             while not is_done:
-                await self._check_wanted(request, end_s)
-                steps, is_done = await _in_solver(solver_process.news, id)
+                if time.monotonic() > end_s:
+                    raise TooHard
+                steps, is_done = await self._in_solver(request, solver_process.news, id)
                 for step in steps:
                     yield step
         finally:
             self._at_work -= 1
             solver_process.submit(solver_process.drop, id)
 
-    async def _check_wanted(self, request: Request, end_s: float) -> None:
-        if await request.is_disconnected():
-            raise Refusal(499, "ClientLeft", "nobody is waiting for the answer")
-        if self.is_stopping:
-            raise Refusal(503, "Stopping", "the server is stopping")
-        if time.monotonic() > end_s:
-            raise TooHard
-
-
-async def _in_solver(function: Callable[..., Any], *arguments: object) -> Any:
-    try:
-        return await asyncio.wrap_future(solver_process.submit(function, *arguments))
-    except Exception as error:
-        logging.getLogger("connect4").exception("The solver failed")
-        raise Refusal(502, "SolverFault", f"the solver failed: {error!r}") from None
+    async def _in_solver(self, request: Request, function: Callable, *arguments: object) -> Any:
+        """A call may have to wait there while the search is compiled."""
+        call = asyncio.wrap_future(solver_process.submit(function, *arguments))
+        try:
+            while not call.done():
+                if await request.is_disconnected():
+                    raise Refusal(499, "ClientLeft", "nobody is waiting for the answer")
+                if self.is_stopping:
+                    raise Refusal(503, "Stopping", "the server is stopping")
+                await asyncio.wait([call], timeout=_LOOK_S)
+        finally:
+            call.cancel()
+        if error := call.exception():
+            logging.getLogger("connect4").error("The solver failed", exc_info=error)
+            raise Refusal(502, "SolverFault", f"the solver failed: {error!r}")
+        return call.result()

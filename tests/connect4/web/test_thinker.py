@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from connect4.engine.solver import Stopped
 from connect4.web import solver_process, thinker
 from tests.connect4.web import searches
-from tests.connect4.web.rig import ScriptedWire, eventually
+from tests.connect4.web.rig import Client, ScriptedWire, eventually
 from tools.serving import serving
 
 HARD = "/analysis?cols=6&moves=16"  # its distances take some 50 million nodes
@@ -79,6 +79,18 @@ def test_ending_the_server_stops_its_searches():
     with client:
         assert b"Stopping" in client.makefile("rb").read()
     assert endings() == [Stopped]
+
+
+def test_ending_the_server_does_not_wait_for_the_solver_to_load():
+    with serving(ScriptedWire(), wait=False) as address, Client(address) as api:
+        loading = solver_process.submit(time.sleep, 60)
+        client = ask(address, HARD)
+        api.read("/position")  # the request before it has been taken by now
+    with client:
+        assert b"Stopping" in client.makefile("rb").read()
+    assert not loading.done()
+    solver_process.kill()
+    assert loading.exception()
 
 
 def test_a_solver_that_was_killed_is_started_again(api):
