@@ -79,7 +79,7 @@ def test_imports_stand_at_the_top_of_their_file():
         and any(isinstance(inner, ast.Import | ast.ImportFrom) for inner in ast.walk(node))
     }
     inside.remove("game/games.py")  # `Games()` on a desktop; the board never runs that line
-    assert inside == {"app.py"}  # for the first picture
+    assert inside == {"app.py", "screens/ui.py"}  # for the first picture
 
 
 def test_no_modules_import_each_other_in_a_circle():

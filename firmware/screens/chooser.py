@@ -4,9 +4,13 @@
 
 from firmware.screens.screen import Screen
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 
 class Chooser(Screen):
-    entries: list[str] | tuple[str, ...] = ()
+    entries: "Sequence[str]" = ()
     entry: str = ""
 
     def turn(self, step: int) -> None:

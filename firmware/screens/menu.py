@@ -30,9 +30,7 @@ class Menu(Chooser):
         self._unfinished = game = parts.games.resumable()
         self._grid = game.grid() if game else None
         self._sticks, self._pushed = bool(game) and reason == "wake", 0
-        self._screens = {screen.TITLE: screen for screen in self.offered()}
-        others = [screen.TITLE for screen in self.offered()]
-        self.entries = [COMPUTER, TWO_PLAYERS] + others + ([_RESUME] if game else [])
+        self._screens = {}  # by their titles
         last = TWO_PLAYERS if parts.store.progress().two_players else COMPUTER
         self.select(_RESUME if game else last)
         self.label = None  # until someone turns the knob, the first picture stays
@@ -42,6 +40,10 @@ class Menu(Chooser):
             self._pushed = self._pushed + step if self.age_ms < _FIRM_GAP_MS else step
             self._sticks, self.age_ms = abs(self._pushed) < _FIRM_DETENTS, 0
         if not self._sticks:
+            offered = self.offered()  # at power-up, the menu is there before the other screens
+            self._screens = {screen.TITLE: screen for screen in offered}
+            resume = [_RESUME] if self._unfinished else []
+            self.entries = [COMPUTER, TWO_PLAYERS] + [screen.TITLE for screen in offered] + resume
             super().turn(step)
 
     def select(self, entry: str) -> None:

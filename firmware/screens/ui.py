@@ -10,7 +10,7 @@ from firmware.display import lettering, scenes
 from firmware.display.canvas import Canvas
 from firmware.game.record import KNOB
 from firmware.hardware.knob import DOWN, RIGHT, UP
-from firmware.screens import table
+from firmware.screens.menu import Menu
 from firmware.screens.screen import Screen
 from firmware.system import heap
 
@@ -32,7 +32,6 @@ _SPIN_GAP_MS = const(120)
 
 class Ui:
     def __init__(self, parts: "Parts") -> None:
-        parts.screens = table.SCREENS
         self.screen = Screen(parts, "", None)
         self.frames = 0
         self.longest_gap_ms = 0
@@ -47,9 +46,12 @@ class Ui:
 
     def open(self) -> None:
         self.resume()
-        self.call_up("back")
-        self._arrive()
+        self._parts.log.info("state: menu")
+        self.screen = Menu(self._parts, "back", None)
         self._draw()
+        from firmware.screens import table  # only now, which brings the menu 70 ms sooner
+
+        self._parts.screens, self._following = table.SCREENS, table.following
 
     def resume(self) -> None:
         """After Ctrl-C: what the knob did meanwhile does not count."""
@@ -183,7 +185,7 @@ class Ui:
             self._last_ms = ticks_ms()
         parts.questions.cancel(old)
         old.exit()
-        kind = table.following(old, reason)
+        kind = self._following(old, reason)
         origin = f" (from {old.NAME}: {reason})" if old.NAME else ""
         parts.log.info("state: " + kind.NAME + origin)
         self.screen = kind(parts, reason, game)

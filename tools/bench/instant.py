@@ -44,8 +44,18 @@ def _press(host: Host, is_next: Callable[[Frame], bool] = bool) -> float:
     return _until(host, released_ms, lambda frame: frame != before and is_next(frame))
 
 
+def _turn(host: Host) -> float:
+    """From a detent's last edge to another picture."""
+    host.call("watch", True)
+    host.pico.wait(200)
+    (turned_ms,) = host.pico.turn(1, let_go=False)
+    before = host.as_drawn([frame for ms, frame in host.pico.frames if ms <= turned_ms][-1])
+    return _until(host, turned_ms, lambda frame: frame != before)
+
+
 def _has_no_border(frame: Frame) -> bool:
-    return not any(frame[8])
+    red, green, blue = frame[8]
+    return bool(red or green or not blue)
 
 
 def _hold(host: Host, is_next: Callable[[Frame], bool]) -> float:
@@ -99,9 +109,18 @@ def first_pictures(host: Host) -> Iterator[Figure]:
         board.wait(900)
         times.append(_press(host))
     yield _figure("a press in the settings (colours)", times, 50)
-    host.turn_to("settings: puzzle")
+    host.turn_to("settings: back")
+    board.press()
+    host.turn_to("menu: other games")
+    yield _figure("the other games' first picture", [_press(host)], 50)
+    yield _figure("a detent among them", [_turn(host) for _ in range(3)], 20)
+    board.press()
+    host.turn_to("menu: puzzles")
+    yield _figure("first picture of who plays", [_press(host, _has_no_border)], 50)
+    yield _figure("a detent among the players", [_turn(host) for _ in range(6)], 20)
+    host.turn_to("who: cat")
     board.wait(300)
-    yield _figure("a puzzle's first picture", [_press(host, _has_no_border)], 50)
+    yield _figure("a puzzle's first picture", [_press(host)], 50)
     host.hear("your move")
     board.press(_HOLD_MS + 200)
     host.hear("puzzle: back")
@@ -111,6 +130,8 @@ def first_pictures(host: Host) -> Iterator[Figure]:
 def game(host: Host) -> Iterator[Figure]:
     board, times = host.pico, []
     host.turn_to("menu: two players")
+    board.press()
+    board.press()  # yellow's creature
     yield _figure("a game's first picture", [_press(host)], 50)
     host.await_turn()
     yield detents(host)
@@ -134,7 +155,11 @@ def game(host: Host) -> Iterator[Figure]:
     longest_ms = int(longest) - host.erasing_ms(began_ms, board.now_ms)
     yield _figure("longest frame up to the result's first", [longest_ms], 50)
     board.wait(1200)
-    board.turn(2)
+    board.turn(3)
+    yield _figure("first picture of try that again", [_press(host)], 50)
+    host.hear("retry: .* your move")
+    board.press(_HOLD_MS + 200)
+    host.turn_to("retry: skip")
     yield _figure("the replay's first picture", [_press(host)], 50)
 
 

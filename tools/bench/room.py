@@ -45,6 +45,7 @@ def visit_every_screen(host: Host) -> list[Heap]:
     press("settings: starter is alternate")
     press("settings: starter is person")
     press("state: menu", detents=-2)
+    press("state: who")
     press("state: play")
     while host.call("get_state", "knob")["status"] == "playing":
         host.await_turn()
@@ -68,7 +69,7 @@ def visit_every_screen(host: Host) -> list[Heap]:
     press("puzzle: back", 2200)
     press("state: menu", detents=-1)
     press("state: settings", 2200)
-    press("state: replay", detents=-2)
+    press("state: replay", detents=-1)
     board.wait(1500)
     press("state: menu")
     for command in ("setup", "selftest"):
@@ -81,6 +82,9 @@ def visit_every_screen(host: Host) -> list[Heap]:
     host.hear("demo: ")
     host.call("set_settings", {"demo_after_s": 0})
     press("state: menu")
+    press("state: other_games", detents=3)
+    press("other games: play", detents=2)  # pop out
+    press("state: who")
     press("state: play")
     host.await_turn()
     host.drop(3)
@@ -138,6 +142,8 @@ def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
         ("get_puzzle", 0),
         ("answer_puzzle", 0, [0]),
         ("get_progress", NAME),
+        ("get_players",),
+        ("name_player", "crab", "É" * len(NAME)),
     ):
         yield method, partial(host.call, method, *params, escape=True)
     yield "deep JSON", partial(host.exchange, '{"id":1,"params":' + "[" * 700 + "]" * 700 + "}")

@@ -1,7 +1,7 @@
 """The files of a board that holds all that the stated limits allow."""
 
 from firmware.game.games import MAX_ID, MAX_NAME
-from firmware.game.record import HISTORY_LENGTH, MAX_ACTIVE, Game
+from firmware.game.record import CREATURES, HISTORY_LENGTH, MAX_ACTIVE, Game
 from tools.stress.littlefs_flash import Chip, Firmware, settle
 
 NAME = "😀" * MAX_NAME
@@ -31,4 +31,7 @@ def fill(firmware: Firmware, games: object, past: int, active: int) -> None:
 def files(past: int = HISTORY_LENGTH, active: int = MAX_ACTIVE) -> dict[str, bytes]:
     firmware = Firmware()
     fill(firmware, firmware.boot(Chip(), format=True), past, active)
+    for number, creature in enumerate(CREATURES):
+        firmware.store.progress().rename(creature, NAME[1:] + chr(0x1F400 + number))
+    firmware.store.save_progress()
     return firmware.files()

@@ -82,7 +82,7 @@ def test_a_dialog_left_open_spares_the_knob_s_next_game(pico, cabled, tab):
         board.hold()
         board.turn(-1)
         board.press()
-        board.turn(-1)
+        board.turn(2)
         board.press()
 
     pico.do(lambda board: (board.turn(1), board.press(), board.play("4")))
@@ -96,7 +96,7 @@ def test_a_dialog_left_open_spares_the_knob_s_next_game(pico, cabled, tab):
     expect(seat(page, "Red")).to_be_checked()
 
     button(page, "End game").click()
-    pico.do(lambda board: (board.turn(-1), board.press(), board.play("4")))
+    pico.do(lambda board: (board.turn(2), board.press(), board.play("4")))
     eventually(lambda: cabled.read("/game?which=past")["total"])
     button(page, "End it").click()
     alert(page).to_contain_text("moved on")
