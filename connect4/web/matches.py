@@ -15,12 +15,14 @@ def id_from(data: bytes) -> str:
 
 
 def score(state: dict) -> dict[Any, int]:
-    """The wins of each colour, with this game's."""
+    """The wins of each colour, with this game's, unless `medium` had to move for the winner."""
     found = _SCORED_ID.fullmatch(state["id"])
     yellow, red = map(int, found.groups()) if found else (0, 0)
     wins = {"yellow": yellow, "red": red}
     if state["winner"]:
-        wins[state["players"][state["winner"] - 1]["colour"]] += 1
+        winner = state["players"][state["winner"] - 1]
+        if not (winner["computer"] and state["stand_ins"]):
+            wins[winner["colour"]] += 1
     return wins
 
 

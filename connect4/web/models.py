@@ -120,6 +120,7 @@ class Record(Position):
     )
     hints: int
     undos: int
+    stand_ins: int = Field(description="How many of the bot's moves `medium` made")
     unsaved: str | None = Field(description="After a change: why it has not reached the flash")
 
     @classmethod
@@ -141,6 +142,7 @@ class Record(Position):
             score=None if state["id"] == KNOB else matches.score(state),
             hints=state["hints"],
             undos=state["undos"],
+            stand_ins=state["stand_ins"],
             unsaved=unsaved,
         )
 

@@ -8,7 +8,7 @@ from micropython import const
 
 from firmware.ai.dice import Dice
 from firmware.coach import bot
-from firmware.game.record import BOT
+from firmware.game.record import BOT, BOT_PATH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ POLL_MS = const(10)
 class Question:
     """About the position after `moves`. `start` sets the engine to it."""
 
+    is_for_bot = False
+
     def __init__(
         self, owner: object, priority: int, moves: bytes, start: "Callable[[Engine], None]"
     ) -> None:
@@ -62,6 +64,10 @@ class Question:
         if self.error:
             raise self.error
         return self.done
+
+    def is_stand_in(self) -> bool:
+        """Whether `medium` has answered for the bot."""
+        return self.is_for_bot and self.source != BOT_PATH
 
 
 class Questions:
@@ -89,7 +95,9 @@ class Questions:
             else:
                 engine.start_reply(grid, level, seed)
 
-        return self.ask(owner, priority, grid.moves, start)
+        question = self.ask(owner, priority, grid.moves, start)
+        question.is_for_bot = level == BOT
+        return question
 
     def consult(
         self, owner: object, start: "Callable[[Engine], None]", guess_will_do: bool = False

@@ -94,7 +94,7 @@ class Replies:
             now = self._store.read(game.slot)
             if now and now.moves == question.moves and self._is_ours(now):
                 self._log.info(f"{words.name(now)}: computer: {now.level}, {question.summary}")
-                self._games.play(now, question.column)
+                self._games.play(now, question.column, None, question.is_stand_in())
         except NotSaved:
             await asyncio.sleep_ms(1000)
         except MemoryError:

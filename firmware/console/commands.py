@@ -335,6 +335,7 @@ def _describe(game: "Game") -> str:
     names = " v ".join(to_json(name) for name in game.names)
     helped = (", with hints" if game.hints else "") + (", with undo" if game.undos else "")
     helped += f", played on from move {game.given}" if game.given else ""
+    helped += f", medium made {game.stand_ins} of the bot's moves" if game.stand_ins else ""
     return (
         f"id {to_json(game.id)}: {names}, {game.cols}x{game.rows}, {words.mode(game)}, "
         + f"{len(game.moves)} moves, {words.standing(game)}{helped}"

@@ -232,8 +232,10 @@ class Games:
         pages = (total + _PAGE_SIZE - 1) // _PAGE_SIZE
         return {"games": self._read(slots, numbers), "page": page, "pages": pages, "total": total}
 
-    def play(self, game: Game, move: int, names: list[str] | None = None) -> str:
-        """Play for whoever's turn it is."""
+    def play(
+        self, game: Game, move: int, names: list[str] | None = None, is_stand_in: bool = False
+    ) -> str:
+        """Play for whoever's turn it is. A stand-in is a move that `medium` makes for the bot."""
         grid = game.grid()
         if game.over or grid.over:
             raise errors.GameOver("the game is over")
@@ -244,6 +246,8 @@ class Games:
         grid = grid.after(move)
         status = record.WON if grid.winner else record.DRAW if grid.over else record.PLAYING
         position = {"moves": grid.moves, "winner": grid.winner, "last_grid": grid}
+        if is_stand_in:
+            position["stand_ins"] = game.stand_ins + 1
         self._change(game, "moved", status=status, names=names or game.names, **position)
         return status
 

@@ -144,7 +144,7 @@ class Progress:
                 wins = last[4:6]
             elif last[7] == [creatures[1], creatures[0]]:  # the two have changed colours
                 wins = [last[5], last[4]]
-        if game.winner:
+        if game.credited:
             wins[0 if game.colour_of(game.winner) == "yellow" else 1] += 1
         return kind + [computer] + wins + [game.rules.NAME, creatures]
 

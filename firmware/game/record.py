@@ -34,6 +34,7 @@ class Game:
     rules: type[Grid] = Grid
     creatures: tuple[str | None, ...] = NOBODY  # of player 1 and 2, where the knob has asked
     winner = 0
+    stand_ins = 0  # the moves that `medium` has made for the bot, also those taken back
     last_grid: Grid | None = None  # spares building it again
 
     def __init__(self, id: str, names: list[str], colour: str, cols: int, rows: int) -> None:
@@ -102,10 +103,17 @@ class Game:
         return self.cols <= PANEL_COLS and self.rows <= PANEL_ROWS
 
     @property
+    def credited(self) -> int:
+        """The winner, unless that is a bot for which `medium` had to move."""
+        return 0 if self.stand_ins and self.winner == self.computer else self.winner
+
+    @property
     def result(self) -> str:
         """How an ended game is counted in the totals."""
         if self.status != WON:
             return self.status
+        if not self.credited:
+            return "stand_in_won"
         if self.computer:
             return "computer_won" if self.winner == self.computer else "person_won"
         return self.colour_of(self.winner) + "_won"
@@ -152,6 +160,7 @@ class Game:
             "winner": self.winner,
             "hints": self.hints,
             "undos": self.undos,
+            "stand_ins": self.stand_ins,
             "time": self.time,
         }
 

@@ -26,7 +26,7 @@ def standing(game: "Game") -> str:
     if game.status == record.PLAYING:
         return game.colour_of(game.turn) + " to move"
     if game.status == record.WON:
-        return game.colour_of(game.winner) + " wins"
+        return game.colour_of(game.winner) + " wins" + ("" if game.credited else " with a stand-in")
     if game.status == record.WAITING:
         return "waiting for a second player"
     return game.status.replace("_", " ")

@@ -32,6 +32,8 @@ def who(game: "Game", player: int, settings: "dict[str, Any]") -> str:
 def standing(game: "Game", settings: "dict[str, Any]") -> str:
     if game.status in _ENDINGS:
         return _ENDINGS[game.status]
+    if game.winner and not game.credited:
+        return "Medium had to move for the bot, so this is not the bot's win"
     if game.winner:
         return who(game, game.winner, settings) + " wins"
     return who(game, game.turn, settings) + (" is thinking" if game.computers_turn else " to move")

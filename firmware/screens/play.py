@@ -147,7 +147,7 @@ class Play(Screen):
             self._reply = None
             reply.is_answered()
             self.say(f"computer: {game.level}, {reply.summary}")
-            parts.games.play(game, reply.column)
+            parts.games.play(game, reply.column, None, reply.is_stand_in())
 
     def _show_hint(self, hint: Question) -> None:
         """The best guess, and each change of it until it is proven."""

@@ -64,8 +64,9 @@ def encode(game: Game) -> list:
         game.given,
         game.strength,
     ]
-    if not game.is_classic or game.creatures != NOBODY:
-        return fields + [game.rated_name, game.rules.NAME, game.winner, list(game.creatures)]
+    if not game.is_classic or game.creatures != NOBODY or game.stand_ins:
+        fields += [game.rated_name, game.rules.NAME, game.winner, list(game.creatures)]
+        return fields + [game.stand_ins] if game.stand_ins else fields
     return fields + [game.rated_name] if game.rated_name else fields
 
 
@@ -80,7 +81,8 @@ def decode(fields: list) -> Game:
     if status == record.WON:
         game.winner = game.last_mover
     if fields[16:]:
-        game.rated_name, rules, game.winner, creatures = fields[15:]
+        game.rated_name, rules, game.winner, creatures = fields[15:19]
+        (game.stand_ins,) = fields[19:] or (0,)
         if rules not in RULES:
             raise ValueError(f"this firmware lacks the rules {rules}")
         game.rules, game.creatures = RULES[rules], tuple(creatures)
@@ -94,7 +96,7 @@ def decode(fields: list) -> Game:
 
 def _has_right_types(game: Game) -> bool:
     counts = game.cols, game.rows, game.computer, game.hints, game.undos, game.number, game.given
-    for count in counts + (0 if game.strength is None else game.strength,):
+    for count in counts + (game.stand_ins, 0 if game.strength is None else game.strength):
         if type(count) is not int or count < 0:
             return False
     for text in game.names + [game.id, game.rated_name or ""]:

@@ -127,6 +127,25 @@ def test_its_games_leave_auto_the_streak_and_the_cups_alone(against):
     assert [total["level"] for total in board.call("get_totals")] == ["bot"]
 
 
+def test_a_game_in_which_medium_moved_is_not_the_bots_win(against):
+    board = against(in_play("return 0 if len(position.moves) > 1 else None"))
+    board.play("7")
+    board.cut()
+    board.press()
+    while board.state != "game_over":
+        board.wait_until_ready()
+        rows = board.call("get_state", "knob")["board"]
+        board.play(next(str(col + 1) for col in (1, 2, 4, 5, 6) if not rows[4][col]))
+    state = board.call("get_state", "knob")
+    assert (state["winner"], state["stand_ins"]) == (2, 1)
+    assert "not the bot's win" in board.screen()["caption"]
+    assert board.call("get_progress")["match"]["red"] == 0
+    assert [total["result"] for total in board.call("get_totals")] == ["stand_in_won"]
+    board.wait(3000)
+    board.cut()
+    assert "red wins with a stand-in, medium made 1 of the bot's moves" in board.ask("history")
+
+
 def test_it_is_offered_only_while_the_file_is_there(board):
     def last_level_at_the_knob():
         board.hold()
