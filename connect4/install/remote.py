@@ -157,8 +157,10 @@ class Remote:
             return 0 if is_inlined else -(-size // (BLOCK_BYTES - 16))
 
         new_folders = {folder for path in writes for folder in _parents(path)} - self.folders
-        needed = sum(blocks(len(data)) for data in writes.values()) + 2 * len(new_folders)
-        needed += 4 + sum(len(data) + 64 for data in writes.values() if len(data) <= 512) // 1024
+        inlined = sum(len(data) + 64 for data in writes.values() if len(data) <= 512)
+        # A folder is a pair of blocks, which is counted twice. A full pair splits, into thin ones.
+        needed = 4 + 4 * len(new_folders) + inlined // 700
+        needed += sum(blocks(len(data)) for data in writes.values())
         freed = sum(blocks(self.files[path].size) for path in self.files.keys() & removals)
         return self.free_blocks() + freed - needed
 

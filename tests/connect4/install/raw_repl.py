@@ -134,6 +134,7 @@ def main(flash_path, events_path, board):
         elif byte == b"\x04" and last == b"\x02":
             write(f"MPY: soft reboot\r\n{main_says}\r\n")
         elif byte == b"\x04":
+            events.write("soft-reset ")
             write(b"OK\r\nMPY: soft reboot\r\n" + BANNER)
         elif byte == b"\x05" and read(2) == b"A\x01":
             run_pasted(names, board["spoils"])

@@ -129,6 +129,7 @@ def _lying(file):
         (lambda f: _zip(f, [("games/1", b"a"), ("games/1", b"b")]), "twice"),
         (lambda f: _zip(f, [("games/1", b"a")], zipfile.ZIP_BZIP2), "zip it with Deflate"),
         (lambda f: _zip(f, [("photos/cat.jpg", b"")]), "has no games or settings"),
+        (lambda f: _zip(f, [("a/games/1", b""), ("b/games/2", b"")]), "has no games or settings"),
         (_encrypted, "is encrypted"),
         (_lying, "damaged"),
     ],

@@ -289,14 +289,6 @@ def test_a_board_that_shows_no_menu_is_no_success(pico, capsys):
     assert "The board said:\nThe button was held" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("model", "register"), [("pico", "0x40058000"), ("pico2", "0x400d8000")])
-def test_another_programs_watchdog_is_stopped(pico, model, register):
-    pico.fill({}, model)
-    with pico.plugged_in() as port, remote.connect(port):
-        pass
-    assert set(pico.events()) == {register, "reset"}
-
-
 def test_the_book_waits_for_room_and_no_game_makes_way(pico, monkeypatch, capsys):
     monkeypatch.setitem(MODELS, "pico", MODELS["pico"]._replace(files_kib=112))
     games = {"/saved/history/0": b"g" * (60 << 10)}

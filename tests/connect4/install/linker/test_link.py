@@ -12,7 +12,8 @@ from connect4.install.linker.link import link
 from tests.connect4.install import made_up
 from tests.connect4.install.made_up import FLASH_AT, POINTERS_AT, Running, words
 
-SAMPLE = r"""
+SAMPLE = (
+    r"""
 VALUES = (
     None, False, True, ..., (), (1, (2, "inner")), "", b"", b"\x00\xff", "tuple",
     "short", "gr\u00fcn",
@@ -27,7 +28,11 @@ def outer():
     return inner
 def both():
     yield lambda: 1
+def long():
+    print(lambda: 1)
 """
+    + "    print()\n" * 40
+)  # its second byte, a size, has the bit that marks a generator elsewhere
 MACHINE_CODE = """
 @micropython.viper
 def viper(a: int) -> int: return a + 1
@@ -67,11 +72,12 @@ def test_constants_are_what_micropython_loads(unix_port):
 
 
 def test_generators_are_those_that_micropython_loads(unix_port):
-    board, names = Running(linked(SAMPLE)), ["plain", "generator", "coroutine", "outer", "both"]
-    functions = [board.function(at) for at in board.functions_of("a/sample.py", 5)]
+    board = Running(linked(SAMPLE))
+    names = ["plain", "generator", "coroutine", "outer", "both", "long"]
+    functions = [board.function(at) for at in board.functions_of("a/sample.py", 6)]
     types = unix_port(f"[type(getattr(sample, name)).__name__ for name in {names}]")
     assert [is_generator for _, is_generator, *_ in functions] == [t == "generator" for t in types]
-    assert [kind for kind, *_ in functions] == ["bare"] * 3 + ["bytecode"] * 2
+    assert [kind for kind, *_ in functions] == ["bare"] * 3 + ["bytecode"] * 3
     assert board.function(board.words(functions[3][3], 1)[0])[:2] == ("bare", True)
 
 
