@@ -87,7 +87,7 @@ class Games:
             first_colour=last.player_colours[seats[0]],
             rows=last.rows,
             cols=last.cols,
-            level=last.level,
+            level=limits.AUTO if last.level == limits.HOST else last.level,
             computer=3 - last.computer if swap and last.computer else last.computer,
         )
 

@@ -82,7 +82,7 @@ class Replies:
         return None
 
     def _is_ours(self, game: "Game") -> bool:
-        if not game.computers_turn:
+        if not game.engines_turn:
             return False
         return game.id != KNOB or (self._attended and not self._is_on_panel())
 

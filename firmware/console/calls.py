@@ -15,7 +15,7 @@ from firmware.console.host import Host
 from firmware.console.jobs import Jobs
 from firmware.game import errors, record
 from firmware.game.errors import check_choice, check_number, check_text, grid_after
-from firmware.game.games import MAX_NAME
+from firmware.game.games import MAX_NAME, two_names
 from firmware.game.player import PUZZLES, nearest_level
 from firmware.game.progress import MATCH_FIELDS
 from firmware.game.rules import Grid, number_of
@@ -89,6 +89,21 @@ class Calls:
             raise errors.BadArgument(str(error))
         settings.put(changes)
         return settings.save()
+
+    def host_game(
+        self, names: list[str], player: int, moves: list[int], rows: int = 6, cols: int = 7
+    ) -> dict:
+        """Start a game at the knob, in which the caller moves for that player."""
+        check_number("player", player, 1, 2)
+        game = _hosts_game(record.KNOB, names, moves, rows, cols)
+        if game.over:
+            raise errors.BadArgument("after those moves the game is over")
+        self.games.seat_host(game, player)
+        self.ui.call_up("start", game)
+        return game.state()
+
+    def show_game(self, names: list[str], moves: list[int], rows: int = 6, cols: int = 7) -> None:
+        self.ui.call_up("show", _hosts_game("", names, moves, rows, cols))
 
     def hint(self, id: str, prove: bool = False) -> "Work":
         """Without `prove`, the best guess will do after a second."""
@@ -223,6 +238,16 @@ class Calls:
             return
         if game.slot == asked_about.slot:
             self.games.note_hint(game)
+
+
+def _hosts_game(id: str, names: list[str], moves: list[int], rows: int, cols: int) -> record.Game:
+    for name in two_names(names):
+        check_text("name", name, MAX_NAME)
+    grid, game = _grid(moves, rows, cols), record.Game(id, names, "yellow", cols, rows)
+    game.moves, game.given, game.winner = grid.moves, len(grid.moves), grid.winner
+    if grid.over:
+        game.status = record.WON if grid.winner else record.DRAW
+    return game
 
 
 def _puzzle(index: int) -> tuple[bytes, int]:

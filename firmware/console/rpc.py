@@ -44,6 +44,8 @@ METHODS = {
     "undo": ("games", ("id",), ("moves",)),
     "get_totals": ("games", (), ()),
     "list_games": ("calls", (), ("page", "which")),
+    "host_game": ("calls", ("names", "player", "moves"), ("rows", "cols")),
+    "show_game": ("calls", ("names", "moves"), ("rows", "cols")),
     "hint": ("calls", ("id",), ("prove",)),
     "analyse": ("calls", ("moves",), ("rows", "cols")),
     "review": ("calls", ("moves",), ("rows", "cols")),

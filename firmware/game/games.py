@@ -99,7 +99,7 @@ class Games:
         rules: str = "classic",
     ) -> dict:
         """Create and join at once, after any `moves`. `colour` is player 1's."""
-        game = self._new_game(id, _two(names), colour, rows, cols, rules)
+        game = self._new_game(id, two_names(names), colour, rows, cols, rules)
         check_number("computer", computer, 1, 2)
         grid = grid_after([] if moves is None else moves, cols, rows, game.rules)
         if grid.over:
@@ -135,7 +135,7 @@ class Games:
         move_number: int | None = None,
     ) -> str:
         """Both or neither. A name of None stays as it is."""
-        for name in _two(names):
+        for name in two_names(names):
             if name is not None:
                 check_text("name", name, MAX_NAME)
         game = self._in_turn(id, player, move_number)
@@ -340,7 +340,7 @@ class Games:
             check_number("move_number", move_number, 1, MAX_MOVES)
             if move_number != len(game.moves) + 1:
                 raise errors.OutOfTurn(f"the game is at move {len(game.moves) + 1}")
-        if game.computers_turn:
+        if game.engines_turn:
             raise errors.OutOfTurn("it is the computer's turn")
         if player != game.turn:
             raise errors.OutOfTurn(f"it is player {game.turn}'s turn")
@@ -401,7 +401,7 @@ def _place_in_totals(kind: str) -> tuple[str, int, str]:
     return rules, known.index(level) if level in known else len(known), level
 
 
-def _two(names: "Any") -> "Any":
+def two_names(names: "Any") -> "Any":
     if not isinstance(names, list) or len(names) != 2:
         raise errors.BadArgument("names must be a list of two")
     return names

@@ -4,7 +4,7 @@ from binascii import crc32, hexlify, unhexlify
 
 from firmware.game.names import folded
 from firmware.game.player import MAX_RUN, NEWCOMER, Player, after_game, nearest_level, newcomer
-from firmware.game.record import AUTO, BOT, CREATURES, DRAW, KNOB, LEVELS, WON, Game
+from firmware.game.record import AUTO, BOT, CREATURES, DRAW, HOST, KNOB, LEVELS, WON, Game
 
 MAX_GUESTS = 24  # names that are no player's
 GUEST_BYTES = 6  # a key, the strength, and the run + MAX_RUN
@@ -89,8 +89,11 @@ class Progress:
         return NEWCOMER
 
     def seated(self, game: Game, seat: int) -> Player | None:
-        """Who is player 1 or 2 of a game, unless that is the computer or a guest."""
-        if seat == game.computer:
+        """Who is player 1 or 2 of a game, unless that is the computer or a guest.
+
+        A game against a host counts for nobody.
+        """
+        if seat == game.computer or game.level == HOST:
             return None
         if game.id != KNOB:
             return self.named(game.rated_name or game.names[seat - 1])

@@ -8,6 +8,7 @@ AUTO = "auto"
 LEVELS = (AUTO,) + ai.LEVELS  # those that are built in
 BOT = "bot"  # a level too, while the flash has this file:
 BOT_PATH = "/bot.py"
+HOST = "host"  # in place of a level: a program on a computer sends that side's moves
 CLASSIC_ONLY = ("perfect", BOT)  # the levels that know no other rules
 COLOURS = ("yellow", "red")
 CREATURES = ("cat", "frog", "fish", "duck", "rabbit", "crab")  # one for each player of a set
@@ -76,12 +77,19 @@ class Game:
     @property
     def undoable(self) -> int:
         """How many moves an undo takes back."""
+        if self.level == HOST:  # it counts on the moves that it has seen
+            return 0
         count = 2 if self.computer and not self.computers_turn else 1
         return count if count <= len(self.moves) and not self.over else 0
 
     @property
     def computers_turn(self) -> bool:
         return self.computer != 0 and self.turn == self.computer
+
+    @property
+    def engines_turn(self) -> bool:
+        """Whether the board itself has to find the next move."""
+        return self.computers_turn and self.level != HOST
 
     @property
     def playing_level(self) -> str | int:
@@ -92,11 +100,11 @@ class Game:
 
     @property
     def dots(self) -> int:
-        """The level as the panel shows it: 1 to 5, for a strength 1 to 8, and for the bot none."""
+        """The level as the panel shows it: 1 to 5, for a strength 1 to 8, and for others none."""
         level = self.playing_level
         if isinstance(level, int):
             return 1 + level * 7 // 100
-        return 0 if level == BOT else ai.DOTS[ai.LEVELS.index(level)]
+        return 0 if self.level in (BOT, HOST) else ai.DOTS[ai.LEVELS.index(level)]
 
     @property
     def fits_panel(self) -> bool:

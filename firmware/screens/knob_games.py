@@ -55,7 +55,7 @@ class KnobGames(Games):
     ) -> Game:
         """`colour` is player 1's. Against the computer, whoever is at the knob plays."""
         if level and level != record.BOT and level not in record.LEVELS:
-            level = record.AUTO  # a later firmware has stored it
+            level = record.AUTO  # it was a host, or a later firmware has stored it
         if level in record.CLASSIC_ONLY and not rules.is_solved():
             level = STRONGEST
         computer = computer if level else 0
@@ -67,6 +67,12 @@ class KnobGames(Games):
         self._offered = game
         self._change(game, "created", **seat)
         return game
+
+    def seat_host(self, game: Game, player: int) -> None:
+        """Make it the knob's game. It is saved at once, so that the host finds it after a cut."""
+        self.withdraw()
+        colour = "red" if player == 1 else "yellow"
+        self._change(game, "created", level=record.HOST, computer=player, colour=colour)
 
     def withdraw(self) -> None:
         """Forget the offered game."""

@@ -88,7 +88,7 @@ class Play(Screen):
         if self._hint and self._hint.moves != game.moves:
             self._hint, self._hinted, self.facts = None, -1, None
             self.parts.questions.cancel(self)
-        if game.computers_turn:
+        if game.engines_turn:
             self._let_computer_move()
         elif self._hint and (self._hint.is_answered() or self._hint.has_guess):
             self._show_hint(self._hint)

@@ -15,6 +15,7 @@ from firmware.screens.screen import Screen
 from firmware.screens.selftest import SelfTest
 from firmware.screens.settings import Settings
 from firmware.screens.setup import Setup
+from firmware.screens.show import Show
 from firmware.screens.who import Who
 
 # Those of one menu stand there in this order.
@@ -31,6 +32,7 @@ SCREENS: "tuple[type[Screen], ...]" = (
     Settings,
     Setup,
     SelfTest,
+    Show,
     Fault,
     Demo,
     Dark,

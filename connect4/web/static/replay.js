@@ -99,7 +99,8 @@ function player(game, signal, toLoss) {
       computer = 3 - computer;
       playerNames = changeSides(game);
     }
-    const { rows, cols, level } = game;
+    const { rows, cols } = game;
+    const level = game.level === "host" ? "auto" : game.level; // the host has gone
     const players = { level, computer, playerNames, firstColour: game.playerColours[1] };
     stopAt(at, true);
     const wishes = { rows, cols, moves, ...players };
