@@ -7,6 +7,7 @@ docs/search.md says why.
 
 from binascii import hexlify, unhexlify
 
+from firmware.game.names import folded
 from firmware.game.record import CREATURES, LEVELS
 
 NEWCOMER = (25, 0)
@@ -21,6 +22,7 @@ _PUZZLE_RUN = 3  # so many that go well, or badly, lead to another grade
 
 class Player:
     stumbled_in = -1  # the last puzzle with a wrong move or a hint; this is not stored
+    _folded = "", ""  # a name, and that name folded, which can take 10 ms
 
     def __init__(self, fields: list) -> None:
         """Takes what `fields` gave. Raises ValueError or TypeError for anything else."""
@@ -50,6 +52,11 @@ class Player:
     @property
     def title(self) -> str:
         return self.name or self.creature[:1].upper() + self.creature[1:]
+
+    def folded_name(self) -> str | None:
+        if self.name and self.name != self._folded[0]:
+            self._folded = self.name, folded(self.name)
+        return self.name and self._folded[1]
 
     def is_blank(self) -> bool:
         """Whether nothing would be lost with them."""

@@ -61,7 +61,7 @@ class Progress:
     def named(self, name: str) -> Player | None:
         name = folded(name)
         for player in self._players.values():
-            if player.name and folded(player.name) == name:
+            if player.folded_name() == name:
                 return player
         return None
 

@@ -99,24 +99,24 @@ class Ui:
             self._frame()
             gc.collect()
 
-    async def run_knob(self) -> None:
-        knob = self._parts.knob
-        while True:
+    def follow_knob(self) -> None:
+        knob, is_released = self._parts.knob, False
+        if not (event := knob.take()):
+            return
+        while event:
+            is_released = is_released or event == UP
+            self.handle(event)
             event = knob.take()
-            if event:
-                is_released = False
-                while event:
-                    is_released = is_released or event == UP
-                    self.handle(event)
-                    event = knob.take()
-                self._guarded(self._draw)  # at once, rather than with the next frame
-                if is_released:
-                    self._guarded(
-                        self._pass_time
-                    )  # for what the press has put off until it was shown
-                elif heap.is_due():  # the button is down, or the next detent is furthest away
-                    gc.collect()
-            await knob.wait()
+        self._guarded(self._draw)  # at once, rather than with the next frame
+        if is_released:
+            self._guarded(self._pass_time)  # for what the press has put off until it was shown
+        elif heap.is_due():  # the button is down, or the next detent is furthest away
+            gc.collect()
+
+    async def run_knob(self) -> None:
+        while True:
+            self.follow_knob()
+            await self._parts.knob.wait()
 
     async def run_frames(self) -> None:
         self._entered = asyncio.Event()

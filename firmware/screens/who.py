@@ -14,6 +14,7 @@ from firmware.screens.chooser import Chooser
 
 _GUEST = "guest"
 _FREE = const(70)
+_NAME_MS = const(1000)  # a name takes some work, so not while the knob turns
 _PARADE_MS = const(700)
 
 
@@ -39,8 +40,12 @@ class Who(Chooser):
         super().select(entry)
         player = self._players.get(entry)
         self.facts = {"colour": self._colour, "name": player and player.name}
-        if player and player.name and lettering.can_show(without_accents(player.name)):
-            self.label = without_accents(player.name)
+        self._name = player and player.name  # until it is the label
+
+    def tick(self, ms: int) -> None:
+        if self._name and self.age_ms >= _NAME_MS:
+            bare, self._name = without_accents(self._name), None
+            self.label = bare if lettering.can_show(bare) else self.entry
 
     def press(self) -> None:
         creature, draft = None if self.entry == _GUEST else self.entry, self._draft

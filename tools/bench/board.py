@@ -98,6 +98,7 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
             host.ask("seed 1")
             host.ask("set music on")
             board.press()
+            board.press()  # who plays
             host.await_turn()
             yield lost_detents(board, sweeps=50, detent_ms=25, settle_ms=500)
             if len(board.tones) < 25:

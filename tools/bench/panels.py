@@ -101,6 +101,7 @@ def at_16x16(options: argparse.Namespace) -> Figure:
         board.press(2200)
         host.hear("state: menu")
         board.press()
+        board.press()  # who plays
         host.await_turn()
         host.drop(3)
         host.await_reply()

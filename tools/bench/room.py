@@ -8,9 +8,11 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from firmware.game.variants import PopOut
 from tools.bench import builds
 from tools.bench.host import Host
 from tools.bench.report import Figure, report
+from tools.bench.variants import quiet_positions
 from tools.emulator.board import EmulatedBoard
 from tools.stress import limits
 from tools.stress.limits import NAME, longest_id
@@ -116,6 +118,7 @@ def at_its_lowest(heaps: list[Heap]) -> Iterator[Figure]:
 
 def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
     last, new, past = longest_id(231), longest_id(300), longest_id(5)
+    pops = list(quiet_positions(PopOut))[-1]
     for method, *params in (
         ("set_time", 1_800_000_000_000),
         *[("list_games", page) for page in (0, 3, 22)],
@@ -137,6 +140,11 @@ def every_call(host: Host) -> Iterator[tuple[str, Callable[[], object]]]:
         ("hint", "coached"),
         ("undo", "coached"),
         ("stop_game", "coached"),
+        ("start_game", "long", [NAME, NAME], 6, 7, None, 2, pops, "red", "pop_out"),
+        ("undo", "long"),
+        ("play_move", "long", 2 - len(pops) % 2, pops[-1]),
+        ("stop_game", "long"),
+        ("get_state", "long"),
         ("analyse", _MIDDLE_GAME),
         ("review", [3, 3, 4, 4, 5]),
         ("get_puzzle", 0),

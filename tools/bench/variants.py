@@ -15,7 +15,7 @@ from tools.bench.report import Figure
 from tools.emulator.board import EmulatedBoard
 
 _LEVELS = ("beginner", "easy", "medium", "hard")
-_TIMED_AT = (0, 3, 8, 15, 25, 35, 100, 190)  # moves into a game
+_TIMED_AT = (0, 3, 8, 15, 25, 35, 100, 180)  # moves into a game
 
 
 def _points(rules: type[Grid], upper: str, lower: str, games: int) -> float:
@@ -32,7 +32,7 @@ def _points(rules: type[Grid], upper: str, lower: str, games: int) -> float:
     return points / games
 
 
-def _quiet_positions(rules: type[Grid]) -> Iterator[list[int]]:
+def quiet_positions(rules: type[Grid]) -> Iterator[list[int]]:
     """Of one long game, in which nobody can win at once. That makes the search go furthest."""
 
     def is_quiet(grid: Grid) -> bool:
@@ -71,7 +71,7 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
             host.await_menu()
             host.call("stop_game", host.call("list_games", 0, "active")["games"][0]["id"])
             for name in NAMES[1:]:
-                times = [_reply_ms(host, name, moves) for moves in _quiet_positions(RULES[name])]
+                times = [_reply_ms(host, name, moves) for moves in quiet_positions(RULES[name])]
                 value = f"{max(times)} ms, of {len(times)}"
                 yield Figure(f"{name}: longest reply of hard", value, "1000", max(times) <= 1000)
             host.check_log()

@@ -4,12 +4,15 @@ import random
 
 from tools.stress.soak_rig import FREEZE_MS, Fault, Rig, Steps
 
-SCREENS = ("menu", "play", "pause", "game_over", "settings", "replay", "puzzle", "demo")
+SCREENS = (
+    *("menu", "play", "pause", "game_over", "settings", "replay", "puzzle", "demo"),
+    *("who", "other_games"),
+)
 _LONG_PRESS_MS = 2300
 _LOG_LAG_MS = 5000  # a line of the log may wait behind long answers
 _SETTINGS = (
     *("back", "level", "starter", "size", "brightness", "palette", "sound", "music"),
-    *("demo_after_s", "score", "replay", "puzzle"),
+    *("demo_after_s", "score", "replay"),
 )
 # The programs change other settings, so that each knows what the flash must hold.
 _TURNED_SETTINGS = ("level", "size", "brightness")
@@ -35,6 +38,9 @@ class Person:
             "settings": self._settings,
             "replay": self._browse,
             "puzzle": self._browse,
+            "retry": self._browse,
+            "who": self._pick,
+            "other_games": self._pick,
             "demo": self._wake,
         }
         yield from ways.get(rig.screen, self.hold)()
@@ -62,7 +68,7 @@ class Person:
         elif luck < (0.4 if "demo" in rig.screens else 0.55):
             yield from rig.until(lambda: rig.screen != "menu", 25_000)
         else:
-            yield from self._turn(self._chance.choice((0, 0, 1, -1, 3)))
+            yield from self._turn(self._chance.choice((0, 0, 1, -1, 2, 3, 4)))
             yield from self._leave()
 
     def _look_at_the_wiring(self) -> Steps[None]:
@@ -106,13 +112,13 @@ class Person:
 
     def _game_over(self) -> Steps[None]:
         yield from self._rig.sleep(1200)
-        yield from self._turn(self._chance.randint(0, 4))
+        yield from self._turn(self._chance.randint(0, 5))
         yield from self._leave(self._chance.choice((80, 80, 80, _LONG_PRESS_MS)))
 
     def _settings(self) -> Steps[None]:
         if self._chance.random() < 0.55:
             yield from self.change_a_setting()
-        elif (yield from self._go_to_setting(self._chance.choice(_SETTINGS[-3:] + ("back",)))):
+        elif (yield from self._go_to_setting(self._chance.choice(_SETTINGS[-2:] + ("back",)))):
             yield from self._leave()
 
     def _go_to_setting(self, key: str) -> Steps[bool]:
@@ -146,6 +152,10 @@ class Person:
         yield from self._turn(self._detents())
         yield from self._rig.sleep(self._chance.uniform(0, 1200))
         yield from self.hold() if self._chance.random() < 0.3 else self._press()
+
+    def _pick(self) -> Steps[None]:
+        yield from self._turn(self._chance.choice((0, 0, 1, 2)))
+        yield from self._leave()
 
     def _wake(self) -> Steps[None]:
         yield from self._rig.sleep(self._chance.uniform(1000, 6000))

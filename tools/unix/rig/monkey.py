@@ -21,9 +21,11 @@ _COMMANDS = (
     "help|board|board g#|move #|move # g#|move # g##|games|games #|history ##|stats|replay|"
     "replay ##|settings|get level|memory|timing|seed ##|crash|log info|set cols #|set rows #|"
     "set brightness ##|set max_ma ###|set music on|set level perfect|set level easy|"
+    "move p# g#|players|set rules pop_out|set rules classic|review #|"
     "set level auto|set starter alternate|moves g#|undo|undo g#|hint|analyse ################|"
     "set demo_after_s ##|set dark_after_min #|set led_timing ###,###,###,###|set pin_buzzer ##"
 ).split("|")
+_RULES = ("classic", "classic", "three", "five", "pop_out")
 _ODD = (None, True, -1, 1.5, 1 << 40, "", "knob", "../x\n", "\U0001f600" * 32, [], {"a": [1]})
 
 
@@ -40,6 +42,8 @@ def _coach_calls(small: int) -> "tuple[tuple[str, list], ...]":
         ("review", [moves, 4, 4]),
         ("answer_puzzle", [random.randrange(330), moves[:1]]),
         ("get_progress", ["Ada"]),
+        ("name_player", [random.choice(("cat", "frog")), random.choice(("Ada", "É", None))]),
+        ("remove_player", ["frog"]),
         ("cancel", [random.randrange(13)]),
     )
 
@@ -50,7 +54,8 @@ def _request() -> bytes:
     method, params = random.choice(
         (
             ("create_game", [_id() + str(small), "Ada", colour, small, 12 - small // 2]),
-            ("create_game", [_id(), "Ada", colour]),
+            ("create_game", [_id(), "Ada", colour, 6, 7, random.choice(_RULES)]),
+            ("pop_token", move[1]),
             ("join_game", [_id(), "Bo", colour, random.choice((None, "easy", "hard"))]),
             ("stop_game", [_id() + str(small)]),
             ("get_state", [_id()]),
