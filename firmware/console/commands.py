@@ -30,28 +30,27 @@ if TYPE_CHECKING:
 
     Lines = Iterator[str]
 
-_TABLE: "list[Command]" = []
+# Each command: its name, what it takes, its help, whether it is long, and its function.
+_TABLE: "list[tuple[str, str, str, bool, Any]]" = []
 
 
-class Command:
+def command(name: str, takes: str, help: str, is_long: bool = False) -> "Callable[[Any], None]":
     """As a decorator, it enters a function in the table."""
-
-    def __init__(self, name: str, takes: str, help: str, is_long: bool = False) -> None:
-        self.name = name
-        self.takes = takes
-        self.help = help
-        self.is_long = is_long
-
-    def __call__(self, run: "Callable[[Calls, str], Any]") -> None:
-        self.run = run
-        _TABLE.append(self)
+    return lambda run: _TABLE.append((name, takes, help, is_long, run))
 
 
-def find(word: str) -> Command | None:
-    for command in _TABLE:
-        if command.name == word.lower():
-            return command
-    return None
+def exists(word: str) -> bool:
+    return any(row[0] == word.lower() for row in _TABLE)
+
+
+def start(calls: "Calls", word: str, rest: str) -> "tuple[Any, bool]":
+    """The command's answer, and whether that is a job."""
+    for name, takes, _, is_long, run in _TABLE:
+        if name == word.lower():
+            if rest and not takes:
+                raise ValueError(name + " takes nothing after it")
+            return run(calls, rest), is_long
+    raise ValueError(f"{to_json(word[:20])} is no command; type help")
 
 
 def split(text: str) -> tuple[str, str]:
@@ -59,14 +58,14 @@ def split(text: str) -> tuple[str, str]:
     return word, rest.strip()
 
 
-@Command("help", "", "this list")
+@command("help", "", "this list")
 def _help(calls: "Calls", rest: str) -> "Lines":
-    for command in _TABLE:
-        yield "%-24s%s" % (command.name + " " + command.takes, command.help)
+    for name, takes, help, _, _ in _TABLE:
+        yield "%-24s%s" % (name + " " + takes, help)
     yield "A line that starts with { is JSON-RPC 2.0. Ctrl-C gives the REPL."
 
 
-@Command("board", "[ID or NUMBER]", "the knob's game, or another, as text")
+@command("board", "[ID or NUMBER]", "the knob's game, or another, as text")
 def _board(calls: "Calls", id: str) -> "Lines":
     game = _listed(calls, id)
     signs = ".YR" if game.colour == "yellow" else ".RY"
@@ -77,7 +76,7 @@ def _board(calls: "Calls", id: str) -> "Lines":
     yield " ".join(str((n + 1) % 10) for n in range(game.cols))
 
 
-@Command("move", "COLUMN [ID]", "drop the next disc; columns count from 1, and p4 is a pop")
+@command("move", "COLUMN [ID]", "drop the next disc; columns count from 1, and p4 is a pop")
 def _move(calls: "Calls", rest: str) -> "Lines":
     word, id = split(rest)
     game = _game(calls, id)
@@ -92,21 +91,21 @@ def _move(calls: "Calls", rest: str) -> "Lines":
     yield "ok: " + words.standing(game)
 
 
-@Command("moves", "[ID or NUMBER]", "a game as a move string")
+@command("moves", "[ID or NUMBER]", "a game as a move string")
 def _moves(calls: "Calls", id: str) -> "Lines":
     game = _listed(calls, id)
     between = "," if game.cols > 9 else ""
     yield "moves: " + between.join(map(game.rules.word, game.moves))
 
 
-@Command("undo", "[ID]", "take back the last move, or the person's")
+@command("undo", "[ID]", "take back the last move, or the person's")
 def _undo(calls: "Calls", id: str) -> "Lines":
     game = _game(calls, id)
     calls.games.undo(game.id)
     yield "ok: " + words.standing(game)
 
 
-@Command("hint", "[ID]", "the best column", is_long=True)
+@command("hint", "[ID]", "the best column", is_long=True)
 def _hint(calls: "Calls", id: str) -> "Work":
     game = _game(calls, id)
     found = yield from calls.hint(game.id, True)
@@ -114,14 +113,14 @@ def _hint(calls: "Calls", id: str) -> "Work":
     return [f"hint: {game.rules.phrase(move_of(found['column']))}, {verdict}"]
 
 
-@Command("analyse", "[MOVES or ID]", "each column's result", is_long=True)
+@command("analyse", "[MOVES or ID]", "each column's result", is_long=True)
 def _analyse(calls: "Calls", rest: str) -> "Work":
     found = yield from calls.analyse(*_position(calls, rest, _game))
     columns = (f"{col + 1} {each or 'full'}" for col, each in enumerate(found["columns"]))
     return [f"analysis: {found['result']}; by column: {', '.join(columns)}"]
 
 
-@Command(
+@command(
     "review", "[MOVES or ID]", "the mistakes of a game, or of the history's NUMBER", is_long=True
 )
 def _review(calls: "Calls", rest: str) -> "Work":
@@ -129,17 +128,17 @@ def _review(calls: "Calls", rest: str) -> "Work":
     return _notes(found["notes"])
 
 
-@Command("games", "[PAGE]", "the active games")
+@command("games", "[PAGE]", "the active games")
 def _games(calls: "Calls", rest: str) -> "Lines":
     return _listing(calls, rest, "active")
 
 
-@Command("history", "[PAGE]", "past games, newest first")
+@command("history", "[PAGE]", "past games, newest first")
 def _history(calls: "Calls", rest: str) -> "Lines":
     return _listing(calls, rest, "past")
 
 
-@Command("stats", "", "totals by mode, level and result")
+@command("stats", "", "totals by mode, level and result")
 def _stats(calls: "Calls", rest: str) -> "Lines":
     totals = calls.games.get_totals()
     for total in totals:
@@ -149,7 +148,7 @@ def _stats(calls: "Calls", rest: str) -> "Lines":
     yield f"{sum(total['games'] for total in totals)} games in all"
 
 
-@Command("players", "", "who plays on this set")
+@command("players", "", "who plays on this set")
 def _players(calls: "Calls", rest: str) -> "Lines":
     for each in calls.get_players():
         name = " " + to_json(each["name"]) if each["name"] else ""
@@ -157,7 +156,7 @@ def _players(calls: "Calls", rest: str) -> "Lines":
         yield f"{each['creature']}{name}: {counts}, cups: {', '.join(each['cups']) or 'none'}"
 
 
-@Command("replay", "[NUMBER]", "show a past game on the panel")
+@command("replay", "[NUMBER]", "show a past game on the panel")
 def _replay(calls: "Calls", rest: str) -> "Lines":
     newest = calls.games.page(0, "past")
     if not newest["total"]:
@@ -171,7 +170,7 @@ def _replay(calls: "Calls", rest: str) -> "Lines":
     yield f"ok: replaying game {game.number}"
 
 
-@Command("settings", "", "every setting, and any fault in settings.json")
+@command("settings", "", "every setting, and any fault in settings.json")
 def _settings(calls: "Calls", rest: str) -> "Lines":
     settings = calls.get_settings()
     for key in sorted(settings["values"]):
@@ -179,13 +178,13 @@ def _settings(calls: "Calls", rest: str) -> "Lines":
     yield from settings["problems"]
 
 
-@Command("get", "KEY", "one setting")
+@command("get", "KEY", "one setting")
 def _get(calls: "Calls", rest: str) -> "Lines":
     key = _key(calls, rest)
     yield options.describe(key, calls.parts.settings.values[key])
 
 
-@Command("set", "KEY VALUE", "change a setting and save it")
+@command("set", "KEY VALUE", "change a setting and save it")
 def _set(calls: "Calls", rest: str) -> "Lines":
     word, value = split(rest.replace("=", " "))
     key = _key(calls, word)
@@ -196,19 +195,19 @@ def _set(calls: "Calls", rest: str) -> "Lines":
     yield "ok: " + options.describe(key, calls.parts.settings.values[key]) + notes
 
 
-@Command("setup", "", "find the panel's and knob's wiring")
+@command("setup", "", "find the panel's and knob's wiring")
 def _setup(calls: "Calls", rest: str) -> "Lines":
     calls.ui.call_up("setup")
     yield "ok: a long press leaves"
 
 
-@Command("selftest", "", "light each LED and log the knob")
+@command("selftest", "", "light each LED and log the knob")
 def _selftest(calls: "Calls", rest: str) -> "Lines":
     calls.ui.call_up("selftest")
     yield "ok: a long press leaves"
 
 
-@Command("log", "[LEVEL]", "debug, info, warning, error or off")
+@command("log", "[LEVEL]", "debug, info, warning, error or off")
 def _log(calls: "Calls", rest: str) -> "Lines":
     log = calls.parts.log
     if rest:
@@ -217,12 +216,12 @@ def _log(calls: "Calls", rest: str) -> "Lines":
     yield "log level: " + SEVERITIES[log.severity]
 
 
-@Command("memory", "", "the free heap")
+@command("memory", "", "the free heap")
 def _memory(calls: "Calls", rest: str) -> "Lines":
     yield "memory: %d bytes free, %d in use, largest gap %d" % heap.measure()
 
 
-@Command("timing", "", "frames and search slices")
+@command("timing", "", "frames and search slices")
 def _timing(calls: "Calls", rest: str) -> "Lines":
     ui, questions = calls.ui, calls.parts.questions
     counts = calls.supervisor.uptime.seconds, ui.frames, calls.parts.panel.writes
@@ -234,19 +233,19 @@ def _timing(calls: "Calls", rest: str) -> "Lines":
     )
 
 
-@Command("seed", "NUMBER", "make the computer's play repeatable")
+@command("seed", "NUMBER", "make the computer's play repeatable")
 def _seed(calls: "Calls", rest: str) -> "Lines":
     calls.parts.questions.dice = Dice(_number(rest, "the seed", 0, 999_999_999))
     yield "ok: seed " + rest
 
 
-@Command("version", "", "of the game and of MicroPython")
+@command("version", "", "of the game and of MicroPython")
 def _version(calls: "Calls", rest: str) -> "Lines":
     micropython = sys.version.partition("; ")[2]
     yield f"Connect Four {VERSION} on {micropython}; {sys.implementation._machine}"
 
 
-@Command("crash", "", "the last crash")
+@command("crash", "", "the last crash")
 def _crash(calls: "Calls", rest: str) -> "Lines":
     try:
         lines = start_of(CRASH_PATH, 1500).strip().split(b"\n")[1:]
@@ -258,7 +257,7 @@ def _crash(calls: "Calls", rest: str) -> "Lines":
         yield "no crash is recorded"
 
 
-@Command("drill", "NAME", "cause a fault on purpose; alone, it lists them")
+@command("drill", "NAME", "cause a fault on purpose; alone, it lists them")
 def _drill(calls: "Calls", rest: str) -> "Lines":
     name, task = split(rest.lower())
     drills.start(calls.supervisor, name, task)

@@ -85,18 +85,13 @@ class Session:
 
     async def _obey(self, line: bytes) -> None:
         word, rest = commands.split(line.decode())
-        command = commands.find(word)
-        if self._is_noisy and not command:
+        if self._is_noisy and not commands.exists(word):
             return
         self._echo(line)
         self._port.echo(b"\r\n")
         try:
-            if not command:
-                raise ValueError(f"{to_json(word[:20])} is no command; type help")
-            if rest and not command.takes:
-                raise ValueError(command.name + " takes nothing after it")
-            answer = command.run(self._calls, rest)
-            if command.is_long:
+            answer, is_long = commands.start(self._calls, word, rest)
+            if is_long:
                 return self._calls.jobs.start(answer, answer, self._say)
         except Exception as error:
             answer = error

@@ -104,7 +104,7 @@ class Games:
         grid = grid_after([] if moves is None else moves, cols, rows, game.rules)
         if grid.over:
             raise errors.BadArgument("after those moves the game is over")
-        game.moves, game.given = grid.moves, len(grid.moves)
+        game.moves, game.given, game.last_grid = grid.moves, len(grid.moves), grid
         self._change(game, "created", **self._seat(game, level, computer))
         return game.state()
 

@@ -49,6 +49,7 @@ class Ui:
         self._parts.log.info("state: menu")
         self.screen = Menu(self._parts, "back", None)
         self._draw()
+        gc.collect()  # so that the other modules fill the gaps, and leave one large one
         from firmware.screens import table  # only now, which brings the menu 70 ms sooner
 
         self._parts.screens, self._following = table.SCREENS, table.following
