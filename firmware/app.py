@@ -20,6 +20,7 @@ from firmware.screens.screen import Parts
 from firmware.screens.ui import Ui
 from firmware.settings.settings import Settings
 from firmware.storage.store import FlashStore
+from firmware.system import heap
 from firmware.system.log import Log, Uptime
 from firmware.system.supervisor import Faults, Supervisor
 
@@ -116,6 +117,7 @@ class App:
         ui.open()  # from here on, the knob's events queue up
         _warn_of_fat(log)
         self._add_tasks(ui)
+        heap.keep_a_gap()
         self.ui = ui
         return None
 

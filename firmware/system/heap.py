@@ -6,10 +6,21 @@ from time import ticks_diff, ticks_ms
 from micropython import const
 
 _LOOK_MS = const(400)  # between two looks at the heap, each of which takes 5 ms
-_LOW_BYTES = const(36_000)
+_LOW_BYTES = const(38_000)
+_CLEAR_BYTES = const(13_000)
 _GAP_STEP_BYTES = const(256)
 
 _looked_ms = 0
+
+
+def keep_a_gap() -> None:
+    """Have MicroPython collect before it reaches the heap's end.
+
+    It always takes the first gap that fits. So nothing settles at the end, which stays in one piece
+    for a long line or a file.
+    """
+    gc.collect()
+    gc.threshold(max(gc.mem_free() - _CLEAR_BYTES, _CLEAR_BYTES))
 
 
 def is_due() -> bool:
