@@ -216,9 +216,8 @@ def run(name: str) -> None:
     __import__("boot")
     # Loading code leaves garbage between the modules, which a board with frozen code never has.
     gc.threshold(16_000)
-    __import__("firmware.app")
-    __import__("firmware.console.session")
-    __import__("firmware.console.calls")
+    for name in ("app", "screens.table", "console.session", "console.calls", "coach.replies"):
+        __import__("firmware." + name)
     gc.threshold(-1)
     gc.collect()
     board.ballast = bytearray(gc.mem_free() - _FREE_BYTES)
