@@ -16,10 +16,12 @@ from connect4.arena.matches import GAMES
 from connect4.install.boards import MODELS
 from connect4.web import FIND
 from firmware.ai import LEVELS
+from firmware.game.record import KNOB
 from host_sim import script
 
 Parser = argparse.ArgumentParser
 
+_GAMES_ON_A_BOARD = 2
 _UNSET = argparse.SUPPRESS  # as a default, it leaves an option that came before the command
 _TAKE_EARLIER_OPTIONS = (None, "run", "think", "solve", "analyse", "review", "match")
 
@@ -106,9 +108,10 @@ def _add_match(commands: Any) -> None:
     _add_size(match)
     _add_seed(match)
     add, count = match.add_argument, kinds.count
-    add("player", metavar="PLAYER", help="a level, FILE.py, FILE.py:FUNCTION or 'A COMMAND'")
+    add("player", metavar="PLAYER", help="a level, knob, FILE.py, FILE.py:FUNCTION or 'A COMMAND'")
     add("opponents", nargs="*", metavar="OPPONENT", help="likewise (default: the fixed levels)")
-    add("--games", type=count, default=GAMES, metavar="N", help=f"against each (default: {GAMES})")
+    games = f"against each (default: {GAMES}, or {_GAMES_ON_A_BOARD} on a board)"
+    add("--games", type=count, metavar="N", help=games)
     add("--move-time", type=kinds.seconds, metavar="SECONDS", help="a slower bot loses that game")
     add("--openings", action="store_true", help="play varied, level openings from both sides")
     add("--table", action="store_true", help="all play all, and a fault costs only that game")
@@ -116,6 +119,18 @@ def _add_match(commands: Any) -> None:
     add("--max-nodes", type=count, metavar="N", help="for each position that --grade solves")
     add("--jobs", type=count, metavar="N", help="games at a time (default: one for each core)")
     add("--json", action="store_true", help="print one line of JSON for each pair")
+    add("--report", type=Path, metavar="DIR", help="grade, and write results.csv and a page a bot")
+    add("--show", action="store_true", help="show the games on a board, at a pace to watch")
+    add("--serial", nargs="?", const=FIND, metavar="PORT", help="that board (default: found)")
+
+
+def _settle_match(parser: Parser, options: argparse.Namespace) -> None:
+    needs_board = options.show or KNOB in map(str.lower, [options.player, *options.opponents])
+    if needs_board:
+        options.function = "stage.command:match"
+    elif options.serial:
+        parser.error("--serial names the board for --show, or for the player knob")
+    options.games = options.games or (_GAMES_ON_A_BOARD if needs_board else GAMES)
 
 
 def _add_size(parser: Parser) -> None:
@@ -191,6 +206,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
         parser.error(f"the options of {options.command} go after it")
     if options.clean and options.flash:
         parser.error("--clean and --flash rule each other out")
+    if options.command == "match":
+        _settle_match(parser, options)
     if options.command == "web" and options.serial:
         if options.wiring:
             parser.error("--wiring builds the simulated board, so it cannot go with --serial")

@@ -3,87 +3,150 @@
 import itertools
 import json
 import random
+import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from connect4.arena import grades, results
-from connect4.arena.entrants import BadPlayer, Program, entrant
+from connect4.arena import grades, report, results
+from connect4.arena.entrants import BadPlayer, Entrant, Person, Program, entrant
 from connect4.arena.guests import Failed, Rules
 from connect4.arena.matches import tally
 from connect4.arena.openings import level_openings
+from connect4.arena.pages import Standing
 from connect4.arena.results import Record
 from connect4.arena.schedule import Pairing, Schedule
+from connect4.arena.stage import Stage
 from connect4.engine import cores
 from connect4.engine.progress import Progress
 from connect4.notation.position import Position
+from connect4.notation.printable import printable
 from firmware.ai import LEVELS
 
 _SILENCE_S = 10.0
 _FEW_GAMES = 10  # fewer may repeat by chance
 
 
-def match(options: Namespace) -> int:
-    names: list[str] = [options.player, *(options.opponents or LEVELS)]
+class _Remarks:
+    """What is said of the players on standard error, each thing once."""
+
+    def __init__(self) -> None:
+        self._said: dict[tuple[str, str], str] = {}
+
+    def say(self, name: str, text: str, kind: str = "") -> None:
+        """Of one `kind`, only a player's first is said."""
+        key = name, kind or text
+        if key not in self._said and self._said.setdefault(key, text) is text:
+            print(text, file=sys.stderr, flush=True)
+
+    def forfeit(self, name: str, cause: str) -> None:
+        self.say(name, f"The first forfeit: {cause}", "forfeit")
+
+    def about(self, name: str) -> list[str]:
+        return [text for (who, _), text in self._said.items() if who == name]
+
+
+def match(options: Namespace, stage: Stage | None = None) -> int:
     try:
-        pairings = _play(options, names)
+        _match(options, stage)
     except BadPlayer as error:
-        print(f"connect4 match: {error}.", file=sys.stderr)
+        print(f"connect4 match: {printable(str(error))}.", file=sys.stderr)
         return 2
     except Failed as error:
         print(f"connect4 match: {error}", file=sys.stderr)
         return error.status
-    places = list(range(len(names))) if options.table else [0]
-    places.sort(key=lambda place: -results.summary(_record(pairings, place))["score"])
-    graded = _grade(options, pairings, places) if options.grade else {}
-    if options.json:
-        _print_json(options, names, pairings, places, graded)
-        return 0
-    _print_scores(options, names, pairings, places)
-    if graded:
-        _print_grades(options, names, graded)
-    _mention_repeats(options, names, pairings)
     return 0
 
 
-def _play(options: Namespace, names: Sequence[str]) -> list[Pairing]:
-    entrants = [entrant(name) for name in names]
-    pairs = itertools.combinations(range(len(names)), 2)
+def _match(options: Namespace, stage: Stage | None) -> None:
+    given: list[str] = [options.player, *(options.opponents or LEVELS)]
+    entrants, remarks = [entrant(name) for name in given], _Remarks()
+    names = [each.name for each in entrants]
+    if sum(isinstance(each, Person) for each in entrants) > 1:
+        raise BadPlayer("the knob can be only one of the players")
+    if options.report:
+        _report(report.prepare, options.report)
+    for each in entrants:
+        if isinstance(each, Program) and len(each.command) > 1:
+            remarks.say(each.name, _spelt_out(each))
+    pairings = _play(options, entrants, remarks, stage)
+    places = list(range(len(names))) if options.table else [0]
+    places.sort(key=lambda place: -results.summary(_record(pairings, place))["score"])
+    graded = _grade(options, pairings, places) if options.grade or options.report else {}
+    if options.json:
+        _print_json(options, given, pairings, places, graded)
+    else:
+        _print_scores(options, names, pairings, places)
+        if graded:
+            _print_grades(options, names, graded)
+        _mention_repeats(options, names, pairings)
+    if options.report:
+        standings = [
+            Standing(names[at], at, _against(names, pairings, at), grade, remarks.about(names[at]))
+            for at, grade in graded.items()
+        ]
+        _report(report.write, options.report, standings)
+        print(f"The report is in {printable(str(options.report))}.", file=sys.stderr)
+
+
+def _report(step: Callable[..., None], *arguments: Any) -> None:
+    try:
+        step(*arguments)
+    except OSError as error:
+        raise Failed(f"the report cannot be written: {error}.", 2) from None
+
+
+def _spelt_out(program: Program) -> str:
+    """A mistyped path with a space in it can name another program."""
+    first, *rest = program.command
+    return printable(f"'{program.name}' runs the program {first}, and gives it: {shlex.join(rest)}")
+
+
+def _play(
+    options: Namespace, entrants: Sequence[Entrant], remarks: _Remarks, stage: Stage | None
+) -> list[Pairing]:
+    pairs = itertools.combinations(range(len(entrants)), 2)
     pairings = [Pairing(pair) for pair in pairs if options.table or pair[0] == 0]
     is_seeded = options.seed is not None
     seed = options.seed if is_seeded else random.Random().getrandbits(64)
-    said: dict[tuple[str, str], str] = {}
 
-    def say_once(kind: str, name: str, text: str) -> None:
-        if said.setdefault((kind, name), text) is text:
-            print(text, file=sys.stderr, flush=True)
-
-    def on_forfeit(name: str, cause: str) -> None:
-        say_once("forfeit", name, f"The first forfeit: {cause}")
-
-    def show() -> None:
-        done, total = sum(len(each.games) for each in pairings), len(pairings) * options.games
-        against = f" against {names[1]}" if len(pairings) == 1 else ""
-        progress.show(f"{done} of {total} games{against}", done, total)
+    def look() -> None:
+        if stage and stage.has_left:
+            raise cores.Stopped
         for silent in schedule.silent_for(_SILENCE_S):
             advice = "--move-time sets a limit"
             if isinstance(silent, Program):
                 advice = "a program must answer each line as it comes, and flush its output"
-            say_once("silence", silent.name, f"Waiting for {silent.name}: {advice}.")
+            remarks.say(silent.name, f"Waiting for {silent.name}: {advice}.")
+
+    def show() -> None:
+        done, total = sum(len(each.games) for each in pairings), len(pairings) * options.games
+        against = f" against {entrants[1].name}" if len(pairings) == 1 else ""
+        progress.show(f"{done} of {total} games{against}", done, total)
+        look()
 
     with Progress() as progress:
-        schedule = Schedule(
-            entrants,
-            pairings,
-            options.games,
-            _starts(options, seed, progress),
-            Rules(options.move_time, options.table, on_forfeit),
-            seed,
-            one_stream=is_seeded and not (options.openings or options.table),
-            jobs=options.jobs or cores.count(),
-        )
-        schedule.play(show)
+        starts = _starts(options, seed, progress)
+    schedule = Schedule(
+        entrants,
+        pairings,
+        options.games,
+        starts,
+        Rules(options.move_time, options.table, remarks.forfeit, remarks.say),
+        seed,
+        one_stream=is_seeded and not (options.openings or options.table),
+        jobs=1 if stage else options.jobs or cores.count(),
+        stage=stage,
+    )
+    if options.table or stage:
+        for unfit in schedule.try_loading(look):
+            remarks.say(unfit.name, f"{unfit.name} cannot play, and loses every game.")
+    if stage:
+        stage.run(lambda: schedule.play(look))
+    else:
+        with Progress() as progress:
+            schedule.play(show)
     return pairings
 
 
@@ -112,6 +175,13 @@ def _record(pairings: Sequence[Pairing], place: int, against: int | None = None)
     ]
 
 
+def _against(
+    names: Sequence[str], pairings: Sequence[Pairing], place: int
+) -> list[tuple[str, Record]]:
+    others = [other for other in range(len(names)) if other != place]
+    return [(names[other], _record(pairings, place, other)) for other in others]
+
+
 def _grade(
     options: Namespace, pairings: Sequence[Pairing], places: Sequence[int]
 ) -> dict[int, dict[str, Any]]:
@@ -138,6 +208,8 @@ def _print_json(
         line = {"player": player, "opponent": opponent, **tally(pairing.games)}
         if options.move_time or options.table:
             line["forfeits"] = [game.number for game in pairing.games if not game.end.over]
+        if both := [game.number for game in pairing.games if game.both_forfeited]:
+            line["both_forfeited"] = both
         if options.openings:
             line["openings"] = [str(game.start) for game in pairing.games]
         print(json.dumps(line))
@@ -154,15 +226,15 @@ def _print_scores(
     how = "moving first in every other game"
     if options.openings:
         how = "playing level openings from both sides"
+    any_forfeit = any(not game.end.over for pairing in pairings for game in pairing.games)
+    with_forfeits = bool(options.move_time) or any_forfeit
     if not options.table:
         print(f"{names[0]} on {size}, {how}:")
-        rows = [(names[other], _record(pairings, 0, other)) for other in range(1, len(names))]
-        results.print_scores("against", rows, bool(options.move_time))
+        results.print_scores("against", _against(names, pairings, 0), with_forfeits)
         return
     print(f"All against all on {size}, {how}:")
     rows = [(names[place], _record(pairings, place)) for place in places]
-    any_forfeit = any(not game.end.over for pairing in pairings for game in pairing.games)
-    results.print_scores("player", rows, bool(options.move_time) or any_forfeit)
+    results.print_scores("player", rows, with_forfeits)
     print()
     grid = [[_record(pairings, place, other) for other in places] for place in places]
     results.print_grid([names[place] for place in places], grid)

@@ -1,118 +1,64 @@
-"""A Python file as a bot. It changes this process's imports, so each file gets a process."""
+"""A Python file as a bot. It changes this process's imports and folder, so each gets a process."""
 
-import inspect
+import os
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from connect4.arena.entrants import BadPlayer, File
+from connect4.arena import functions
+from connect4.arena.entrants import File
+from connect4.arena.kaggle import Agent
 from connect4.notation.position import Position
-
-# Kaggle's own.
-_ACT_TIMEOUT_S = 2
-_OVERAGE_S = 60
 
 
 class FileBot:
-    def __init__(self, file: File, move_time: float | None) -> None:
-        self._file, self._move_time = file, move_time
+    def __init__(
+        self, file: File, move_time: float | None, remark: Callable[[str], object]
+    ) -> None:
+        """`remark` is told what the file's author should know."""
+        self._file, self._move_time, self._remark = file, move_time, remark
         self._path = path = Path(file.path).resolve()
-        self._code = compile(path.read_bytes(), file.path, "exec", dont_inherit=True)
+        self._code = compile(path.read_bytes(), path, "exec", dont_inherit=True)
         # Under its own name, the workers of a process pool can import it.
         is_free = path.stem not in sys.stdlib_module_names | sys.modules.keys()
         self._module_name = path.stem if is_free else path.stem + "_bot"
-        sys.path.insert(0, str(path.parent))  # as if Python ran it
-        sys.argv = [file.path]
+        os.chdir(path.parent)  # as if Python ran it there
+        sys.path.insert(0, str(path.parent))
+        sys.argv = [str(path)]
         self._run_file()
+
+    @property
+    def overage_s(self) -> float:
+        return self._function.overage_s if isinstance(self._function, Agent) else 0
 
     def begin_game(self) -> None:
         """Kaggle runs an agent's file afresh for each game, and agents count on that."""
-        if self._is_kaggle and self._has_played:
+        if isinstance(self._function, Agent) and self._has_played:
             self._run_file()
 
     def __call__(self, position: Position) -> Any:
         self._has_played = True
-        if self._is_kaggle:
-            return self._ask_agent(position)
         return self._function(position)
-
-    def _ask_agent(self, position: Position) -> Any:
-        """With the arguments that Kaggle's ConnectX gives."""
-        agent, move_time = self._function, self._move_time
-        observation = Fields(
-            remainingOverageTime=0 if move_time else _OVERAGE_S,
-            step=len(position.moves),
-            board=[cell for row in position.board for cell in row],
-            mark=position.turn,
-        )
-        configuration = Fields(
-            episodeSteps=1000,
-            actTimeout=move_time or _ACT_TIMEOUT_S,
-            runTimeout=1200,
-            columns=position.cols,
-            rows=position.rows,
-            inarow=4,
-            agentTimeout=_OVERAGE_S,
-            timeout=move_time or _ACT_TIMEOUT_S,
-            __raw_path__=self._file.path,
-        )
-        wanted = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
-        return agent(*(observation, configuration)[:wanted])
 
     def _run_file(self) -> None:
         module = sys.modules[self._module_name] = ModuleType(self._module_name)
-        module.__file__ = str(self._path)
+        module.__file__ = path = str(self._path)
+        began = time.monotonic()
         exec(self._code, vars(module))
-        self._function, self._is_kaggle = _find_function(vars(module), self._file)
-        self.__name__ = getattr(self._function, "__name__", "the bot")
-        self._has_played = False
+        load_s = time.monotonic() - began
+        choice = functions.choose(vars(module), self._code, self._file)
+        self.__name__, self._function, self._has_played = choice.name, choice.function, False
+        if choice.is_kaggle:
+            self._function = Agent(choice.function, path, self._move_time, load_s, self._remark)
+        self._explain(choice, vars(module))
 
-
-def _find_function(names: dict[str, Any], file: File) -> tuple[Callable[..., Any], bool]:
-    """The function that plays, and whether it is a Kaggle agent."""
-    wanted = file.function or "play"
-    function = names.get(wanted)
-    if callable(function) and _takes(function, 1):
-        return function, False
-    if file.function:
-        agent = function
-    elif callable(agent := names.get("agent")):
-        return agent, True
-    else:  # Kaggle itself takes the last function, whatever its name
-        agent = next(filter(callable, reversed(names.values())), None)
-    if callable(agent) and _takes(agent, 2) and (file.function or _is_named_as_agent(agent)):
-        return agent, True
-    raise BadPlayer(
-        f"it has no function {wanted}(position) and no agent(obs, config); "
-        f"name another as {file.path}:FUNCTION"
-    )
-
-
-def _takes(function: Callable[..., Any], count: int) -> bool:
-    try:
-        inspect.signature(function, follow_wrapped=False).bind(*range(count))
-    except TypeError:
-        return False
-    except ValueError:  # compiled code may not say
-        pass
-    return True
-
-
-def _is_named_as_agent(function: Any) -> bool:
-    """Whether its first argument is `obs` or `observation`, as a helper's would not be."""
-    return inspect.isfunction(function) and function.__code__.co_varnames[0].startswith("obs")
-
-
-class Fields(dict[str, Any]):
-    """A dictionary whose keys are also attributes."""
-
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(f"there is no '{name}', only {', '.join(self)}") from None
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        self[name] = value
+    def _explain(self, choice: functions.Choice, names: dict[str, Any]) -> None:
+        if not self._file.function and (others := functions.rivals(names, self._code, choice)):
+            why = ", since Kaggle takes the last callable" if choice.is_kaggle else ""
+            self._remark(f"{choice.name} plays, and not {' or '.join(others)}{why}")
+        used = {*self._code.co_names, *functions.names_in_functions(self._code)}
+        if choice.is_kaggle and "__file__" in used:
+            self._remark("it uses __file__, which Kaggle does not define")

@@ -24,6 +24,7 @@ class _Mistake(NamedTuple):
     times: int
     had: int
     left: int
+    depth: int | None  # in plies, of the win that it missed or the loss that it allowed, if soon
 
 
 def moves_of(games: Iterable[tuple[Game, int]]) -> Moves:
@@ -65,17 +66,11 @@ class Grader:
                 found["unknown"] += times
             elif -for_other < before:
                 found["mistakes"] += times
-                mistakes.append(_Mistake(move, times, before, -for_other))
-        found["worst"] = [self._explain(each) for each in sorted(mistakes, key=self._rank)[:_WORST]]
+                mistakes.append(_Mistake(move, times, before, -for_other, self._depth(move)))
+        found["worst"] = [self._explain(each) for each in _most_instructive(mistakes)]
         return found
 
-    def _rank(self, mistake: _Mistake) -> tuple[int, ...]:
-        """The greatest fall first; of those the plainest to see, the most frequent, the latest."""
-        fall = mistake.had - mistake.left
-        return -fall, self._plies_to_see(mistake.move), -mistake.times, -len(mistake.move)
-
-    def _plies_to_see(self, move: bytes) -> int:
-        """How far ahead lay the win that the move missed, or the loss that it allowed."""
+    def _depth(self, move: bytes) -> int | None:
         cols, rows = self._size
         free = cols * rows - len(move) + 1
         with borrowed(cols, rows, lambda nodes: None) as prover:
@@ -83,7 +78,7 @@ class Grader:
                 winner_to_move = move[:-1] if plies % 2 else move
                 if prover.reaches(winner_to_move, WIN + free + 1 - plies):
                     return plies
-        return _SOON_PLIES + 1
+        return None
 
     def _outcome(self, moves: bytes, stop: Event) -> int | None:
         position = Position(moves, *self._size)
@@ -107,4 +102,24 @@ class Grader:
             "left": RESULTS[mistake.left],
             "better": hint["column"] if hint["proven"] else None,
             "plies": hint["plies"],
+            "depth": mistake.depth,
         }
+
+
+def _most_instructive(mistakes: list[_Mistake]) -> list[_Mistake]:
+    """The plainest to see. Of those that nobody could see, the nearest to a full board."""
+    plain = [each for each in mistakes if each.depth]
+    plain.sort(key=lambda each: (each.depth, each.left - each.had, -each.times, -len(each.move)))
+    hidden = [each for each in mistakes if not each.depth]
+    hidden.sort(key=lambda each: -len(each.move))
+    fresh, repeats = [], []
+    for mistake in plain:
+        is_repeat = any(_is_same_oversight(mistake, other) for other in fresh[:_WORST])
+        (repeats if is_repeat else fresh).append(mistake)
+    return (fresh + repeats + hidden)[:_WORST]
+
+
+def _is_same_oversight(one: _Mistake, other: _Mistake) -> bool:
+    """As when a threat is overlooked move after move of one game."""
+    shared = min(len(one.move), len(other.move)) - 1
+    return one.depth == other.depth and one.move[:shared] == other.move[:shared]

@@ -1,12 +1,15 @@
 """Games between two players, each a level or somebody's own function."""
 
 import random
+import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from connect4.engine.search import SEED_BITS, check_level, reply
-from connect4.notation.position import Position
+from connect4.notation.position import Position, ms_until
 from firmware.game.player import NEWCOMER, after_game
+from firmware.game.position import MOVE_MS
 from firmware.game.record import AUTO
 
 Bot = Callable[[Position], int]
@@ -14,6 +17,7 @@ Player = Bot | str
 Reply = Callable[[list[int], int, int, str | int, int], int]
 
 GAMES = 20
+_SPARE_S = 0.1  # of a move time, for a bot to unwind its search and for the answer to arrive
 
 
 class BadMove(ValueError):
@@ -30,6 +34,7 @@ class Game(NamedTuple):
     number: int
     start: Position
     end: Position  # if it is not over, the side to move has forfeited
+    both_forfeited: bool = False
 
     def side_at(self, discs: int) -> int:
         """The side that moves after so many discs."""
@@ -42,6 +47,8 @@ class Game(NamedTuple):
 
     def result(self, side: int) -> int:
         """1, 0 or -1."""
+        if self.both_forfeited:
+            return -1
         if self.loser is None:
             return 0
         return -1 if self.loser == side else 1
@@ -60,14 +67,19 @@ class Series:
         # What `auto` on each side knows of the other.
         self._records: list[tuple[int, int]] = [NEWCOMER, NEWCOMER]
 
-    def play(self, number: int, start: Position) -> Game:
+    def play(
+        self, number: int, start: Position, follow: Callable[[Game], object] = lambda game: None
+    ) -> Game:
+        """`follow` sees the game at its start, and after each move."""
         game = Game(number, start, start)
+        follow(game)
         while not game.end.over:
             try:
                 column = self._choose(game.side_at(len(game.end.moves)), game.end)
             except Forfeit:
                 break
             game = Game(number, start, game.end.after(column))
+            follow(game)
         for side in (0, 1):
             self._records[side] = after_game(self._records[side], -game.result(side), False)
         return game
@@ -110,11 +122,12 @@ def tally(games: Sequence[Game]) -> dict[str, Any]:
     }
 
 
-def ask(bot: Bot, position: Position) -> int:
+def ask(bot: Bot, position: Position, move_time: float | None = None) -> int:
     """The bot's column, as a plain number that can be played."""
     name = getattr(bot, "__name__", "the bot")
+    seconds = max(move_time - _SPARE_S, move_time / 2) if move_time else MOVE_MS / 1000
     try:
-        column = bot(position)
+        column = bot(position.timed(partial(ms_until, time.monotonic() + seconds)))
     except (Exception, SystemExit) as error:
         error.add_note(f"{name} was given {position!r}")
         raise

@@ -8,10 +8,11 @@ import random
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import traceback
-from typing import Any
+from typing import Any, NamedTuple
 
 from connect4.arena.entrants import BadPlayer, File, Program
 from connect4.arena.files import FileBot
@@ -20,19 +21,30 @@ from connect4.arena.programs import ProgramBot
 from connect4.engine import search
 from connect4.engine.cores import Stopped
 from connect4.notation.position import Position
+from connect4.notation.printable import printable_lines
 
 _LOOK_EVERY_S = 0.1
 _EXIT_S = 2.0  # for a bot to save what it has learnt
+_MOST_OUTPUT = 200_000  # characters at one look
 
 
 class Crash(Exception):
     """A bot raised, or its process ended. The text is for its author."""
 
 
-class _Requests:
-    """Those of a bot bring the state of `random`, and hand it back."""
+class Answer(NamedTuple):
+    """What a bot's process says after it has loaded the bot, or asked it."""
 
-    bot: FileBot | ProgramBot | None = None
+    chance: Any  # the state of `random`, which the request brought
+    column: int
+    overage_s: float  # that its next move may take beyond the move time
+    remarks: list[str]
+
+
+class _Requests:
+    def __init__(self) -> None:
+        self.bot: FileBot | ProgramBot | None = None
+        self._remarks: dict[str, None] = {}  # each once, in their order
 
     def reply(self, *arguments: Any) -> int:
         return search.reply(*arguments)
@@ -40,25 +52,27 @@ class _Requests:
     def play(self, series: Series, number: int, start: Position) -> tuple[Series, Game]:
         return series, series.play(number, start)
 
-    def begin_game(self, chance: Any, entrant: File | Program, move_time: float | None) -> Any:
+    def begin_game(self, chance: Any, move_time: float | None, entrant: File | Program) -> Answer:
         random.setstate(chance)
         if self.bot:
             self.bot.begin_game()
         elif isinstance(entrant, File):
-            self.bot = FileBot(entrant, move_time)
+            self.bot = FileBot(entrant, move_time, self._remarks.setdefault)
         else:
             self.bot = ProgramBot(entrant)
-        return random.getstate()
+        return Answer(random.getstate(), 0, self.bot.overage_s, list(self._remarks))
 
-    def move(self, chance: Any, moves: list[int], cols: int, rows: int) -> tuple[Any, int]:
+    def move(
+        self, chance: Any, move_time: float | None, moves: list[int], cols: int, rows: int
+    ) -> Answer:
         assert self.bot
         random.setstate(chance)
-        column = ask(self.bot, Position(moves, cols, rows))
-        return random.getstate(), column
+        column = ask(self.bot, Position(moves, cols, rows), move_time)
+        return Answer(random.getstate(), column, self.bot.overage_s, list(self._remarks))
 
 
-def _serve(connection: Any) -> None:
-    _become_a_plain_process()
+def _serve(connection: Any, output: str) -> None:
+    _become_a_plain_process(output)
     requests = _Requests()
     with contextlib.suppress(EOFError, OSError):
         while request := connection.recv():
@@ -85,7 +99,7 @@ def _kill_with_children(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _become_a_plain_process() -> None:
+def _become_a_plain_process(output: str) -> None:
     """Undo what `multiprocessing` has changed, and see to it that nothing outlives the match."""
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -95,8 +109,10 @@ def _become_a_plain_process() -> None:
     multiprocessing.set_start_method(None, force=True)
     with contextlib.suppress(OSError):
         sys.stdin = open(0, closefd=False)
-    os.dup2(2, 1)  # what a bot prints is no part of the results
-    sys.stdout = sys.stderr
+    with open(output, "ab") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+    sys.stdout = sys.stderr = open(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
 
 
 def _end_with_parent() -> None:
@@ -114,13 +130,20 @@ def _describe(error: BaseException) -> str:
 
 
 class Remote:
-    """A process that has just been started. Setting `stop` makes a call raise `Stopped`."""
+    """A process that has just been started. Setting `stop` makes a call raise `Stopped`.
+
+    What it prints goes to our standard error, as plain text. On the way lies a file, which unlike a
+    pipe never holds a bot up.
+    """
 
     def __init__(self, stop: threading.Event) -> None:
         context = multiprocessing.get_context("spawn")
         self._stop = stop
         self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,))
+        self._folder = tempfile.TemporaryDirectory(prefix="connect4-", ignore_cleanup_errors=True)
+        output = os.path.join(self._folder.name, "output")
+        self._output = open(output, "w+", encoding="utf-8", errors="replace")
+        self._process = context.Process(target=_serve, args=(theirs, output))
         self._process.start()
         self._is_busy = False
         theirs.close()
@@ -137,6 +160,8 @@ class Remote:
         except (EOFError, ConnectionError):
             self._process.join(_EXIT_S)
             raise Crash(f"its process ended with status {self._process.exitcode}") from None
+        finally:
+            self._pass_output_on()
         self._is_busy = False
         if isinstance(answer, Exception):
             raise answer
@@ -152,9 +177,21 @@ class Remote:
         self._process.kill()  # it may be too young to lead a group
         self._process.join()
         self._connection.close()
+        self._pass_output_on()
+        self._output.close()
+        self._folder.cleanup()
+
+    def _pass_output_on(self) -> None:
+        """Of a flood, only the start is shown."""
+        if text := self._output.read(_MOST_OUTPUT):
+            if len(text) == _MOST_OUTPUT:
+                text += "\n(more is left out)\n"
+                self._output.seek(0, os.SEEK_END)
+            print(printable_lines(text), end="", file=sys.stderr, flush=True)
 
     def _wait(self, deadline: float) -> None:
         while not self._connection.poll(max(0, min(_LOOK_EVERY_S, deadline - time.monotonic()))):
+            self._pass_output_on()
             if self._stop.is_set():
                 raise Stopped
             if time.monotonic() >= deadline:

@@ -11,9 +11,10 @@ from connect4.notation.position import Position
 
 class ProgramBot:
     __name__ = "the program"
+    overage_s = 0
 
     def __init__(self, program: Program) -> None:
-        self._command = program.command
+        self._program = program
         self._start()
 
     def begin_game(self) -> None:
@@ -44,7 +45,8 @@ class ProgramBot:
     def _start(self) -> None:
         try:
             self._child = subprocess.Popen(
-                self._command,
+                self._program.command,
+                cwd=self._program.folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, "PYTHONUNBUFFERED": "1"},

@@ -24,6 +24,7 @@ def interval(score: float, games: int) -> tuple[float, float]:
 
 def summary(record: Record) -> dict[str, Any]:
     results = [game.result(side) for game, side in record]
+    forfeits = [game.result(side) for game, side in record if not game.end.over]
     score = (1 + sum(results) / len(results)) / 2
     return {
         "played": len(results),
@@ -32,8 +33,8 @@ def summary(record: Record) -> dict[str, Any]:
         "losses": results.count(-1),
         "score": round(score, 4),
         "interval": [round(end, 4) for end in interval(score, len(results))],
-        "forfeited": sum(not game.end.over and game.loser == side for game, side in record),
-        "won_by_forfeit": sum(not game.end.over and game.loser != side for game, side in record),
+        "forfeited": forfeits.count(-1),
+        "won_by_forfeit": forfeits.count(1),
     }
 
 

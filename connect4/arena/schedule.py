@@ -10,10 +10,11 @@ from concurrent.futures import FIRST_EXCEPTION, wait
 from dataclasses import dataclass, field
 from functools import partial
 
-from connect4.arena.entrants import Entrant, Level
+from connect4.arena.entrants import Entrant, File, Level, Person, Program
 from connect4.arena.guests import Guest, Rules
 from connect4.arena.matches import Game, Player, Series
 from connect4.arena.processes import Remote
+from connect4.arena.stage import Stage
 from connect4.engine import cores, search
 from connect4.notation.position import Position
 from firmware.game.record import AUTO
@@ -43,7 +44,17 @@ class Schedule:
     seed: int
     one_stream: bool  # each game draws on where the last one stopped; else it has its own seed
     jobs: int
+    stage: Stage | None = None
     _guests: list[Guest] = field(default_factory=list)
+    _unfit: set[int] = field(default_factory=set)  # the places of those that cannot be loaded
+
+    def try_loading(self, meanwhile: Callable[[], object]) -> list[Entrant]:
+        """Load each file and program once. Those that fail are returned, and forfeit every game."""
+        with cores.workers(self.jobs) as (pool, stop):
+            places = range(len(self.entrants))
+            loads = [pool.submit(self._loads, place, stop) for place in places]
+            self._unfit = {place for place in places if not cores.result(loads[place], meanwhile)}
+        return [self.entrants[place] for place in sorted(self._unfit)]
 
     def play(self, meanwhile: Callable[[], object]) -> None:
         """Fill the pairings with their games."""
@@ -65,6 +76,15 @@ class Schedule:
         """Those whose answer has been awaited for so long."""
         now = time.monotonic()
         return [each.entrant for each in self._guests if now - (each.asked_at or now) > seconds]
+
+    def _loads(self, place: int, stop: threading.Event) -> bool:
+        entrant = self.entrants[place]
+        if not isinstance(entrant, File | Program):
+            return True
+        with contextlib.closing(Guest(entrant, self.rules, random.Random(), stop)) as guest:
+            self._guests.append(guest)
+            guest.begin_game()
+            return guest.can_load
 
     def _chained_runs(self) -> list[Run]:
         """A bot's state and `random` go on to its next opponent. A level's seeds start again."""
@@ -105,19 +125,31 @@ class Schedule:
                 if isinstance(entrant, Level):
                     players[place] = entrant.level
                     continue
+                if isinstance(entrant, Person):
+                    assert self.stage
+                    players[place] = partial(self.stage.ask, stop=stop)
+                    continue
                 players[place] = guest = Guest(entrant, self.rules, chance, stop)
+                guest.can_load = place not in self._unfit
                 closing.callback(guest.close)
                 self._guests.append(guest)
                 guest.begin_game()
             for pairing, numbers in run:
                 sides = [players[place] for place in pairing.sides]
-                for game in self._play_series(sides, numbers, chance, levels):
+                seated = [self.entrants[place] for place in pairing.sides]
+                for game in self._play_series(sides, seated, numbers, chance, levels, stop):
                     pairing.games.append(game)
                     if stop.is_set():
                         raise cores.Stopped
 
     def _play_series(
-        self, sides: list[Player], numbers: range, chance: random.Random, levels: Remote | None
+        self,
+        sides: list[Player],
+        seated: list[Entrant],
+        numbers: range,
+        chance: random.Random,
+        levels: Remote | None,
+        stop: threading.Event,
     ) -> Iterator[Game]:
         guests = [side for side in sides if isinstance(side, Guest)]
         reply = partial(levels.call, "reply") if levels and guests else search.reply
@@ -129,8 +161,21 @@ class Schedule:
             for guest in guests:
                 guest.begin_game()
             start = self.starts[number // 2 % len(self.starts)]
-            if levels and not guests:  # a message for each move would cost as much as the move
+            if self.stage:
+                game = series.play(number, start, partial(self.stage.follow, seated, stop=stop))
+            elif levels and not guests:  # a message for each move would cost as much as the move
                 series, game = levels.call("play", series, number, start)
             else:
                 game = series.play(number, start)
+            game = game._replace(both_forfeited=_neither_can_move(game, sides))
+            if self.stage:
+                self.stage.finish(seated, game, stop)
             yield game
+
+
+def _neither_can_move(game: Game, sides: Sequence[Player]) -> bool:
+    """A bot that has not been asked yet wins by forfeit only if it has a move itself."""
+    if game.end.moves != game.start.moves:
+        return False
+    other = sides[1 - game.side_at(len(game.start.moves))]
+    return isinstance(other, Guest) and not other.can_reply(game.start)

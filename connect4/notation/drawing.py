@@ -6,6 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.markup import escape
 
+from connect4.notation.mistakes import in_words
 from connect4.notation.position import Position
 
 _WIDE = 6  # a column of an analysis, with room for "in 41"
@@ -76,15 +77,9 @@ def draw_review(game: Position, review: Any) -> None:
 
 def draw_mistake(player: str, position: Position, mistake: dict[str, Any]) -> None:
     """One of the `worst` of a player's grade in a match."""
-    played, better = mistake["played"], mistake["better"]
-    where = f"after {position}" if position.moves else "on the empty board"
-    times = f" ({mistake['times']} times)" if mistake["times"] > 1 else ""
-    advice = f"That turned a {mistake['had']} into a {mistake['left']}."
-    if better is not None:
-        distance = f" in {mistake['plies']}" if mistake["plies"] else ""
-        advice += f" Column {better + 1} {_VERBS[mistake['had']]}{distance}."
-    heading = f"[bold]{escape(player)}[/] played column {played + 1} {where}{times}."
-    _print([heading, advice, *_board(position.after(played), 3, (), True, better)])
+    move, advice = in_words(mistake)
+    board = _board(position.after(mistake["played"]), 3, (), True, mistake["better"])
+    _print([f"[bold]{escape(player)}[/] {move}", advice, *board])
 
 
 def _title(position: Position) -> str:

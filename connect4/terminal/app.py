@@ -1,11 +1,13 @@
 """`connect4` without a command: the panel, the knob's keys and the serial log, in real time."""
 
 import codecs
+import contextlib
 import sys
 import textwrap
 import time
 from argparse import Namespace
 from collections import deque
+from collections.abc import Iterator
 
 from rich.text import Text
 from textual.app import App, ComposeResult
@@ -153,6 +155,9 @@ class Terminal(App[None]):
         if self._note_key("cut"):
             self._board.cut()
 
+    def write_log(self, line: str) -> None:
+        self.query_one(RichLog).write(Text(line))
+
     def _note_key(self, action: str) -> bool:
         """False if this is only the repeat of a key that is held down."""
         (last, last_s), now_s = self._last_key, time.monotonic()
@@ -173,7 +178,7 @@ class Terminal(App[None]):
         self._show()
         *lines, self._serial = self._serial.split("\n")
         for line in lines:
-            self.query_one(RichLog).write(Text(line.rstrip("\r")))
+            self.write_log(line.rstrip("\r"))
 
     def _show(self) -> None:
         """The picture shrinks with the window, and at last gives way to the caption."""
@@ -213,22 +218,30 @@ class Terminal(App[None]):
                 self._release_ms = board.now_ms + amount
 
 
+@contextlib.contextmanager
+def simulated_board(options: Namespace) -> Iterator[Board]:
+    """Switched on. Raises `CannotStart` if its flash is not to be had."""
+    # Settings that suit another wiring would scramble the usual board's picture.
+    is_clean = options.clean or options.wiring and not options.flash
+    flash = None if is_clean else options.flash or home.data_folder() / "flash"
+    with contextlib.ExitStack() as cleanup:
+        if flash:
+            cleanup.callback(home.claim(flash).release)
+        with Board(
+            flash, options.seed, options.wiring, bot=options.bot, speed_up=speed_up
+        ) as board:
+            yield board
+
+
 def play(options: Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         print("connect4: playing needs a terminal; for a script, use `run`", file=sys.stderr)
         return 2
-    # Settings that suit another wiring would scramble the usual board's picture.
-    is_clean = options.clean or options.wiring and not options.flash
-    flash = None if is_clean else options.flash or home.data_folder() / "flash"
     try:
-        lock = flash and home.claim(flash)
+        with simulated_board(options) as board:
+            terminal = Terminal(board)
+            terminal.run()
     except home.CannotStart as error:
         print(f"connect4: {error}", file=sys.stderr)
         return 2
-    board = Board(flash, options.seed, options.wiring, bot=options.bot, speed_up=speed_up)
-    terminal = Terminal(board)
-    with board:
-        terminal.run()
-    if lock:
-        lock.release()
     return terminal.return_code or 0

@@ -1,4 +1,5 @@
-"""Whether agents play the same games in `connect4 match` as in the real kaggle-environments.
+"""Whether agents play the same games in `connect4 match` as in the real kaggle-environments,
+and whether both choose the same function, refuse the same answers and grant the same time.
 
 That package is large, so it gets an environment of its own:
 
@@ -10,6 +11,7 @@ That package is large, so it gets an environment of its own:
 
 import argparse
 import importlib
+import itertools
 import json
 import random
 import subprocess
@@ -70,6 +72,36 @@ _PAIRS = (
     ("its_negamax", "by_attribute"),
 )
 
+# Each plays one game, with a second for a move. It may forfeit.
+_EDGES = {
+    "a later agent": "def agent(o, c): return 1\ndef better(o, c): return 2",
+    "defined again": "def a(o, c): return 1\ndef b(o, c): return 2\ndef a(o, c): return 3",
+    "a helper agent": "def agent(board, mark): return 1\ndef last(o, c): return 2",
+    "a helper play": "def play(board, col=0, mark=1): return 1\ndef last(o, c): return 2",
+    "other arguments": "def pick(state, config): return state.mark",
+    "one argument": "def my_agent(obs): return obs.mark",
+    "no argument": "def agent(o, c): return 1\ndef main(): return 2",
+    "a default": "def agent(obs, config, column=4): return column",
+    "star arguments": "def agent(*given): return 1 + len(given)",
+    "an object": "class A:\n def __call__(self, o, c): return 3\nplayer = A()",
+    "a helper last": "def agent(o, c): return 1\ndef score(a, b, c): return 2",
+    "an import last": "def agent(o, c): return 1\nfrom random import choice",
+    "a main block": "def agent(o, c): return 1\nif __name__ == '__main__':\n def b(o, c): return 2",
+    **{
+        f"returns {answer}": f"import numpy\ndef agent(o, c): return {answer}"
+        for answer in ("numpy.int64(1)", "True", "None", "1.5", "'1'", "[1]", "-1", "7")
+    },
+    "overage": """
+import time
+time.sleep(1)
+
+def agent(obs, config):
+    time.sleep(2.2 if obs.step == 0 else 0)
+    return round(60 - obs.remainingOverageTime)
+""",
+}
+_LAST_COLUMN = "def agent(obs, config): return 6"
+
 
 def _theirs(kaggle: Any, files: list[str], size: tuple[int, int], games: int) -> dict[str, Any]:
     random.seed(1)
@@ -84,11 +116,15 @@ def _theirs(kaggle: Any, files: list[str], size: tuple[int, int], games: int) ->
 
 def _ours(files: list[str], size: tuple[int, int], games: int) -> dict[str, Any]:
     options = [f"--games={games}", "--size={}x{}".format(*size), "--seed=1", "--json"]
+    return _match(files, options)[0]
+
+
+def _match(files: list[str], options: list[str]) -> list[dict[str, Any]]:
     command = [sys.executable, "-m", "host_sim", "match", *files, *options]
     done = subprocess.run(command, cwd=ROOT, capture_output=True)
     if done.returncode:
         sys.exit(done.stderr.decode())
-    return json.loads(done.stdout)
+    return list(map(json.loads, done.stdout.splitlines()))
 
 
 def compare(kaggle: Any, folder: Path, games: int) -> Iterator[tuple[str, bool]]:
@@ -104,6 +140,20 @@ def compare(kaggle: Any, folder: Path, games: int) -> Iterator[tuple[str, bool]]
             yield f"{text}, {len(set(ours['games']))} different", theirs.items() <= ours.items()
 
 
+def compare_edges(kaggle: Any, folder: Path) -> Iterator[tuple[str, bool]]:
+    paths = folder / "edge.py", folder / "last_column.py"
+    paths[1].write_text(_LAST_COLUMN, "utf-8")
+    files = list(map(str, paths))
+    for name, source in _EDGES.items():
+        paths[0].write_text(source, "utf-8")
+        steps = kaggle.make("connectx", {"actTimeout": 1}).run(files)[1:]
+        movers = [step[at % 2] for at, step in enumerate(steps)]
+        theirs = "".join(str(each.action + 1) for each in movers if each.reward is not None)
+        options = ["--games=1", "--move-time=1", "--table", "--json"]
+        (ours,) = _match(files, options)[0]["games"]
+        yield f"{name}: {theirs or 'forfeit'} there, {ours or 'forfeit'} here", theirs == ours
+
+
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.stress.kaggle", description=__doc__)
     parser.add_argument("--games", type=int, default=100, help="for each pair and size")
@@ -114,7 +164,8 @@ def main(argv: list[str]) -> int:
         parser.error(f"{error}; see the top of {__file__}")
     failed = False
     with tempfile.TemporaryDirectory() as folder:
-        for text, passed in compare(kaggle, Path(folder), games):
+        checks = compare_edges(kaggle, Path(folder)), compare(kaggle, Path(folder), games)
+        for text, passed in itertools.chain(*checks):
             print(f"{'ok    ' if passed else 'FAILED'} {text}", flush=True)
             failed |= not passed
     return int(failed)

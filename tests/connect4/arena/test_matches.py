@@ -1,6 +1,7 @@
 """Seeds, cores, openings, tables and grades."""
 
 import itertools
+import json
 import random
 import runpy
 
@@ -11,6 +12,7 @@ from connect4.arena.grades import Grader, moves_of
 from connect4.arena.matches import Game, Series
 from connect4.arena.openings import level_openings
 from connect4.arena.results import interval
+from connect4.notation.mistakes import in_words
 from host_sim.paths import ROOT
 
 CAREFUL = ROOT / "examples" / "careful.py"
@@ -128,6 +130,21 @@ def test_a_class_table_ranks_all_and_survives_a_broken_bot(run, bot, monkeypatch
     ]
 
 
+def test_bots_that_cannot_move_are_named_and_win_nothing(run, bot, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    bot("def play(", "a.py")
+    bot("import nothing_like_it", "b.py")
+    bot("def play(position):\n print('asked')\n return typo", "c.py")
+    code, lines, error = run("match", "a.py", "b.py", "c.py", "--table", "--games", 2, "--json")
+    before_play = error.split("asked")[0]
+    assert code == 0 and "a.py cannot play" in before_play and "b.py cannot play" in before_play
+    found = list(map(json.loads, lines))
+    assert [pair["both_forfeited"] for pair in found[:3]] == [[0, 1]] * 3
+    assert {(each["score"], each["forfeited"], each["won_by_forfeit"]) for each in found[3:]} == {
+        (0, 4, 0)
+    }
+
+
 def test_a_grade_agrees_with_the_analysis_of_each_move(play):
     games, found = play("beginner", "easy", "--grade", "--seed", 1, "--size", "5x4", games=4)
     made = []
@@ -144,13 +161,23 @@ def test_a_grade_agrees_with_the_analysis_of_each_move(play):
         assert (columns[worst["better"]], columns[worst["played"]]) == (worst["had"], worst["left"])
 
 
-def test_the_worst_move_is_the_plainest_of_the_greatest_falls():
+def test_the_worst_move_is_the_plainest():
     moves = moves_of([(Game(0, Position(), Position("12121272")), 0)])
     grader = Grader((7, 6), None)
     grader.solve(moves, 1, lambda done, total: None)
     worst = grader.grade(moves)["worst"][0]
     assert (worst["position"], worst["played"], worst["better"]) == ("121212", 6, 0)
     assert (worst["had"], worst["left"], worst["plies"]) == ("win", "loss", 1)
+
+
+def test_a_mistake_that_can_be_seen_comes_before_a_greater_fall():
+    moves = moves_of([(Game(0, Position(), Position("7171315")), 0)])
+    grader = Grader((7, 6), None)
+    grader.solve(moves, 1, lambda done, total: None)
+    first, *others = grader.grade(moves)["worst"]
+    assert (first["position"], first["had"], first["depth"]) == ("717131", "draw", 2)
+    assert "The other side could then win at once. Column 1 draws." in in_words(first)[1]
+    assert ("win", "loss", None) in [(each["had"], each["left"], each["depth"]) for each in others]
 
 
 def test_the_worst_moves_are_drawn_with_the_better_one(run, bot):
