@@ -1,12 +1,14 @@
 """`connect4 match`: one player against others, or all against all, with a table of the results."""
 
+import contextlib
 import itertools
 import json
 import random
 import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from connect4.arena import grades, report, results
@@ -66,7 +68,8 @@ def _match(options: Namespace, stage: Stage | None) -> None:
     if sum(isinstance(each, Person) for each in entrants) > 1:
         raise BadPlayer("the knob can be only one of the players")
     if options.report:
-        _report(report.prepare, options.report)
+        with _writing():
+            report.prepare(options.report)
     for each in entrants:
         if isinstance(each, Program) and len(each.command) > 1:
             remarks.say(each.name, _spelt_out(each))
@@ -74,25 +77,39 @@ def _match(options: Namespace, stage: Stage | None) -> None:
     places = list(range(len(names))) if options.table else [0]
     places.sort(key=lambda place: -results.summary(_record(pairings, place))["score"])
     graded = _grade(options, pairings, places) if options.grade or options.report else {}
-    if options.json:
-        _print_json(options, given, pairings, places, graded)
-    else:
-        _print_scores(options, names, pairings, places)
-        if graded:
-            _print_grades(options, names, graded)
-        _mention_repeats(options, names, pairings)
-    if options.report:
-        standings = [
-            Standing(names[at], at, _against(names, pairings, at), grade, remarks.about(names[at]))
-            for at, grade in graded.items()
-        ]
-        _report(report.write, options.report, standings)
-        print(f"The report is in {printable(str(options.report))}.", file=sys.stderr)
-
-
-def _report(step: Callable[..., None], *arguments: Any) -> None:
     try:
-        step(*arguments)
+        if options.report:  # first, since whoever reads the tables may stop, as `head` does
+            _write_report(options.report, names, pairings, graded, remarks)
+    finally:
+        if options.json:
+            _print_json(options, given, pairings, places, graded)
+        else:
+            _print_scores(options, names, pairings, places)
+            if graded:
+                _print_grades(options, names, graded)
+            _mention_repeats(options, names, pairings)
+
+
+def _write_report(
+    folder: Path,
+    names: Sequence[str],
+    pairings: Sequence[Pairing],
+    graded: dict[int, dict[str, Any]],
+    remarks: _Remarks,
+) -> None:
+    standings = [
+        Standing(names[at], at, _against(names, pairings, at), grade, remarks.about(names[at]))
+        for at, grade in graded.items()
+    ]
+    with _writing():
+        report.write(folder, standings)
+    print(f"The report is in {printable(str(folder))}.", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise Failed(f"the report cannot be written: {error}.", 2) from None
 

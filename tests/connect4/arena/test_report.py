@@ -4,6 +4,12 @@ import csv
 import os
 from html.parser import HTMLParser
 from pathlib import Path
+from unittest.mock import Mock
+
+import pytest
+
+from connect4 import cli
+from connect4.arena import command, results
 
 LEFTMOST = "def play(position): return position.playable[0]"
 MARKUP = "=1+1;&lt,Zoë.py" if os.name == "nt" else '=1+1;<script>,"Zoë".py'
@@ -47,3 +53,10 @@ def test_a_folder_that_cannot_be_written_is_refused_before_play(run, bot):
     path = bot("def play(position): return 0")
     code, lines, error = run("match", path, "easy", "--report", path)
     assert (code, lines) == (2, []) and "the report cannot be written" in error
+
+
+def test_a_reader_that_stops_does_not_cost_the_report(monkeypatch, tmp_path):
+    monkeypatch.setattr(results, "print_scores", Mock(side_effect=BrokenPipeError))
+    with pytest.raises(BrokenPipeError):
+        command.match(cli.parse(["match", "easy", "easy", "--size=4x4", f"--report={tmp_path}"]))
+    assert {path.name for path in tmp_path.iterdir()} == {"results.csv", "01-easy.html"}
