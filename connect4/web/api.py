@@ -100,7 +100,7 @@ def add_board(app: FastAPI, link: Link, reports: Reports) -> None:
 
     @app.get("/totals")
     async def get_totals() -> list[Total]:
-        """How many games ever ended, by mode, level and result."""
+        """How many games ever ended, by rules, mode, level and result."""
         return [Total(**total) for total in await reports.ask("get_totals")]
 
     @app.get("/status")

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from connect4.web.errors import Refusal
 from connect4.web.hints import Hints
-from connect4.web.models import MAX_MOVE_STRING, Answer, Position, Size, limits
-from connect4.web.positions import for_search, grid_after
+from connect4.web.models import MAX_MOVE_STRING, Answer, Position, Rules, Size, limits
+from connect4.web.positions import CLASSIC, check_solved, for_search, grid_after
 from connect4.web.thinker import Thinker
 
 Result = Literal["win", "draw", "loss", "unknown"]
@@ -20,7 +20,7 @@ _JSON_LINES: dict[int | str, dict] = {200: {"content": {"application/x-ndjson": 
 
 
 class Hint(Answer):
-    column: int
+    column: int = Field(description="Or another move, as in a record's `moves`")
     proven: bool = Field(description="Whether no other column does better")
     result: Result = Field(description="For the player to move")
     plies: int | None = Field(description=_PLIES)
@@ -62,14 +62,21 @@ _Moves = Annotated[str, Query(max_length=MAX_MOVE_STRING, description="A move st
 
 
 def _grid(
-    moves: _Moves = "", rows: Size = limits.PANEL_ROWS, cols: Size = limits.PANEL_COLS
+    moves: _Moves = "",
+    rows: Size = limits.PANEL_ROWS,
+    cols: Size = limits.PANEL_COLS,
+    rules: Rules = CLASSIC,
 ) -> Any:
-    return grid_after(moves, rows, cols)
+    return grid_after(moves, rows, cols, rules)
 
 
 def _game(
-    moves: _Moves = "", rows: Size = limits.PANEL_ROWS, cols: Size = limits.PANEL_COLS
+    moves: _Moves = "",
+    rows: Size = limits.PANEL_ROWS,
+    cols: Size = limits.PANEL_COLS,
+    rules: Rules = CLASSIC,
 ) -> Any:
+    check_solved(rules)
     return for_search(grid_after(moves, rows, cols, is_game=True).moves, cols, rows)
 
 
@@ -78,6 +85,7 @@ _Game = Annotated[Any, Depends(_game)]
 
 
 def _unfinished(grid: _Grid) -> Any:
+    check_solved(grid.NAME)
     position = for_search(grid.moves, grid.cols, grid.rows)
     if position.over:
         raise Refusal(409, "GameOver", "after those moves the game is over")
@@ -90,7 +98,10 @@ _Unfinished = Annotated[Any, Depends(_unfinished)]
 def add_to(app: FastAPI, hints: Hints, thinker: Thinker) -> None:
     @app.post("/game/{id:path}/hint")
     async def hint(request: Request, id: str, prove: bool = False) -> Hint:
-        """The best column. Without `prove`, a guess will do after some seconds."""
+        """The best column. Without `prove`, a guess will do after some seconds.
+
+        Under other rules than the classic ones it is always a guess.
+        """
         return Hint(**await hints.give(request, id, prove))
 
     @app.get("/position")

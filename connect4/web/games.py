@@ -2,15 +2,14 @@
 
 import asyncio
 import secrets
-import unicodedata
 from collections.abc import Callable
 
-from connect4.web import matches
+from connect4.web import matches, names
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
 from connect4.web.models import KNOB, Change, NewGame, Record, Seat, limits
 from connect4.web.moves import move_in
-from connect4.web.positions import grid_after
+from connect4.web.positions import grid_after, numbers_of
 from connect4.web.reports import Reports
 
 
@@ -25,23 +24,27 @@ class Games:
         self.on_rematch: Callable[[str, dict], None] = lambda id, next: None
 
     async def start(self, new: NewGame) -> dict:
-        _check_names(new.player_names)
+        new.player_names = await self._for_board(new.player_names)
         return await self._start(matches.id_from(secrets.token_bytes(matches.ID_LENGTH)), new)
 
     async def change(self, id: str, change: Change, since: int | None) -> dict:
         reports, state = self._reports, await self._unchanged(id, since)
         game = Record.of(state)
-        renamed = dict(change.player_names.items() - game.player_names.items())
-        _check_names(renamed)
+        renamed = await self._for_board(
+            dict(change.player_names.items() - game.player_names.items())
+        )
         move = move_in(change, game, bool(renamed))
+        is_drop = move and (change.column is not None or 0 <= move.move < game.cols)
         if move and renamed:
+            if not is_drop:
+                raise Refusal(422, "BadArgument", "new playerNames go alone, or with a drop")
             # Null leaves a name as it is, whoever has changed it meanwhile.
-            names = [renamed.get("1"), renamed.get("2")]
-            return await reports.change_game("rename_and_drop", id, names, *move)
+            both = [renamed.get("1"), renamed.get("2")]
+            return await reports.change_game("rename_and_drop", id, both, *move)
         if move:
-            return await reports.change_game("drop_token", id, *move)
+            return await reports.change_game("drop_token" if is_drop else "play_move", id, *move)
         if not change.player_names:
-            raise Refusal(422, "BadArgument", "give a column, a board or playerNames")
+            raise Refusal(422, "BadArgument", "give a column, a move, a board or playerNames")
         for seat, name in sorted(renamed.items(), reverse=True):  # player 2 alone may be missing
             state = await reports.change_game("rename_player", id, int(seat), name)
         return state
@@ -87,6 +90,7 @@ class Games:
             first_colour=last.player_colours[seats[0]],
             rows=last.rows,
             cols=last.cols,
+            rules=last.rules,
             level=limits.AUTO if last.level == limits.HOST else last.level,
             computer=3 - last.computer if swap and last.computer else last.computer,
         )
@@ -99,19 +103,18 @@ class Games:
             raise Refusal(422, "BadArgument", "computer is 1 or 2 with a level, and else 0")
         computer = {str(new.computer): "Computer"} if new.level else {}
         first, second = ("yellow", "red") if new.first_colour == "yellow" else ("red", "yellow")
-        names = {"1": first.title(), "2": second.title(), **computer, **new.player_names}
-        moves = list(grid_after(new.moves, new.rows, new.cols).moves)
-        wishes = new.rows, new.cols, new.level, new.computer or 2, moves, first
-        return await self._link.call("start_game", id, [names["1"], names["2"]], *wishes)
+        seated = {"1": first.title(), "2": second.title(), **computer, **new.player_names}
+        moves = numbers_of(grid_after(new.moves, new.rows, new.cols, new.rules))
+        wishes = new.rows, new.cols, new.level, new.computer or 2, moves, first, new.rules
+        return await self._link.call("start_game", id, [seated["1"], seated["2"]], *wishes)
+
+    async def _for_board(self, given: dict[Seat, str]) -> dict[Seat, str]:
+        for seat, name in given.items():
+            names.check(name, f"player {seat}")
+        return {seat: await names.for_board(self._link, name) for seat, name in given.items()}
 
     async def _unchanged(self, id: str, since: int | None) -> dict:
         state = await self._reports.game(id)
         if since is not None and since != (state["time"] or 0):
             raise Refusal(409, "GameChanged", "the game has changed since then")
         return state
-
-
-def _check_names(names: dict) -> None:
-    for seat, name in names.items():
-        if all(char.isspace() or unicodedata.category(char) in ("Cc", "Cf") for char in name):
-            raise Refusal(422, "BadArgument", f"the name of player {seat} is blank")

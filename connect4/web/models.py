@@ -7,7 +7,8 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError
 
 from connect4.web import matches
-from connect4.web.positions import move_string
+from connect4.web.positions import CLASSIC, RULES, move_string, numbers_of
+from connect4.web.rules import explain
 from host_sim.runtime import load_pure
 
 limits = load_pure("firmware.game.record")
@@ -15,18 +16,21 @@ _options = load_pure("firmware.settings.options")
 LEVELS: tuple[str, ...] = (*limits.LEVELS, limits.BOT)
 MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
 KNOB: str = load_pure("firmware.game").KNOB
+MAX_MOVES: int = load_pure("firmware.game.rules").MAX_MOVES
 MAX_MOVE_STRING = 1000
 PUZZLES: int = load_pure("firmware.game.player").PUZZLES
 
 if TYPE_CHECKING:
-    Level = Status = str
+    Creature = Level = Rules = Status = str
 else:
     Level, Status = Literal[LEVELS], Literal[limits.STATUSES]
+    Creature, Rules = Literal[limits.CREATURES], Literal[tuple(RULES)]
 Seat = Literal["1", "2"]
 Colour = Literal["yellow", "red"]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
 Size = Annotated[int, Field(ge=limits.MIN_SIZE, le=limits.MAX_SIZE)]
 Column = Annotated[int, Field(ge=0, lt=limits.MAX_SIZE)]
+Move = Annotated[int, Field(ge=-128, lt=128)]
 Cell = Annotated[int, Field(ge=0, le=2)]
 
 
@@ -55,11 +59,18 @@ class Problem(Answer):
     detail: str = Field(description="The cause, in words")
 
 
+class LegalMove(Answer):
+    move: int
+    word: str = Field(description="As a move string has it")
+    cell: str = Field(description="The first that it changes")
+
+
 class Position(Answer):
+    rules: str
     rows: int
     cols: int
     board: dict[str, Cell] = Field(description="By row_column, row 0 on top: 0, or the player")
-    moves: list[int] = Field(description="The columns played, in order")
+    moves: list[int] = Field(description="In order: a drop is its column, a pop -1 - column")
     move_string: str = Field(description="The same from 1, as the commands take them")
     move_number: int = Field(description="The number of the next move, from 1")
     active_player: Cell = Field(description="0 when nobody is to move")
@@ -68,16 +79,20 @@ class Position(Answer):
     is_game_over: bool
     winner: Cell
     winning_cells: list[str] = Field(description="Keys of `board`")
+    steps: list[dict[str, Cell]] = Field(description="For each move, the cells that it changed")
+    legal: list[LegalMove] = Field(description="The moves of the side to move")
+    phrases: dict[str, str] = Field(description="Words for each of all these moves that is no drop")
 
     @classmethod
     def of_grid(cls, grid: Any) -> "Position":
         """From the firmware's `Grid`."""
         cols = grid.cols
         state = {
+            "rules": grid.NAME,
             "rows": grid.rows,
             "cols": cols,
             "board": [grid.cells[at : at + cols] for at in range(0, len(grid.cells), cols)],
-            "moves": list(grid.moves),
+            "moves": numbers_of(grid),
             "turn": 0 if grid.over else grid.turn,
             "status": limits.WON if grid.winner else limits.DRAW if grid.over else limits.PLAYING,
             "winner": grid.winner,
@@ -88,15 +103,19 @@ class Position(Answer):
 
 def _position_in(state: dict) -> dict[str, Any]:
     board, moves = state["board"], state["moves"]
+    explained = explain(state["rules"], state["cols"], state["rows"], tuple(moves))
     return {
+        **explained,
+        "legal": explained["legal"] if state["turn"] else [],
+        "rules": state["rules"],
         "rows": state["rows"],
         "cols": state["cols"],
         "board": {f"{r}_{c}": cell for r, row in enumerate(board) for c, cell in enumerate(row)},
         "moves": moves,
-        "move_string": move_string(moves, state["cols"]),
+        "move_string": move_string(moves, state["cols"], state["rules"]),
         "move_number": len(moves) + 1,
         "active_player": state["turn"],
-        "last_player": next(row[moves[-1]] for row in board if row[moves[-1]]) if moves else 0,
+        "last_player": 2 - len(moves) % 2 if moves else 0,
         "status": state["status"],
         "is_game_over": state["status"] not in (limits.WAITING, limits.PLAYING),
         "winner": state["winner"],
@@ -109,6 +128,7 @@ class Record(Position):
     last_update: int | None = Field(description="Milliseconds since 1970, once a host set the time")
     player_names: dict[Seat, str]
     player_colours: dict[Seat, Colour]
+    player_creatures: dict[Seat, str] = Field(description="Of those who chose one at the knob")
     computer: Cell = Field(description="The player that the computer is, or 0")
     level: str | None
     strength: int | None = Field(description="Of the level `auto` in this game, from 0 to 100")
@@ -133,6 +153,9 @@ class Record(Position):
             last_update=state["time"],
             player_names={seat: player["name"] for seat, player in seats.items()},
             player_colours={seat: player["colour"] for seat, player in seats.items()},
+            player_creatures={
+                seat: player["creature"] for seat, player in seats.items() if "creature" in player
+            },
             computer=next((int(seat) for seat in seats if seats[seat]["computer"]), 0),
             level=state["level"],
             strength=state["strength"],
@@ -155,6 +178,7 @@ class Listing(Answer):
 
 
 class Total(Answer):
+    rules: str
     mode: str
     level: str | None
     result: str
@@ -174,10 +198,11 @@ class NewGame(Body):
     computer: int = Field(2, ge=0, le=2, description="The computer's player, given a level")
     first_colour: Colour = Field("yellow", description="That of player 1, who starts")
     moves: Annotated[
-        Annotated[list[Column], Field(max_length=limits.MAX_SIZE**2)]
+        Annotated[list[Move], Field(max_length=MAX_MOVES)]
         | Annotated[str, Field(max_length=MAX_MOVE_STRING)],
         must_be("a list of columns, or a move string"),
-    ] = Field([], description="To start from: columns from 0, or a move string")
+    ] = Field([], description="To start from: as a record's `moves`, or a move string")
+    rules: Rules = Field(CLASSIC, description="`perfect` and `bot` play only the classic ones")
 
 
 class Change(Body):
@@ -186,9 +211,10 @@ class Change(Body):
     model_config = ConfigDict(json_schema_extra={"additionalProperties": True})
 
     column: int | None = Field(None, ge=0, lt=limits.MAX_SIZE)
+    move: Move | None = Field(None, description="Any of the record's `legal` moves")
     board: dict[str, Cell] | None = Field(None, description="The board, one move ahead")
     move_number: int | None = Field(
-        None, ge=1, le=limits.MAX_SIZE**2 + 1, description="Play the disc only as this move"
+        None, ge=1, le=MAX_MOVES, description="Play it only as this move"
     )
     player_names: dict[Seat, Name] = {}
 

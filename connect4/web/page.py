@@ -4,7 +4,8 @@ import io
 import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from string import digits
+from typing import Annotated, Any
 
 import segno
 from fastapi import FastAPI, Query, Response
@@ -12,6 +13,8 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from connect4.web import models
+from connect4.web.positions import RULES
+from host_sim.runtime import load_pure
 
 _STATIC = Path(__file__).parent / "static"
 _VIEWS = (
@@ -20,6 +23,7 @@ _VIEWS = (
     "/play/{id:path}",
     "/replay/{number}",
     "/analyse",
+    "/players",
     "/puzzles",
     "/puzzles/{number}",
 )
@@ -36,6 +40,9 @@ def add_to(app: FastAPI, token: str | None, addresses: Sequence[str]) -> None:
         """What the page needs for its form, and for an address that another device can open."""
         return {
             "levels": models.LEVELS,
+            "classicLevels": limits.CLASSIC_ONLY,
+            "rules": {name: _about(rules) for name, rules in RULES.items()},
+            "creatures": _creatures(),
             "sizes": [limits.MIN_SIZE, limits.MAX_SIZE],
             "panel": {"cols": limits.PANEL_COLS, "rows": limits.PANEL_ROWS},
             "maxName": models.MAX_NAME,
@@ -54,3 +61,18 @@ def add_to(app: FastAPI, token: str | None, addresses: Sequence[str]) -> None:
         app.add_api_route(path, answer, include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     app.mount("/static", StaticFiles(directory=_STATIC))
+
+
+def _about(rules: Any) -> dict[str, object]:
+    """`prefixes` are the letters with which the words of its moves begin."""
+    prefixes = {rules.word(move).rstrip(digits) for move in range(256)} - {""}
+    return {"title": rules.TITLE, "isSolved": rules.is_solved(), "prefixes": sorted(prefixes)}
+
+
+def _creatures() -> dict[str, str]:
+    """The panel's own pictures, as sprites.js takes them."""
+    icons = load_pure("firmware.display.icons").CREATURES
+    return {
+        creature: " ".join(line[at:].split()[0] for line in sheet.decode().lower().splitlines())
+        for creature, (sheet, at) in zip(models.limits.CREATURES, icons, strict=True)
+    }

@@ -14,7 +14,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
-from connect4.web import api, coach, guard, page, training
+from connect4.web import api, coach, guard, page, players, training
 from connect4.web.connections import Listener, timed
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
@@ -102,8 +102,9 @@ def _application(
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _explain)
     api.add_games(app, link, reports, games)
-    coach.add_to(app, Hints(reports, thinker), thinker)
+    coach.add_to(app, Hints(link, reports, thinker), thinker)
     training.add_to(app, link, thinker)
+    players.add_to(app, link)
     api.add_board(app, link, reports)
     app.add_api_websocket_route("/live", hub.serve)
     page.add_to(app, token, addresses)

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
-from fastapi import FastAPI, Path, Request
+from fastapi import Depends, FastAPI, Path, Query, Request
 from pydantic import Field
 
 from connect4 import puzzles
+from connect4.web import names
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
 from connect4.web.models import PUZZLES, Answer, Body, Colour, Column, Name, Position, limits
@@ -32,6 +33,7 @@ class Attempt(Body):
     played: list[Column] = Field(
         min_length=1, max_length=41, description="Both sides' columns, ending with the person's"
     )
+    helped: bool = Field(False, description="After a hint, a solution brings no harder puzzles")
 
 
 class Verdict(Answer):
@@ -52,6 +54,8 @@ class Match(Answer):
     computer: Colour | None
     yellow: int = Field(description="That colour's wins")
     red: int
+    rules: str
+    creatures: list[str | None] = Field(description="Yellow's and red's")
 
 
 class Progress(Answer):
@@ -62,10 +66,17 @@ class Progress(Answer):
 
 
 def add_to(app: FastAPI, link: Link, thinker: Thinker) -> None:
+    async def player(
+        name: Annotated[Name | None, Query(description="Else whoever is at the knob")] = None,
+    ) -> str | None:
+        return name and await names.for_board(link, name)
+
+    asked_for = Depends(player)
+
     @app.get("/puzzle")
-    async def list_puzzles() -> list[Listed]:
+    async def list_puzzles(whose: str | None = asked_for) -> list[Listed]:
         """All of them, the easiest first."""
-        progress = await link.call("get_progress", None)
+        progress = await link.call("get_progress", whose)
         marks = int.from_bytes(bytes.fromhex(progress["puzzles"]["marks"]), "little")
         return [
             Listed(number=index + 1, discs=discs, solved=bool(marks >> index & 1))
@@ -73,14 +84,16 @@ def add_to(app: FastAPI, link: Link, thinker: Thinker) -> None:
         ]
 
     @app.get("/puzzle/{number}")
-    async def get_puzzle(number: _Number) -> Puzzle:
+    async def get_puzzle(number: _Number, whose: str | None = asked_for) -> Puzzle:
         """They count from 1, the easiest first."""
-        puzzle = await link.call("get_puzzle", number - 1)
+        puzzle = await link.call("get_puzzle", number - 1, whose)
         position = Position.of_grid(grid_after(puzzle["moves"], **_SIZE))
         return Puzzle(position=position, discs=puzzle["discs"], solved=puzzle["solved"])
 
     @app.post("/puzzle/{number}")
-    async def answer_puzzle(request: Request, number: _Number, attempt: Attempt) -> Verdict:
+    async def answer_puzzle(
+        request: Request, number: _Number, attempt: Attempt, whose: str | None = asked_for
+    ) -> Verdict:
         """Judge the last move of an attempt. The board notes a solved puzzle."""
         puzzle, played = await link.call("get_puzzle", number - 1), attempt.played
         discs = puzzle["discs"]
@@ -90,13 +103,15 @@ def add_to(app: FastAPI, link: Link, thinker: Thinker) -> None:
         position = for_search(puzzle["moves"] + played, **_SIZE)
         left = discs - len(played) // 2 - 1
         verdict, reply = await thinker.ask(request, "judge_puzzle", position, discs_left=left)
+        if verdict == "wrong" or attempt.helped:
+            await link.call("note_stumble", number - 1, whose)
         if verdict == "solved":
-            await link.call("answer_puzzle", number - 1, played)  # it notes that, unsearched
+            await link.call("answer_puzzle", number - 1, played, whose)  # which needs no search
         return Verdict.model_validate({"verdict": verdict, "reply": reply})
 
     @app.get("/progress")
-    async def get_progress(name: Name | None = None) -> Progress:
+    async def get_progress(whose: str | None = asked_for) -> Progress:
         """Of a named player, or else of the knob's."""
-        progress = await link.call("get_progress", name)
+        progress = await link.call("get_progress", whose)
         progress["puzzles"]["next"] += 1
         return Progress(**progress)

@@ -173,6 +173,11 @@ class Calls:
             self._store.save_progress()
         return {"verdict": verdict, "reply": reply}
 
+    def note_stumble(self, index: int, name: str | None = None) -> None:
+        """Count a wrong move that the host has judged, or a hint that it has given."""
+        _puzzle(index)
+        self._solver(name).stumbled_in = index
+
     def get_progress(self, name: str | None = None) -> dict:
         progress, player = self._store.progress(), self._solver(name)
         strength = (player.record if name is None else progress.record(name))[0]

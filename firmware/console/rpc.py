@@ -52,6 +52,7 @@ METHODS = {
     "note_hint": ("calls", ("id",), ()),
     "get_puzzle": ("calls", ("index",), ("name",)),
     "answer_puzzle": ("calls", ("index", "played"), ("name",)),
+    "note_stumble": ("calls", ("index",), ("name",)),
     "get_progress": ("calls", (), ("name",)),
     "get_players": ("calls", (), ()),
     "name_player": ("calls", ("creature", "name"), ()),

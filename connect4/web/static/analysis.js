@@ -1,10 +1,11 @@
 // Any position, with each column's result. Discs can be tried, and move strings pasted or copied.
 
 import { button, failure, h, range, refill, toast } from "./dom.js";
+import { coaches, facts } from "./facts.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { openNewGame, sizeField, usualLevel } from "./new_game.js";
-import { analysisPath, call, coaches, facts, live, positionQuery } from "./server.js";
+import { analysisPath, call, live, positionQuery } from "./server.js";
 import { copyButton, shareView } from "./share.js";
 import { Stage, asGame } from "./stage.js";
 import { distance, nameOf } from "./words.js";

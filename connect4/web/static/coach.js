@@ -1,11 +1,12 @@
 // A game's hint and undo, and what the coach says unasked.
 
 import { announce, button, h, refill, toast } from "./dom.js";
+import { coaches, fitsPanel } from "./facts.js";
 import { openRetry, retryOf, retryVerdict } from "./retry.js";
 import { seatAt } from "./seats.js";
-import { call, coaches, gamePath, unchanged } from "./server.js";
+import { call, gamePath, unchanged } from "./server.js";
 import { strengthChange } from "./strength.js";
-import { distance } from "./words.js";
+import { distance, phrase, standIns } from "./words.js";
 
 function verdict({ column, result, plies }) {
   const name = `Column ${column + 1}`;
@@ -31,7 +32,7 @@ export function coach(signal, table) {
   const hintButton = button("Hint", hint);
   const undoButton = button("Undo", undo);
   const buttons = h("p.row", {}, hintButton, undoButton);
-  const remarks = [retryVerdict(signal, remark), strengthChange(signal, remark)];
+  const remarks = [retryVerdict(signal, remark), strengthChange(signal, remark), standIns];
   let hinting, hinted, waiting;
 
   function remark() {
@@ -50,6 +51,7 @@ export function coach(signal, table) {
     advice.textContent = "Looking...";
     const follow = async () => {
       const guess = await ask("");
+      if (!coaches(table().game)) return advise(guess, " That is the board's guess.");
       advise(guess, " Still checking...");
       if (!guess.proven) advise(await ask("?prove=true"), " That is not proven.");
     };
@@ -62,9 +64,10 @@ export function coach(signal, table) {
   }
 
   function advise(found, doubt) {
-    const { column, proven } = found;
-    advice.textContent = proven ? verdict(found) : `Try column ${column + 1}.${doubt}`;
-    table().stage.grid.mark({ [column]: proven ? "best" : "guess" });
+    const { column: move, proven } = found;
+    const { game, stage } = table();
+    advice.textContent = proven ? verdict(found) : `Try ${phrase(game, move)}.${doubt}`;
+    stage.grid.mark({ [move]: proven ? "best" : "guess" });
   }
 
   function forgetHint() {
@@ -112,8 +115,8 @@ export function coach(signal, table) {
     const { game } = table();
     if (game.moveString !== hinted || !table().mayMove()) forgetHint();
     remark();
-    buttons.hidden = seatAt(game) === "none" || !coaches(game);
-    advice.hidden = !coaches(game);
+    buttons.hidden = seatAt(game) === "none";
+    hintButton.hidden = !fitsPanel(game);
     // The person at the knob could not be asked.
     undoButton.hidden = game.id === "knob" && !game.computer;
     hintButton.ariaDisabled = !table().mayMove();

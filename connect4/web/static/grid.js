@@ -1,15 +1,27 @@
 // The frame and its discs. It draws what a record says, and knows no rule.
 
-import { calm, h, range } from "./dom.js";
+import { calm, h, range, refill, sentence, toast } from "./dom.js";
+import { facts } from "./facts.js";
 import { arrowStep, presses } from "./input.js";
 import { colourName } from "./palette.js";
 
 const KEYS = [..."1234567890-="]; // along the top of a keyboard
 
+const lifted = (cells) => ({ translate: `0 ${-100 * cells}%` });
+const falling = (cells) => ({
+  duration: 130 * Math.sqrt(cells),
+  easing: "cubic-bezier(.4, 0, .9, .6)",
+});
+const placeOf = (key) => key.split("_").map(Number);
+const otherMoves = (game) => game.legal.filter(({ move }) => move in game.phrases);
+
 export class Grid {
-  /** `pick` is called with a column. Without it, the columns are only to be read. */
+  #typed = ""; // the start of a move's word, such as the p of p4
+
+  /** `pick` is called with a move. Without it, the columns are only to be read. */
   constructor(game, pick) {
-    this.rows = game.rows;
+    this.pick = pick;
+    this.prefixes = facts.rules[game.rules].prefixes;
     this.moves = [];
     this.cells = range(game.cols).map(() => range(game.rows).map(() => h("span.cell")));
     this.columns = this.cells.map((cells, column) => {
@@ -21,8 +33,10 @@ export class Grid {
       const parts = [h("span.slot"), ...cells, h("span.foot", {}, column + 1)];
       return pick ? h("button.column", acts, parts) : h("div.column", { role: "img" }, parts);
     });
+    this.others = h("div.others");
     const size = { "--cols": game.cols, "--rows": game.rows };
-    this.element = h("div.grid", { role: "group", "aria-label": "Board", ...size }, this.columns);
+    const group = { role: "group", "aria-label": "Board", ...size };
+    this.element = h("div.grid", group, this.columns, this.others);
     this.show(game, 0);
   }
 
@@ -30,19 +44,32 @@ export class Grid {
   show(game, count) {
     this.moves = [];
     for (const cell of this.cells.flat()) cell.replaceChildren();
-    this.columns.forEach((_, column) => this.#describe(column));
     while (this.moves.length < count) this.#place(game);
+    this.columns.forEach((_, column) => this.#describe(column));
   }
 
-  /** Drops the game's next disc. Resolves to its player and column once it has landed. */
-  async drop(game) {
-    const { disc, row, player, column } = this.#place(game);
-    if (calm() || document.hidden) return { player, column };
-    const at = (cells) => ({ translate: `0 ${-100 * cells}%` });
-    const fall = { duration: 130 * Math.sqrt(row + 1), easing: "cubic-bezier(.4, 0, .9, .6)" };
-    await disc.animate([at(row + 1), at(0)], fall).finished;
-    disc.animate([at(0), at(0.05 * (row + 1) ** 0.7), at(0)], { duration: 160 });
-    return { player, column };
+  /** Makes the game's next move, and resolves once its discs have landed. */
+  async advance(game) {
+    const changes = this.#place(game);
+    for (const { column } of changes) this.#describe(column);
+    if (calm() || document.hidden) return;
+    if (changes.length > 1 || changes[0]?.old) return this.#sink(changes);
+    for (const { disc, row } of changes) {
+      await disc.animate([lifted(row + 1), lifted(0)], falling(row + 1)).finished;
+      disc.animate([lifted(0), lifted(0.05 * (row + 1) ** 0.7), lifted(0)], { duration: 160 });
+    }
+  }
+
+  /** Each legal move that is no drop gets a button under its cell. Without a game, none does. */
+  offer(game) {
+    const offered = (game ? otherMoves(game) : []).map(({ move, word, cell }) => {
+      const title = sentence(game.phrases[move]);
+      const looks = { title, "aria-label": `${word}: ${title}`, "--column": placeOf(cell)[1] + 1 };
+      return h("button.other", { ...looks, value: move, onclick: () => this.pick(move) }, word);
+    });
+    const same = (button, n) => button.title === this.others.children[n].title;
+    if (offered.length === this.others.children.length && offered.every(same)) return;
+    refill(this.others, offered);
   }
 
   highlight(keys) {
@@ -57,6 +84,7 @@ export class Grid {
 
   /** Above each column its word and distance, if it has any, and a ring in the cells of `keys`. */
   mark(words, keys = [], plies = []) {
+    for (const other of this.others.children) other.classList.toggle("hinted", other.value in words);
     this.cells.forEach((cells, column) => {
       const { dataset } = this.columns[column].firstChild;
       if (words[column]) dataset.mark = words[column];
@@ -71,6 +99,7 @@ export class Grid {
 
   /** Arrows move the focus, or bring it to the board. Returns whether the key was used. */
   takeKey(key) {
+    if (this.#spell(key)) return true;
     const at = this.columns.findIndex((column) => column.tabIndex === 0);
     const inside = this.element.contains(document.activeElement);
     const step = arrowStep(key);
@@ -81,25 +110,54 @@ export class Grid {
     return step || column;
   }
 
-  shake(column) {
+  shake(move) {
     const sideways = [0, -4, 4, -2, 0].map((px) => ({ translate: `${px}px` }));
-    if (!calm()) this.columns[column].animate(sideways, 240);
+    if (!calm()) (this.columns[move] ?? this.others).animate(sideways, 240);
+  }
+
+  /** Letters begin the word of a move, and a column's key ends it. That key then never drops. */
+  #spell(key) {
+    if (key === "Shift") return false;
+    const [begun, column] = [this.#typed, KEYS.indexOf(key) + 1];
+    const letters = begun + key.toLowerCase();
+    const begins = /^[a-z]$/i.test(key) && this.prefixes.some((one) => one.startsWith(letters));
+    this.#typed = begins ? letters : "";
+    if (!begun || !column) return begins;
+    const button = [...this.others.children].find((one) => one.textContent === begun + column);
+    if (button) button.click();
+    else toast(`${begun}${column} cannot be played now`);
+    return true;
   }
 
   #place(game) {
-    const column = game.moves[this.moves.length];
-    const row = this.rows - 1 - this.moves.filter((earlier) => earlier === column).length;
-    const player = game.board[`${row}_${column}`];
+    const step = game.steps[this.moves.length];
+    this.moves.push(game.moves[this.moves.length]);
     this.element.querySelector(".latest")?.classList.remove("latest");
-    const disc = h("i.disc.latest", { "data-colour": game.playerColours[player], "--row": row });
-    this.moves.push(column);
-    this.cells[column][row].append(disc);
-    this.#describe(column);
-    return { disc, row, player, column };
+    return Object.entries(step).map(([key, player], n) => {
+      const [row, column] = placeOf(key);
+      const old = this.cells[column][row].firstChild;
+      const looks = { "data-colour": game.playerColours[player], "--row": row };
+      const disc = player && h(n ? "i.disc" : "i.disc.latest", looks);
+      this.cells[column][row].replaceChildren(...(disc ? [disc] : []));
+      return { row, column, old, disc };
+    });
+  }
+
+  /** The discs come from one cell above, and those of the bottom row leave the frame. */
+  #sink(changes) {
+    const motions = changes.flatMap(({ row, column, old, disc }) => {
+      const fall = disc ? [disc.animate([lifted(1), lifted(0)], falling(6)).finished] : [];
+      if (!old || row < this.cells[column].length - 1) return fall;
+      old.className = "leaving";
+      this.cells[column][row].append(old);
+      const out = old.animate([lifted(0), { ...lifted(-1), opacity: 0 }], falling(6));
+      return [...fall, out.finished.then(() => old.remove())];
+    });
+    return Promise.all(motions);
   }
 
   #describe(column) {
-    const discs = this.cells[column].flatMap((cell) => [...cell.children]).reverse();
+    const discs = [...this.columns[column].querySelectorAll(".disc")].reverse();
     const words = discs.map(
       (disc) => (disc.matches(".winning") ? "winning " : "") + colourName(disc.dataset.colour),
     );
@@ -110,7 +168,9 @@ export class Grid {
   }
 }
 
-export function keysHelp({ cols }, more = "") {
+export function keysHelp({ cols, rules }, more = "") {
+  const words = facts.rules[rules].prefixes.map((prefix) => `${prefix}1`).join(", ");
+  if (words) more = ` Type other moves as words, such as ${words}.${more}`;
   const further = KEYS.slice(9, cols).map((key, n) => `${key} for ${n + 10}`);
   const direct = [`1 to ${Math.min(cols, 9)}`, ...further].join(", ");
   return h("small.keys", {}, `Keys: ${direct}; or \u2190 \u2192 and Space.${more}`);

@@ -7,8 +7,11 @@ import { colourName } from "./palette.js";
 import { ledPanel } from "./panel.js";
 import { call, live } from "./server.js";
 import { phoneCard } from "./share.js";
+import { forSolver } from "./solver.js";
+import { rulesOf } from "./words.js";
 
 const AGE_MS = 20000;
+const RESULTS = { stand_in_won: "medium won for it" };
 
 export function home(signal) {
   const form = newGameForm();
@@ -22,9 +25,10 @@ export function home(signal) {
     h("a.button", { href: "/puzzles" }, "Puzzles"),
     puzzles,
     h("a.button", { href: "/analyse" }, "Analyse a position"),
+    h("a.button", { href: "/players" }, "Players"),
   );
   const loadPuzzles = async () => {
-    const { solved, count } = (await call("GET", "/progress")).puzzles;
+    const { solved, count } = (await call("GET", forSolver("/progress"))).puzzles;
     puzzles.textContent = `${solved} of ${count} solved`;
   };
   const caption = h("small");
@@ -39,6 +43,7 @@ export function home(signal) {
   live("watch=games&watch=panel", signal, {
     ready({ simulated }) {
       loadPuzzles().catch(console.warn);
+      form.loadPlayers().catch(console.warn);
       caption.textContent = simulated ? "A simulated Pico, live" : "Your Pico, live";
       loadAll();
     },
@@ -60,9 +65,10 @@ export function home(signal) {
 
 async function loadTotals(element) {
   const groups = new Map();
-  for (const { level, result, games } of await call("GET", "/totals")) {
-    const title = level ? `${sentence(level)} computer` : "Two players";
-    const words = result.split("_").map(colourName).join(" ");
+  for (const { rules, level, result, games } of await call("GET", "/totals")) {
+    const who = level ? `${sentence(level)} computer` : "Two players";
+    const title = [who, rulesOf({ rules })].filter(Boolean).join(", ");
+    const words = RESULTS[result] ?? result.split("_").map(colourName).join(" ");
     groups.set(title, [...(groups.get(title) ?? []), `${words} ${games}`]);
   }
   const row = ([title, counts]) => [h("dt", {}, title), h("dd", {}, counts.join(", "))];

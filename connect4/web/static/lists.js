@@ -4,6 +4,7 @@ import { h, refill, unreachable } from "./dom.js";
 import { thumbnail } from "./grid.js";
 import { notePlace, place } from "./place.js";
 import { call, playPath } from "./server.js";
+import { avatar } from "./stage.js";
 import { details, standing, titleOf } from "./words.js";
 
 const PAGE_SIZE = 10;
@@ -120,8 +121,9 @@ export class Resume extends GameList {
 
 function describe(game) {
   const colour = game.playerColours[game.activePlayer || game.winner];
+  const creatures = Object.values(game.playerCreatures).map(avatar);
   const words = [
-    h("bdi", {}, titleOf(game)),
+    h("span.title", {}, creatures, h("bdi", {}, titleOf(game))),
     h("span.standing", { "data-colour": colour }, standing(game)),
     h("small", {}, details(game)),
   ];

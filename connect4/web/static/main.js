@@ -2,19 +2,28 @@
 
 import { analysis } from "./analysis.js";
 import { device } from "./device.js";
+import { facts } from "./facts.js";
 import { home } from "./home.js";
 import { watchInput } from "./input.js";
 import { forgetful } from "./memory.js";
 import { setPalette } from "./palette.js";
 import { go, place } from "./place.js";
 import { play } from "./play.js";
+import { players } from "./players.js";
 import { puzzle } from "./puzzle.js";
 import { replay } from "./replay.js";
-import { facts } from "./server.js";
 import { connectSwitches } from "./sound.js";
 import { missing } from "./stage.js";
 
-const VIEWS = { "": home, board: device, play, replay, analyse: analysis, puzzles: puzzle };
+const VIEWS = {
+  "": home,
+  analyse: analysis,
+  board: device,
+  play,
+  players,
+  puzzles: puzzle,
+  replay,
+};
 const main = document.querySelector("main");
 let leaving;
 

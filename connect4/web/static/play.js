@@ -2,13 +2,14 @@
 
 import { afterLoss, coach } from "./coach.js";
 import { ask, button, chooser, h, refill, toast } from "./dom.js";
+import { fitsPanel } from "./facts.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { nameField, startGame } from "./new_game.js";
 import { go } from "./place.js";
 import { scoreLine } from "./score.js";
 import { makeRoom, seatAt, seatChoices, seatIn, sit } from "./seats.js";
-import { call, coaches, gamePath, live, playPath, unchanged } from "./server.js";
+import { call, gamePath, live, playPath, unchanged } from "./server.js";
 import { invite } from "./share.js";
 import { sound } from "./sound.js";
 import { Stage, missing } from "./stage.js";
@@ -39,12 +40,12 @@ export function play(signal, id, query) {
     // Once a new game is withdrawn, the knob's id stands for an older game again, or for none.
     const fresh = id === "knob" && game?.moves.length < 2 && !game.isGameOver ? game : withdrawn;
     withdrawn = fresh && !(next?.lastUpdate >= fresh.lastUpdate) ? fresh : null;
-    const fits = game && next && game.cols === next.cols && game.rows === next.rows;
+    const fits = game && next && ["rules", "cols", "rows"].every((key) => game[key] === next[key]);
     game = withdrawn ? null : next;
     if (!game) return view.replaceChildren(nothing(next));
     if (!fits) {
       stage = new Stage(game, signal, pick);
-      const keys = keysHelp(game, coaches(game) ? " H for a hint, U to undo." : "");
+      const keys = keysHelp(game, `${fitsPanel(game) ? " H for a hint," : ""} U to undo.`);
       view.replaceChildren(stage.element, question, score.element, ...help.parts, controls, keys);
     }
     draw(!fits);
@@ -63,7 +64,7 @@ export function play(signal, id, query) {
     makeRoom(game, given);
     score.show(game);
     stage.show(game, game.moves.length, jump);
-    stage.open(Boolean(mayMove()));
+    stage.open(Boolean(mayMove()), game);
     help.update();
     if (seatAt(game) !== announcedSeat) send({ seat: (announcedSeat = seatAt(game)) });
     const key = JSON.stringify([game.number, seatIn(id), seatAt(game), seatChoices(game)]);
@@ -82,17 +83,17 @@ export function play(signal, id, query) {
     if (game && answer.lastUpdate > game.lastUpdate && !signal.aborted) take(answer);
   }
 
-  async function pick(column) {
+  async function pick(move) {
     if (sending === game.moveNumber || game.isGameOver) return;
     if (!question.hidden) return toast("choose first whom you play");
     if (seatAt(game) === "none") return toast("you are only watching");
     if (!mayMove()) return toast(standing(game));
     const moveNumber = (sending = game.moveNumber);
     try {
-      await change("PATCH", gamePath(id), { column, moveNumber });
+      await change("PATCH", gamePath(id), { move, moveNumber });
     } catch (error) {
       sound("refused");
-      stage.grid.shake(column);
+      stage.grid.shake(move);
       toast(error.name === "OutOfTurn" ? "someone else moved first" : error.message);
     }
     if (sending === moveNumber) sending = null;

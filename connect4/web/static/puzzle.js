@@ -1,11 +1,13 @@
 // A puzzle: win with so many discs. The server judges each move, and defends.
 
 import { button, h, sleep, toast, unreachable } from "./dom.js";
+import { facts } from "./facts.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
 import { go } from "./place.js";
 import { puzzleList } from "./puzzle_list.js";
-import { call, facts, live, positionQuery } from "./server.js";
+import { call, live, positionQuery } from "./server.js";
+import { forSolver, solverChooser } from "./solver.js";
 import { sound } from "./sound.js";
 import { Stage, asGame, missing, notice } from "./stage.js";
 
@@ -18,13 +20,14 @@ export function puzzle(signal, number) {
     if (shown) return;
     try {
       if (!number) {
-        const { next } = (await call("GET", "/progress")).puzzles;
+        const { next } = (await call("GET", forSolver("/progress"))).puzzles;
         return signal.aborted || go(`/puzzles/${next}`, true);
       }
       const isList = number === "all";
-      const found = await call("GET", isList ? "/puzzle" : `/puzzle/${encodeURIComponent(number)}`);
+      const path = isList ? "/puzzle" : `/puzzle/${encodeURIComponent(number)}`;
+      const [found, who] = await Promise.all([call("GET", forSolver(path)), solverChooser()]);
       if (signal.aborted || shown) return;
-      shown = isList ? puzzleList(found) : attempt(Number(number), facts.puzzles, found, signal);
+      shown = isList ? puzzleList(found, who) : attempt(Number(number), found, who, signal);
       view.replaceChildren(...shown.parts);
     } catch (error) {
       const why = error.name === "BadArgument" && "There is no such puzzle.";
@@ -35,17 +38,18 @@ export function puzzle(signal, number) {
   return view;
 }
 
-function attempt(number, count, { position, discs, solved }, signal) {
+function attempt(number, { position, discs, solved }, who, signal) {
+  const count = facts.puzzles;
   const defender = 3 - position.activePlayer;
   const dress = (position) => asGame(position, defender, defender === 1 ? "red" : "yellow");
   let game = dress(position);
-  let busy = false;
+  let [busy, helped] = [false, false];
   let remark = ""; // it stays until the next move
   const stage = new Stage(game, signal, pick);
   const advice = h("p.advice", { role: "status" });
   const title = h("p");
   const link = (to, label) => h("a.button", { href: `/puzzles/${to}` }, label);
-  const next = number < count && link(number + 1, "Next");
+  const next = link(number < count ? number + 1 : 1, "Next");
   const pager = h("p.row", {}, number > 1 && link(number - 1, "Back"), next);
   const hintButton = button("Hint", hint);
   const discsLeft = () => discs - (game.moves.length - position.moves.length) / 2;
@@ -60,7 +64,8 @@ function attempt(number, count, { position, discs, solved }, signal) {
     const moves = [...game.moves, column];
     const tried = await showAfter(moves);
     const played = moves.slice(position.moves.length);
-    const { verdict, reply } = await call("POST", `/puzzle/${number}`, { played }, signal);
+    const path = forSolver(`/puzzle/${number}`);
+    const { verdict, reply } = await call("POST", path, { played, helped }, signal);
     const answered = reply === null ? tried : await showAfter([...moves, reply]);
     if (verdict !== "wrong") return void (game = answered);
     advice.textContent = remark = whyWrong(column, answered, discsLeft() - 1);
@@ -84,6 +89,7 @@ function attempt(number, count, { position, discs, solved }, signal) {
     const askedAt = game;
     const { column } = await call("GET", `/hint?${positionQuery(game)}`);
     if (busy || game !== askedAt || signal.aborted) return;
+    helped = true;
     remark = `Try column ${column + 1}.`;
     stage.grid.mark({ [column]: "best" });
     redraw();
@@ -102,7 +108,8 @@ function attempt(number, count, { position, discs, solved }, signal) {
     hintButton.ariaDisabled = game.isGameOver;
     solved ||= game.isGameOver;
     title.textContent = `Puzzle ${number} of ${count}${solved ? ", solved" : ""}`;
-    if (next) next.classList.toggle("primary", game.isGameOver);
+    next.classList.toggle("primary", game.isGameOver);
+    if (game.isGameOver) next.href = "/puzzles"; // the board knows how hard the next should be
     stage.show(game, game.moves.length, true);
     stage.open(!game.isGameOver);
   }
@@ -110,7 +117,7 @@ function attempt(number, count, { position, discs, solved }, signal) {
   shortcuts(signal, takeKey);
   redraw();
   const help = h("p.row", {}, hintButton, link("all", "All puzzles"));
-  const controls = h("div.controls", {}, help, h("div.row", {}, title, pager));
+  const controls = h("div.controls", {}, help, h("div.row", {}, title, pager), who);
   return { parts: [stage.element, advice, controls, keysHelp(game, " H for a hint.")], redraw };
 }
 

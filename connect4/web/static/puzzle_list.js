@@ -1,8 +1,9 @@
 // All puzzles by difficulty, with the solved ones marked.
 
 import { h } from "./dom.js";
+import { counted } from "./words.js";
 
-export function puzzleList(puzzles) {
+export function puzzleList(puzzles, who) {
   const next = puzzles.find((puzzle) => !puzzle.solved);
 
   function link({ number, solved }) {
@@ -14,7 +15,7 @@ export function puzzleList(puzzles) {
   function group(discs) {
     const members = puzzles.filter((puzzle) => puzzle.discs === discs);
     const solved = members.filter((puzzle) => puzzle.solved).length;
-    const task = `Win with ${discs} ${discs === 1 ? "disc" : "discs"}`;
+    const task = `Win with ${counted(discs, "disc")}`;
     const count = h("small", {}, `${solved} of ${members.length} solved`);
     const summary = h("summary", {}, task, " ", count);
     const links = h("div.numbers", {}, members.map(link));
@@ -23,5 +24,5 @@ export function puzzleList(puzzles) {
 
   const groups = [...new Set(puzzles.map((puzzle) => puzzle.discs))].map(group);
   document.title = "Puzzles: Connect Four";
-  return { parts: [h("section.card.stack.puzzles", {}, h("h1", {}, "Puzzles"), groups)] };
+  return { parts: [h("section.card.stack.puzzles", {}, h("h1", {}, "Puzzles"), who, groups)] };
 }

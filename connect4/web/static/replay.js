@@ -1,13 +1,15 @@
 // A past game, move by move.
 
 import { button, calm, h, unreachable } from "./dom.js";
+import { coaches } from "./facts.js";
 import { arrowStep, presses, shortcuts } from "./input.js";
 import { openNewGame } from "./new_game.js";
 import { go, notePlace, place } from "./place.js";
 import { openRetry } from "./retry.js";
-import { moverOf, review } from "./review.js";
-import { analysisPath, call, coaches, live } from "./server.js";
+import { review } from "./review.js";
+import { analysisPath, call, live } from "./server.js";
 import { Stage, missing, notice } from "./stage.js";
+import { moverOf } from "./words.js";
 
 const STEP_MS = 800;
 const MISTAKE_MS = 4000;
@@ -99,11 +101,11 @@ function player(game, signal, toLoss) {
       computer = 3 - computer;
       playerNames = changeSides(game);
     }
-    const { rows, cols } = game;
+    const { rules, rows, cols } = game;
     const level = game.level === "host" ? "auto" : game.level; // the host has gone
     const players = { level, computer, playerNames, firstColour: game.playerColours[1] };
     stopAt(at, true);
-    const wishes = { rows, cols, moves, ...players };
+    const wishes = { rules, rows, cols, moves, ...players };
     return mistake === null ? openNewGame(wishes) : openRetry({ wishes, mistake });
   }
 

@@ -2,7 +2,7 @@
 
 import { button, failure, h, refill } from "./dom.js";
 import { call, positionQuery } from "./server.js";
-import { nameOf } from "./words.js";
+import { counted, moverOf, nameOf } from "./words.js";
 
 const FAULTS = {
   missed_win: "could have won here",
@@ -10,9 +10,6 @@ const FAULTS = {
   played_under_four: "played under the other's four",
   allowed_two_threats: "allowed two threats at once",
 };
-
-/** The player who makes a move. Moves count from 1. */
-export const moverOf = (move) => 2 - (move % 2);
 
 /** `seek` shows the game after a number of moves. `onNews` is called whenever more is known. */
 export function review(game, signal, seek, onNews) {
@@ -88,7 +85,7 @@ export function review(game, signal, seek, onNews) {
     refill(plain, first.filter(Boolean).map(entry));
     refill(slips, small.map(entry));
     folded.hidden = !small.length;
-    slipCount.textContent = `${small.length} ${small.length === 1 ? "slip" : "slips"}`;
+    slipCount.textContent = counted(small.length, "slip");
     const bar = (leader, move) =>
       h(noteOn(move) ? "i.mistake" : "i", {
         "data-colour": leader === 0 ? "draw" : game.playerColours[leader],

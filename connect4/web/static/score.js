@@ -4,11 +4,18 @@ import { h } from "./dom.js";
 import { call } from "./server.js";
 import { nameOf } from "./words.js";
 
-/** The knob's match is of one level and size. Whoever has changed colours keeps their wins. */
+const KIND = ["rules", "level", "cols", "rows"];
+
+/** The knob's match is of one kind of game. Whoever has changed colours keeps their wins. */
 function knobScore(match, game) {
-  if (!match || ["level", "cols", "rows"].some((key) => match[key] !== game[key])) return null;
-  const swapped = game.computer && game.playerColours[game.computer] !== match.computer;
-  return swapped ? { yellow: match.red, red: match.yellow } : match;
+  if (!match || KIND.some((key) => match[key] !== game[key])) return null;
+  const players = game.playerColours[1] === "yellow" ? [1, 2] : [2, 1];
+  const [yellow, red] = players.map((player) => game.playerCreatures[player] ?? null);
+  const were = (...creatures) => creatures.every((one, n) => one === match.creatures[n]);
+  if (were(yellow, red) && (game.playerColours[game.computer] ?? null) === match.computer) {
+    return match;
+  }
+  return were(red, yellow) ? { yellow: match.red, red: match.yellow } : null;
 }
 
 export function scoreLine() {

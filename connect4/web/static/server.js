@@ -1,16 +1,17 @@
 // The REST calls and the live connection.
 
 import { sentence, sleep } from "./dom.js";
+import { facts } from "./facts.js";
 import { palette, setPalette } from "./palette.js";
 
 const RETRY_MS = 700;
 const SILENCE_MS = 4000; // the server sends a beat every second
 const ANSWER_MS = 15000;
+const DEFAULTS = ["level", "rules", "cols", "rows"];
 const UNREACHABLE = "the server cannot be reached";
 
-/** The board's last status, `level`, `cols`, `rows` and `hasBot`. */
+/** The board's last status, `level`, `rules`, `cols`, `rows` and `hasBot`. */
 export const board = {};
-export const facts = await (await fetch("/static/facts.json")).json();
 export const gamePath = (id) => `/game/${encodeURIComponent(id)}`;
 export const playPath = (id) => `/play/${encodeURIComponent(id)}`;
 export function positionQuery({ moves, cols, rows }) {
@@ -19,8 +20,6 @@ export function positionQuery({ moves, cols, rows }) {
 }
 export const analysisPath = (game) =>
   `/analyse?${positionQuery(game)}${game.playerColours[1] === "red" ? "&first=red" : ""}`;
-/** Whether there are hints and a review for this game. */
-export const coaches = (game) => game.cols <= facts.panel.cols && game.rows <= facts.panel.rows;
 
 const requests = new Set();
 let lost = false;
@@ -92,8 +91,8 @@ function showNotice() {
 /**
  * Passes each message to the handler named for its type, and reconnects until `signal` aborts.
  * `ready` is called whenever the board is there again, and anything may have changed.
- * `recolour` is called when the board's palette has changed, and `defaults` when its level or
- * size has.
+ * `recolour` is called when the board's palette has changed, and `defaults` when its level,
+ * rules or size have.
  * The function that it returns sends a message, and says whether it could.
  */
 export function live(query, signal, handlers) {
@@ -141,7 +140,7 @@ export function live(query, signal, handlers) {
   async function followSettings() {
     const { settings, hasBot } = await call("GET", "/settings");
     if (signal.aborted) return;
-    const changed = ["level", "cols", "rows"].filter((key) => settings[key].value !== board[key]);
+    const changed = DEFAULTS.filter((key) => settings[key].value !== board[key]);
     for (const key of changed) board[key] = settings[key].value;
     const hadBot = board.hasBot;
     board.hasBot = hasBot;

@@ -1,12 +1,14 @@
 // The board's settings. The firmware checks each value, and says what it takes.
 
 import { button, h, sentence, toast, unreachable } from "./dom.js";
+import { facts } from "./facts.js";
 import { call } from "./server.js";
 
 // Each group's labels. The first group is always open; the last takes any other setting.
 const GROUPS = {
   Play: {
     level: "Computer's level",
+    rules: "Rules",
     starter: "Who starts",
     cols: "Columns",
     rows: "Rows",
@@ -47,6 +49,7 @@ const GROUPS = {
 };
 const LABELS = Object.assign({}, ...Object.values(GROUPS));
 const CHOICES = {
+  ...Object.fromEntries(Object.entries(facts.rules).map(([name, { title }]) => [name, title])),
   alternate: "take turns",
   encoder: "a knob",
   buttons: "three buttons",

@@ -1,8 +1,9 @@
 // Addresses that another device can open.
 
 import { ask, button, chooser, h } from "./dom.js";
+import { facts } from "./facts.js";
 import { seatAt, seatChoices, sit } from "./seats.js";
-import { facts, playPath } from "./server.js";
+import { playPath } from "./server.js";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 const COPIED_MS = 1500;

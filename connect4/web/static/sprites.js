@@ -1,5 +1,7 @@
 // The pixel art. Each picture becomes a CSS variable of its name, such as --yellow-disc.
 
+import { facts } from "./facts.js";
+
 const INKS = {
   k: "#14122b", w: "#ffffff", o: "#ff8c1a", g: "#4be38a", s: "#c3cbe8", S: "#7c85b3",
   y: "#ffd23f", Y: "#d99114", l: "#fff3b0", r: "#ff4d5e", R: "#b51f45", p: "#ffb0b0",
@@ -61,7 +63,7 @@ function address(picture, inks) {
 
 export function installSprites(palette) {
   const inks = { ...INKS, ...PALETTES[palette] };
-  for (const [name, picture] of Object.entries(PICTURES)) {
+  for (const [name, picture] of Object.entries({ ...PICTURES, ...facts.creatures })) {
     document.documentElement.style.setProperty(`--${name}`, `url("${address(picture, inks)}")`);
   }
   document.querySelector("link[rel=icon]").href = address(PICTURES["yellow-disc"], inks);

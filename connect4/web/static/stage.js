@@ -1,15 +1,18 @@
 // The players, the grid and the verdict: what a game and its replay have in common.
 
 import { announce, calm, h, range, sentence } from "./dom.js";
+import { facts } from "./facts.js";
 import { Grid } from "./grid.js";
 import { colourName } from "./palette.js";
 import { sound } from "./sound.js";
-import { levelOf, nameOf, standingParts, titleOf } from "./words.js";
+import { deed, levelOf, moverOf, nameOf, rulesOf, standingParts, titleOf } from "./words.js";
 
 const MAX_FALLING = 3; // further behind than this, the picture jumps
 
-export function avatar(colour, isComputer) {
-  return h("span.avatar", { "data-face": isComputer ? "robot" : colour, "aria-hidden": "true" });
+/** `face` is a colour, "robot" or a creature. */
+export function avatar(face) {
+  const picture = `var(--${face in facts.creatures ? face : `${face}-face`})`;
+  return h("span.avatar", { "--picture": picture, "aria-hidden": "true" });
 }
 
 export class Stage {
@@ -21,11 +24,14 @@ export class Stage {
     this.grid = new Grid(game, pick);
     this.players = [1, 2].map(() => h("div.player"));
     this.verdict = h("h1.verdict");
-    this.element = h("div.stage", {}, this.players, this.verdict, this.grid.element);
+    this.byline = h("small.byline", {}, h("span", {}, rulesOf(game)));
+    const parts = [this.byline, this.verdict, this.grid.element];
+    this.element = h("div.stage", {}, this.players, parts);
   }
 
-  /** Whether a disc may be dropped from here. */
-  open(isOpen) {
+  /** Whether a move may be made from here. Given the game, those that are no drop are offered. */
+  open(isOpen, game) {
+    this.grid.offer(isOpen && game);
     this.element.classList.toggle("open", isOpen);
     for (const column of this.grid.columns) column.ariaDisabled = !isOpen;
   }
@@ -40,13 +46,14 @@ export class Stage {
       ({ game, count, jump } = this.#wanted);
       const shown = this.grid.moves;
       const behind = count - shown.length;
-      const follows = behind >= 0 && shown.every((column, n) => column === game.moves[n]);
+      const follows = behind >= 0 && shown.every((move, n) => move === game.moves[n]);
       if (jump || !follows || behind > MAX_FALLING) this.grid.show(game, count);
       else if (behind) {
         this.element.classList.add("falling");
-        const { player, column } = await this.grid.drop(game);
+        await this.grid.advance(game);
+        const player = moverOf(shown.length);
         sound(`move${player}`);
-        heard = `${nameOf(game, player)} drops in column ${column + 1}.`;
+        heard = `${nameOf(game, player)} ${deed(game, shown.at(-1))}.`;
         announce(heard);
         if (this.#wanted.count > this.grid.moves.length) this.#pass(player);
         continue;
@@ -81,7 +88,7 @@ export class Stage {
       };
       Object.assign(element.dataset, { colour, mood: moods[status] ?? "waiting" });
       element.replaceChildren(
-        avatar(colour, isComputer),
+        avatar(isComputer ? "robot" : (game.playerCreatures?.[player] ?? colour)),
         h("bdi.name", {}, nameOf(game, player)),
         h("small", {}, isComputer ? levelOf(game) : named ? colourName(colour) : ""),
       );

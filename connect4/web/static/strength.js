@@ -1,5 +1,6 @@
 // What an ended game against `auto` has done to its strength.
 
+import { isSolved } from "./facts.js";
 import { call } from "./server.js";
 
 /** Gives a function from a game to the words on that. `onNews` says that they have changed. */
@@ -17,6 +18,7 @@ export function strengthChange(signal, onNews) {
 
   return (game) => {
     if (game.level !== "auto" || !["won", "draw"].includes(game.status)) return "";
+    if (!isSolved(game.rules)) return "Only the classic rules change auto's strength.";
     if (!words.has(game.number)) load(game).catch(() => words.delete(game.number));
     return words.get(game.number);
   };

@@ -1,6 +1,7 @@
 // How a record is put into words.
 
 import { sentence } from "./dom.js";
+import { facts } from "./facts.js";
 import { colourName } from "./palette.js";
 
 /** A player who is named after their colour follows the palette. */
@@ -14,10 +15,20 @@ export const titleOf = (game) => `${nameOf(game, 1)} v ${nameOf(game, 2)}`;
 export const levelOf = ({ level, strength }) => (strength == null ? level : `${level} ${strength}`);
 export const computersTurn = (game) => game.computer && game.computer === game.activePlayer;
 
+/** The player who makes a move. Moves count from 1. */
+export const moverOf = (move) => 2 - (move % 2);
+/** The classic rules go without saying. */
+export const rulesOf = ({ rules }) => (rules === "classic" ? "" : facts.rules[rules].title);
+export const phrase = (game, move) => game.phrases[move] ?? `column ${move + 1}`;
+export const deed = (game, move) =>
+  `${move in game.phrases ? "plays" : "drops in"} ${phrase(game, move)}`;
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 export const standing = (game) => standingParts(game).join("");
 
 /** A name, which may be cut short on a small screen, and the rest. */
 export function standingParts(game) {
+  if (game.standIns && game.winner === game.computer) return ["", "Medium wins for the bot"];
   if (game.status === "won") return [nameOf(game, game.winner), " wins!"];
   if (game.status === "playing") {
     return [nameOf(game, game.activePlayer), computersTurn(game) ? " is thinking..." : " to move"];
@@ -32,16 +43,22 @@ export function standingParts(game) {
 }
 
 export function details(game) {
-  const count = game.moves.length;
   const parts = [
     game.id === "knob" && "at the knob",
+    rulesOf(game),
     `${game.cols}x${game.rows}`,
     levelOf(game),
-    `${count} ${count === 1 ? "move" : "moves"}`,
+    counted(game.moves.length, "move"),
+    game.standIns && `${game.standIns} by medium for the bot`,
     game.givenMoves && `played on from move ${game.givenMoves}`,
     age(game),
   ];
   return parts.filter(Boolean).join(", ");
+}
+
+export function standIns({ standIns: count }) {
+  const failure = `The bot failed, so medium made ${counted(count, "move")} for it.`;
+  return count ? `${failure} A win is not the bot's.` : "";
 }
 
 function age(game) {
@@ -54,4 +71,4 @@ function age(game) {
 }
 
 /** What follows "wins" or "loses". It counts both sides' moves, and is empty where not known. */
-export const distance = (plies) => (plies ? ` in ${plies} ${plies === 1 ? "move" : "moves"}` : "");
+export const distance = (plies) => (plies ? ` in ${counted(plies, "move")}` : "");

@@ -9,7 +9,7 @@ import pytest
 
 from connect4.web.cable import SerialWire
 from connect4.web.simulated import SimulatedWire
-from host_sim.paths import ROOT
+from host_sim.paths import FIRMWARE, ROOT
 from tests.connect4.web.rig import LOCAL_NAME, PATIENCE_S, Client, Pico, Relay, own_address
 from tools.serving import serving
 
@@ -21,8 +21,10 @@ SCREENS = {
 }
 # The command with 256 open files. It prints one host, and listens on one address of this machine.
 COMMAND = """
-import os, resource, socket, sys
+import os, pathlib, resource, socket, sys
 resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+from host_sim import paths
+paths.FIRMWARE = pathlib.Path(os.environ["FIRMWARE"])
 from connect4 import cli
 from connect4.web import command, connections
 
@@ -64,10 +66,11 @@ def launch(tmp_path):
     """Runs the command as a user does, with a home of its own. Returns it and a client."""
     processes = []
 
-    def start(*options, host="127.0.0.1"):
+    def start(*options, host="127.0.0.1", firmware=FIRMWARE):
         """`host` is an address of this machine, or LOCAL_NAME."""
         listen_on = "127.0.0.1" if host == LOCAL_NAME else host
-        network = {
+        wishes = {
+            "FIRMWARE": str(firmware),
             "PRINTED_HOST": host,
             "LISTEN_ON": listen_on,
             "MACHINE_NAME": LOCAL_NAME.removesuffix(".local"),
@@ -75,7 +78,7 @@ def launch(tmp_path):
         process = subprocess.Popen(
             [sys.executable, "-c", COMMAND, "web", "--port", "0", *map(str, options)],
             cwd=ROOT,
-            env=os.environ | network | {"XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)},
+            env=os.environ | wishes | {"XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",

@@ -21,7 +21,7 @@ def discs(page):
 
 def drop(page, moves, how="click"):
     for digit in moves:
-        page.locator(".stage.open").wait_for()
+        page.locator(".stage.open:not(.falling)").wait_for()
         before = page.locator(".disc").count()
         if how == "key":
             page.keyboard.press(digit)

@@ -156,7 +156,7 @@ def test_a_stopped_game_stays_in_the_history_and_the_totals(own_api):
     assert own_api.read(game) == own_api.read("/history/1") == record
     assert own_api.read("/game?which=past")["games"] == [record]
     assert own_api.read("/totals") == [
-        {"mode": "two_players", "level": None, "result": "stopped", "games": 1}
+        {"rules": "classic", "mode": "two_players", "level": None, "result": "stopped", "games": 1}
     ]
     assert refusal(own_api.patch(game, json={"column": 0})) == (409, "the game is over")
     assert refusal(own_api.delete(game)) == (409, "the game is over")

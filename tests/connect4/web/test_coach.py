@@ -96,14 +96,14 @@ def test_the_board_searches_for_nothing_and_counts_a_hint_once(pico, cabled):
     cabled.read("/analysis?moves=4453")
     cabled.read("/review?moves=4453")
     assert cabled.post("/puzzle/1", json={"played": [0]}).json()["verdict"] == "wrong"
-    assert pico.methods() == ["start_game", "note_hint", "get_puzzle"]
+    assert pico.methods() == ["start_game", "note_hint", "get_puzzle", "note_stumble"]
     cabled.play(game, str(hint["column"] + 1))
     assert cabled.post(game + "/hint").json()["plies"] == hint["plies"] - 1
     assert cabled.read(game)["hints"] == 2
 
 
 def test_a_slow_proof_gives_a_guess_first(api, monkeypatch):
-    monkeypatch.setattr(hints, "_PROOF_S", 1e-6)
+    monkeypatch.setattr(hints, "_PROOF_S", -1)
     game = api.start(moves="1177117", rows=5)
     assert api.post(game + "/hint").json()["proven"] is False
     assert api.read(game)["hints"] == 1

@@ -7,7 +7,7 @@ from host_sim.paths import ROOT
 
 def test_every_route_is_described_and_in_the_public_surface(api):
     paths = {
-        path.replace("{id}", "ID").replace("{number}", "NUMBER"): methods
+        re.sub(r"{(\w+)}", lambda found: found[1].upper(), path): methods
         for path, methods in api.get("/openapi.json").json()["paths"].items()
     }
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
