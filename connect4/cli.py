@@ -18,6 +18,7 @@ from connect4.web import FIND
 from firmware.ai import LEVELS
 from firmware.game.record import KNOB
 from host_sim import script
+from host_sim.shim.flash import Unavailable
 
 Parser = argparse.ArgumentParser
 
@@ -92,6 +93,7 @@ def _add_searching(commands: Any) -> None:
     review = command("review", "show the mistakes of a game, and what was better")
     for add in (analyse.add_argument, review.add_argument):
         add("moves", nargs="*", metavar="MOVES", help="such as 4453 (default: one a line on stdin)")
+        add("--file", metavar="FILE", help="tagged games, CSV or Kaggle's episodes; - is stdin")
         add("--json", action="store_true", help="print one line of JSON for each")
         add(
             "--max-nodes",
@@ -99,6 +101,15 @@ def _add_searching(commands: Any) -> None:
             metavar="N",
             help="for each position, such as 20M (default: no limit on 7x6, else 50M)",
         )
+    review.add_argument("--summary", action="store_true", help="print a line for each player")
+
+
+def _add_export(commands: Any) -> None:
+    export = _command(commands, "export", "export:main", "print the history as a file of games")
+    add = export.add_mutually_exclusive_group().add_argument
+    add("--flash", type=Path, metavar="DIR", help="of a simulator (default: the terminal's)")
+    add("--port", nargs="?", const=FIND, help="of a Pico (default: the one found)")
+    export.add_argument("--csv", action="store_true", help="CSV in place of tagged games")
 
 
 def _add_match(commands: Any) -> None:
@@ -188,7 +199,7 @@ def _parser() -> Parser:
     _add_simulator(parser, parser)
     parser.set_defaults(flash=None, seed=None, bot=None, wiring=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for add_commands in (_add_playing, _add_searching, _add_match, _add_installing):
+    for add_commands in (_add_playing, _add_searching, _add_export, _add_match, _add_installing):
         add_commands(commands)
     return parser
 
@@ -204,6 +215,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
         parser.error(f"unrecognized arguments: {' '.join(late)}")
     if options.command not in _TAKE_EARLIER_OPTIONS and argv[0] != options.command:
         parser.error(f"the options of {options.command} go after it")
+    if getattr(options, "moves", None) and options.file:
+        parser.error("give moves or --file, not both")
     if options.clean and options.flash:
         parser.error("--clean and --flash rule each other out")
     if options.command == "match":
@@ -220,6 +233,9 @@ def main(argv: list[str] | None = None) -> int:
     try:
         options = parse(sys.argv[1:] if argv is None else argv)
         return pkgutil.resolve_name(f"connect4.{options.function}")(options)
+    except Unavailable as error:
+        print(f"connect4: {error}", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants

@@ -49,7 +49,6 @@ class Board:
         if flash is None:
             self._scratch = tempfile.TemporaryDirectory(prefix="connect4-")
             flash = Path(self._scratch.name)
-        flash.mkdir(parents=True, exist_ok=True)
         self.flash = Flash(flash, bot)
         self.wiring = wiring or Wiring()
         self.entropy = random.Random(seed)
@@ -75,7 +74,12 @@ class Board:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Unplug it for good, and leave its flash to others."""
         self.power_off()
+        self.flash.close()
         if self._scratch:
             self._scratch.cleanup()
 

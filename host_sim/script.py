@@ -8,7 +8,7 @@ from host_sim import frames
 from host_sim.board import HOLD_MS, Board
 
 Step = Callable[[Board], object]
-ReadMoves = Callable[[str], bytes]  # columns from 0, or a ValueError
+ReadMoves = Callable[[str], str]  # gives the plain move string, or raises ValueError
 
 USAGE = (
     "left, right, left:N, right:N, press, hold, hold:MS, wait:MS, play:4453, show, inks, rgb, "
@@ -34,7 +34,7 @@ def parse(text: str, read_moves: ReadMoves) -> Step:
         case "wait" if number is not None:
             return lambda board: board.wait(number)
         case "play":
-            moves = _digits(text, value, read_moves)
+            moves = _moves(text, value, read_moves)
             return lambda board: _play(board, moves)
         case "send" if colon:
             return lambda board: board.send(value)
@@ -79,16 +79,14 @@ def _last_crash(board: Board) -> int | None:
     return record.stat().st_mtime_ns if record.is_file() else None
 
 
-def _digits(step: str, moves: str, read_moves: ReadMoves) -> str:
-    if re.fullmatch(r"([a-z]?[1-7])+", moves) and "p" in moves:
-        return moves
+def _moves(step: str, text: str, read_moves: ReadMoves) -> str:
     try:
-        columns = read_moves(moves)
+        moves = read_moves(text)
     except ValueError as error:
         raise BadStep(f"'{step}': {error}") from None
-    if not columns:
+    if not moves:
         raise BadStep(f"'{step}': a move string is digits from 1 to 7")
-    return "".join(str(column + 1) for column in columns)
+    return moves
 
 
 def _hold_arrow(board: Board, name: str, ms: int) -> None:

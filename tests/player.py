@@ -60,7 +60,7 @@ class Player(Board):
         return {
             p.relative_to(self.flash.folder).as_posix(): p.read_bytes()
             for p in found
-            if p.is_file()
+            if p.is_file() and p.name != ".lock"
         }
 
     def log(self):

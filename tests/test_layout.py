@@ -20,8 +20,8 @@ ALL = {p.relative_to(FIRMWARE).as_posix(): p.read_text("utf-8") for p in FIRMWAR
 SOURCES = {path: text for path, text in ALL.items() if not path.startswith("cpython/")}
 # The same for the desktop.
 _CONNECT4 = """
-__init__ home notation engine arena analysis memory puzzles options install terminal web stage cli
-__main__
+__init__ home notation engine arena analysis memory puzzles options install terminal web stage
+export cli __main__
 """
 ROOMS = ["host_sim", *(f"connect4.{name}" for name in _CONNECT4.split())]
 DESKTOP = {

@@ -8,14 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from threading import Event
-from typing import Any
+from typing import Any, NamedTuple
 
 from connect4.analysis import notes_of
+from connect4.analysis.summary import Summary
 from connect4.engine import cores, solver
 from connect4.engine.progress import Progress
 from connect4.engine.prover import NO_LIMIT, limit_for
 from connect4.engine.search import RESULTS, SEED_BITS, finish, new_engine
-from connect4.notation.inputs import BadInput, positions
+from connect4.notation import inputs
+from connect4.notation.games import BadGame, Game
 from connect4.notation.position import Position
 from host_sim import paths
 
@@ -27,9 +29,20 @@ _SOLVE_ADVICE = (
 
 @dataclass
 class _Job:
+    game: Game
+    number: int  # among the inputs, from 1
     position: Position
-    number: int  # among the inputs, from 0
     progress: tuple[str, int, int | None] = ("Searching", 0, None)  # words, done and total
+
+
+class _Refused(NamedTuple):
+    why: BadGame
+    game: Game | None = None  # if it was read, but is not one to search
+
+    def report(self, as_json: bool) -> None:
+        print(f"{self.why}.", file=sys.stderr)
+        if as_json:
+            print(json.dumps({"error": f"{self.why}."}), flush=True)
 
 
 def think(options: Namespace) -> int:
@@ -70,12 +83,14 @@ def analyse(options: Namespace) -> int:
 
         return solver.analyse(job.position, options.max_nodes, stop, note)
 
-    def show(position: Position, found: dict[str, Any]) -> None:
+    def show(job: _Job, found: dict[str, Any]) -> None:
+        position = job.position
         if options.json:
-            print(json.dumps(found), flush=True)
+            print(json.dumps({**found, **_origin(job, options)}), flush=True)
         else:
             from connect4.notation.drawing import draw_analysis
 
+            _print_heading(job, options)
             draw_analysis(position, found)
         each = zip(found["columns"], found["plies"], strict=True)
         if unknown := found["columns"].count("unknown"):
@@ -83,32 +98,89 @@ def analyse(options: Namespace) -> int:
         elif unknown := sum(result in ("win", "loss") and not plies for result, plies in each):
             _mention_limit(options, position, f"the distance of {_some(unknown, 'column')}")
 
-    return _answer_on_all_cores(options, positions(options), work, show)
+    jobs = _jobs(inputs.given(options, boards=True), _unfinished)
+    return _answer_on_all_cores(options, jobs, work, show)
 
 
 def review(options: Namespace) -> int:
+    summary = Summary()
+
     def work(job: _Job, stop: Event) -> Any:
         count = len(job.position.moves)
 
         def note(review: Any) -> None:
             done = solver.judged(review)
-            job.progress = f"{done} of {count} moves judged", done, count
+            job.progress = f"{job.game.place}: {done} of {count} moves judged", done, count
 
         # The first game may be the only one. The later ones keep the cores busy between them.
-        threads = 1 if job.number else None
+        threads = 1 if job.number > 1 else None
         return solver.review(job.position, options.max_nodes, stop, note, threads)
 
-    def show(game: Position, found: Any) -> None:
-        if options.json:
-            print(json.dumps(notes_of(found)), flush=True)
+    def show(job: _Job, found: Any) -> None:
+        position = job.position
+        if options.summary:
+            summary.add(job.game, solver.report(found))
+        elif options.json:
+            print(json.dumps({**notes_of(found), **_origin(job, options)}), flush=True)
         else:
             from connect4.notation.drawing import draw_review
 
-            draw_review(game, found)
-        if unknown := len(game.moves) - solver.judged(found):
-            _mention_limit(options, game, f"the result of {_some(unknown, 'move')}")
+            _print_heading(job, options)
+            draw_review(position, found)
+        if unknown := len(position.moves) - solver.judged(found):
+            _mention_limit(options, position, f"the result of {_some(unknown, 'move')}")
 
-    return _answer_on_all_cores(options, positions(options, games=True), work, show)
+    jobs = _jobs(inputs.given(options, boards=False), Position.of)
+    status = _answer_on_all_cores(options, jobs, work, show, summary if options.summary else None)
+    if options.summary:
+        _print_summary(summary.players(), options)
+    return status
+
+
+def _print_summary(players: list[dict[str, Any]], options: Namespace) -> None:
+    if options.json:
+        for player in players:
+            print(json.dumps(player))
+    elif players:
+        from connect4.notation.drawing import draw_summary
+
+        draw_summary(players)
+
+
+def _unfinished(game: Game) -> Position:
+    position = Position.of(game)
+    if position.over:
+        raise ValueError("the game is over; `connect4 review` shows its mistakes")
+    return position
+
+
+def _jobs(
+    games: Iterable[Game | BadGame], position_of: Callable[[Game], Position]
+) -> Iterator[_Job | _Refused]:
+    for number, game in enumerate(games, 1):
+        if isinstance(game, BadGame):
+            yield _Refused(game)
+            continue
+        try:
+            yield _Job(game, number, position_of(game))
+        except ValueError as error:
+            yield _Refused(BadGame(game.place, str(error), game.move_string), game)
+
+
+def _origin(job: _Job, options: Namespace) -> dict[str, Any]:
+    """What a file says of the game."""
+    game = job.game
+    if not (options.file or any(game.names)):
+        return {}
+    players = [name or None for name in game.names]
+    return {"game": job.number, "place": game.place, "players": players, "date": game.date or None}
+
+
+def _print_heading(job: _Job, options: Namespace) -> None:
+    if _origin(job, options):
+        from connect4.notation.drawing import draw_heading
+
+        draw_heading(job.number, job.game)
 
 
 def _name(position: Position) -> str:
@@ -130,46 +202,49 @@ def _mention_limit(options: Namespace, position: Position, what: str) -> None:
 
 def _answer_on_all_cores(
     options: Namespace,
-    inputs: Iterable[Position | BadInput],
+    jobs: Iterable[_Job | _Refused],
     work: Callable[[_Job, Event], Any],
-    show: Callable[[Position, Any], None],
+    show: Callable[[_Job, Any], None],
+    summary: Summary | None = None,
 ) -> int:
-    refused = []
+    status = 0
 
-    def jobs() -> Iterator[_Job | BadInput]:
-        for number, each in enumerate(inputs):
-            if isinstance(each, BadInput):
-                yield each
-            else:
+    def prepared() -> Iterator[_Job | _Refused]:
+        for job in jobs:
+            if isinstance(job, _Job):
                 solver.prepare()  # here, where Ctrl-C can end the compiling
-                yield _Job(each, number)
+            yield job
 
-    def work_if_good(job: _Job | BadInput, stop: Event) -> Any:
-        return None if isinstance(job, BadInput) else work(job, stop)
+    def work_if_good(job: _Job | _Refused, stop: Event) -> Any:
+        return work(job, stop) if isinstance(job, _Job) else None
 
-    def show_when_done(job: _Job | BadInput, future: Future[Any]) -> None:
-        if isinstance(job, BadInput):
-            job.report(options)
-            refused.append(job)
-            return
-        with Progress() as progress:
-            found = cores.result(future, lambda: progress.show(*job.progress))
-        show(job.position, found)
+    def show_when_done(job: _Job | _Refused, future: Future[Any]) -> None:
+        nonlocal status
+        if isinstance(job, _Job):
+            with Progress() as progress:
+                found = cores.result(future, lambda: progress.show(*job.progress))
+            show(job, found)
+        elif summary and job.game:
+            summary.add(job.game, None)
+            print(f"{job.why}. Only its result counts.", file=sys.stderr)
+        else:
+            job.report(options.json and not summary)
+            status = 2
 
-    cores.in_order(jobs(), work_if_good, show_when_done)
-    return 2 if refused else 0
+    cores.in_order(prepared(), work_if_good, show_when_done)
+    return status
 
 
 def _answer_each(options: Namespace, answer: Callable[[Any, Position], None]) -> int:
-    engine, reported, status = None, None, 0
-    for position in positions(options):
-        if isinstance(position, BadInput):
-            position.report(options)
-            status = 2
-            continue
+    """These commands have no way to print an error as an answer, so they stop at the first."""
+    engine, reported = None, None
+    for job in _jobs(inputs.one_a_line(options), _unfinished):
+        if isinstance(job, _Refused):
+            job.report(as_json=False)
+            return 2
         engine = engine or new_engine()
-        answer(engine, position)
+        answer(engine, job.position)
         if engine.book_fault != reported:
             reported = engine.book_fault
             print(f"{paths.BOOK}: {reported}", file=sys.stderr)
-    return status
+    return 0

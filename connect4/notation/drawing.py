@@ -5,7 +5,10 @@ from typing import Any
 
 from rich.console import Console
 from rich.markup import escape
+from rich.table import Column, Table
+from rich.text import Text
 
+from connect4.notation.games import Game
 from connect4.notation.mistakes import in_words
 from connect4.notation.position import Position
 
@@ -20,6 +23,38 @@ _FAULTS = {
     "played_under_four": "{mover} played under {other}'s four.",
     "allowed_two_threats": "{mover} allowed two threats at once.",
 }
+
+
+def draw_heading(number: int, game: Game) -> None:
+    """Of a game in a file. The drawings that follow have the first player yellow."""
+    players = [f"{game.names[n - 1]} ({_NAMES[n]})" for n in (1, 2) if game.names[n - 1]]
+    parts = [f"Game {number}", game.place.lower(), " against ".join(players), game.date]
+    if game.colour != "yellow":
+        parts.append("drawn with the colours swapped")
+    print(_as_text(", ".join(filter(None, parts))).plain)
+
+
+def draw_summary(players: list[dict[str, Any]]) -> None:
+    numbers = (Column(title, justify="right") for title in ("games", "score", "kept"))
+    table = Table("player", *numbers, "commonest fault", box=None, pad_edge=False)
+    for each in players:
+        kept = "-" if each["kept"] is None else f"{each['kept']:.1%}"
+        fault = (
+            each["fault"] and f"{each['fault'].replace('_', ' ')} ({max(each['faults'].values())})"
+        )
+        name = _as_text(each["player"])
+        table.add_row(name, str(each["games"]), f"{each['score']:.10g}", kept, fault or "-")
+    console = Console(width=1000)  # so that each player has one line
+    with console.capture() as captured:
+        console.print(table)
+    print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
+
+
+def _as_text(text: str) -> Text:
+    """What a file says must neither steer the terminal nor fail to print on it."""
+    shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    encoding = Console().encoding
+    return Text(shown.encode(encoding, "backslashreplace").decode(encoding))
 
 
 def draw_analysis(position: Position, found: dict[str, Any]) -> None:

@@ -1,109 +1,89 @@
-"""The positions that a command is given, in its arguments or on standard input."""
+"""The games that a command is given: in its arguments, in a file or on standard input."""
 
-import codecs
 import io
-import json
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from itertools import chain
 
-from connect4.notation import move_strings
-from connect4.notation.position import Position, check_unfinished
-
-_SHOWN = 100
-_MOST_LINES = 100  # of one board
-
-
-class BadInput(NamedTuple):
-    """It stands in the place of a position, so that the answers keep the order of the inputs."""
-
-    message: str
-
-    def report(self, options: Namespace) -> None:
-        print(self.message, file=sys.stderr)
-        if getattr(options, "json", False):
-            print(json.dumps({"error": self.message}), flush=True)
+from connect4.notation import episodes, files, lines, move_strings, tagged
+from connect4.notation.games import BadGame, Game
+from connect4.notation.lines import Line
+from connect4.notation.move_strings import Setup
 
 
-def positions(options: Namespace, games: bool = False) -> Iterator[Position | BadInput]:
-    """Unfinished positions, or with `games`, games in the order of their moves.
-
-    `think` and `solve` have no way to print an error as an answer, so they stop at the first.
-    """
-    takes_arguments, follows_board = "moves" in options, False
-    for place, text in _texts(options) if takes_arguments else _numbered(_input_lines()):
-        if move_strings.is_comment(text) or follows_board and not text.strip():
-            continue
-        follows_board = takes_arguments and move_strings.is_board(text, *options.size)
-        try:
-            yield _position(text, options, games)
-        except ValueError as error:
-            shown = text if len(text) <= _SHOWN else text[:_SHOWN] + "..."
-            zero = isinstance(error, move_strings.CountsFromZero)
-            advice = "; --zero-based reads all input so" if zero else ""
-            yield BadInput(f"{place}, {shown!r}: {error}{advice}.")
-            if not takes_arguments:
-                return
+def one_a_line(options: Namespace) -> Iterator[Game | BadGame]:
+    """For `think` and `solve`, which answer each line before they read the next."""
+    for number, text in lines.numbered(_typed()):
+        if not move_strings.is_comment(text):
+            yield lines.game_in(text, _setup(options), True, f"Line {number}")
 
 
-def _position(text: str, options: Namespace, is_game: bool) -> Position:
-    read = move_strings.read_game if is_game else move_strings.read_line
+def given(options: Namespace, boards: bool) -> Iterator[Game | BadGame]:
+    """With `boards` they are positions, which a drawn board or an empty line gives too."""
+    setup = _setup(options)
+    if options.file:
+        return _in_file(options.file, setup, boards)
+    if options.moves and options.moves != ["-"]:
+        return _in_arguments(options.moves, setup, boards)
+    return _on_standard_input(setup, boards)
+
+
+def _setup(options: Namespace) -> Setup:
     cols, rows = options.size
-    position = Position(read(text, cols, rows, options.zero_based), cols, rows)
-    if not is_game:
-        check_unfinished(position)
-    return position
+    return Setup(cols, rows, options.zero_based)
 
 
-def _texts(options: Namespace) -> Iterator[tuple[str, str]]:
-    """Each with where it stood: in the arguments, or without any, on standard input."""
-    arguments = options.moves
+def _in_file(path: str, setup: Setup, boards: bool) -> Iterator[Game | BadGame]:
+    try:
+        with sys.stdin.buffer if path == "-" else open(path, "rb") as stream:
+            yield from files.read_games(stream, setup, boards)
+    except OSError as error:
+        yield BadGame(path, f"it cannot be read ({error.strerror})")
+
+
+def _in_arguments(arguments: list[str], setup: Setup, boards: bool) -> Iterator[Game | BadGame]:
     if any(argument.endswith(",") for argument in arguments[:-1]):
         arguments = [" ".join(arguments)]  # one list, which the shell has split at its spaces
     if len(arguments) > 1 and all(len(argument) == 1 for argument in arguments):
         joined = "".join(arguments)
         print(f"Each argument is a game of its own. For one game: {joined}", file=sys.stderr)
-    if arguments and arguments != ["-"]:
-        return ((f"Argument {number}", text) for number, text in enumerate(arguments, 1))
-    return _with_boards_joined(_numbered(_input_lines()), *options.size)
+    for number, text in enumerate(arguments, 1):
+        if re.fullmatch(r"[^?]{1,999}\.(pgn|csv|tsv|json|txt)", text, re.IGNORECASE):
+            yield BadGame(f"Argument {number}", "a file's name goes after --file", text)
+        elif not move_strings.is_comment(text):
+            yield lines.game_in(text, setup, boards, f"Argument {number}")
 
 
-def _numbered(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-    for number, line in enumerate(lines, 1):
-        yield f"Line {number}", line.rstrip("\r\n")
+def _on_standard_input(setup: Setup, boards: bool) -> Iterator[Game | BadGame]:
+    """Line by line, unless the first shows that it is tagged games or an episode."""
+    pieces = _typed()
+    first = next(pieces, "")
+    pieces = chain([first] if first else [], pieces)
+    if tagged.TAG_START.match(first):
+        yield from tagged.read(lines.numbered(pieces), setup)
+    elif first.strip() == "{" or episodes.START.match(first):
+        yield from episodes.read(pieces)
+    elif boards:
+        yield from _positions(lines.numbered(pieces), setup)
+    else:
+        yield from lines.read(lines.numbered(pieces), setup, boards)
 
 
-def _with_boards_joined(
-    lines: Iterable[tuple[str, str]], cols: int, rows: int
-) -> Iterator[tuple[str, str]]:
-    """A drawn board ends at the first other line."""
-    held: list[tuple[str, str]] = []
-    drawn = ""
-
-    def release() -> list[tuple[str, str]]:
-        is_board = move_strings.is_board(drawn, cols, rows)
-        return [(held[0][0], drawn.rstrip())] if is_board else held
-
-    for place, line in lines:
-        if len(held) < _MOST_LINES and move_strings.continues_board(drawn, line, cols):
-            held.append((place, line))
-            drawn += line + "\n"
-        else:
-            yield from release()
-            yield place, line
-            held, drawn = [], ""
-    yield from release()
+def _positions(numbered: Iterable[Line], setup: Setup) -> Iterator[Game | BadGame]:
+    """An empty line is the empty board, unless it only ends a drawn one."""
+    follows_board = False
+    for number, text in lines.with_boards_joined(numbered, setup.cols, setup.rows):
+        if not (move_strings.is_comment(text) or follows_board and not text.strip()):
+            follows_board = move_strings.is_board(text, setup.cols, setup.rows)
+            yield lines.game_in(text, setup, True, f"Line {number}")
 
 
-def _input_lines() -> Iterator[str]:
-    """Standard input, with any line ends, in UTF-8 or in the UTF-16 that PowerShell writes."""
+def _typed() -> Iterator[str]:
     if sys.stdin.isatty():
         print("Type one move string a line, such as 4453. Ctrl-C ends.", file=sys.stderr)
     stream = getattr(sys.stdin, "buffer", None)
-    if isinstance(stream, io.BufferedReader) and isinstance(sys.stdin, io.TextIOWrapper):
-        wide = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        sys.stdin.reconfigure(
-            encoding="utf-16" if wide else "utf-8", errors="replace", newline=None
-        )
-    yield from sys.stdin
+    if isinstance(stream, io.BufferedReader):
+        sys.stdin = lines.decoded(stream)
+    return lines.pieces(sys.stdin)

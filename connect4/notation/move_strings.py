@@ -1,291 +1,321 @@
-"""The one reader of positions, as people type them and other programs write them.
+"""The one reader of moves, as people type them and other programs write them.
 
-Each notation is a pattern for a whole line, with its moves in the group `moves`. A line is refused
-if it fits none, or if two give different moves. docs/simulator.md lists them.
+Each notation is a grammar over the kinds of a text's tokens, and must account for all of them.
+A text is refused if it fits none, or has two readings. docs/notations.md lists them.
 """
 
 import re
-import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
-from connect4.notation import drawn_boards
+from connect4.notation import drawn_boards, tokens
+from connect4.notation.tokens import COMMENT, Token, plain
+from firmware.game.rules import Grid
+from firmware.game.variants import RULES
 
-_IGNORED = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\ufe0f\"'`‘’“”"))
-_MINUS = {ord("−"): "-"}
 _WIDEST_WITH_DIGITS = 9
+_WIDEST_WITH_SCORES = 7  # no solver scores a wider board
 
-# What stands between moves. A dash after a space and before a digit is a sign.
-_MARK = r"(?:[,;:/|_·>→]|(?<=\w)[-–—]|[-–—](?!\d))"
-_GAP = rf"(?:\s|{_MARK})++"
-_EDGE = rf"(?:\s|{_MARK})*+"
-_OPEN, _CLOSE = r"[\[({]", r"[\])}]"
+_REMARK = "(?:<word>|<letters>)*"
+_RESULT = "(?:<result>|<score>|<decimal>)?"
+_END = _REMARK + _RESULT + _REMARK
+_GRAMMARS = (
+    f"((?:<digits>)+){_END}",  # 4453    4 4 5 3 -2    44 53 a remark
+    f"((?:<turn>(?:<digits>)+)+){_END}",  # 1. 4 4 2. 5 3 1-0
+    f"((?:<square>)+){_END}",  # d1 d2 e1 c1
+    f"((?:<turn>(?:<square>)+)+){_END}",  # 1. d1 d2 2. e1 c1
+    # No remark can follow letters, since it is letters too.
+    f"((?:<letter>|<letters>)+){_RESULT}",  # d d e c    ddec
+    f"((?:<turn>(?:<letter>|<letters>)+)+){_RESULT}",  # 1. d d 2. e c
+    f"(){_END}",  # the empty board
+)
+_LINK = re.compile(r"\s*<?((?:https?://|[\w.:/-]*\?\w+=)[^\s>]*)>?(?:\s+(?:2[01]|1?\d)\s*$)?")
+_SCORE = re.compile(r"2[01]|1?\d|[1-9]00+")  # a solver counts the discs that the winner has left
 
-# What may follow the moves.
-_BEFORE = r"[\s,;]++"
-_DRAW = r"(?:1/2[-–]1/2|1⁄2[-–]1⁄2)"  # the second is ½-½, once normalised
-_RESULT = rf"(?:1[-–]0|0[-–]1|{_DRAW})"
-_SIGNED = r"[-+]\d++(?:\.\d++)?"
-_SMALL = r"(?:2[01]|1?\d)"  # a solver's score counts the discs that the winner has left
-_FIGURES = rf"(?:{_BEFORE}[-+]?\d++(?:\.\d++)?)*"  # such as a solver's nodes and time
-_COMMENT = r"\s*+(?:#|//).*"
-_WORDS = rf"(?!{_OPEN}?\d|{_MARK}|[-–—.]|(?:and|then)\W++\d).+"
-_END = rf"(?:{_COMMENT}|{_EDGE}\.?\s*|(?::?{_BEFORE}|\s++[-–—]\s++){_WORDS})"
-# One word and then a digit is a list that goes on, with a slip in it.
-_NO_SLIP = rf"(?!:?{_BEFORE}[^\W\d]++(?:{_BEFORE})?\d\b)"
-_CLEAR_SCORE = rf"{_BEFORE}(?:{_RESULT}|{_SIGNED}{_FIGURES}|[01]\.\d++)"
-_LIST_END = rf"(?:{_CLEAR_SCORE}{_END}|{_NO_SLIP}{_END})"
-_ANY_SCORE = rf"(?:{_BEFORE}{_RESULT}|{_FIGURES})"
-
-_ITEM = r"(?:\d|\(\d\))"  # some write the second player's moves in brackets
-_SQUARE = r"[a-z]\d++[!?+]*+"
-_TURN = r"\d++[.)]\s*+"
-_BRACKETS = rf"{_OPEN}++(?:\d|{_GAP})*+{_CLOSE}++"
+_HOW_TO_WRITE = "write the moves with nothing between them, and a score with its sign"
+_NOTATIONS = (
+    "write digits (4453), a list (4,4,5,3), numbered turns (1. 4 4 2. 5 3), "
+    "squares (d1 d2 e1 c1), a link (?pos=4453) or a drawn board"
+)
 
 
 class CountsFromZero(ValueError):
     """A line is refused for a column 0, and could be read if its columns count from 0."""
 
 
-class _Board(NamedTuple):
-    cols: int
-    rows: int
-    first: int  # the number of the left column
+class Setup(NamedTuple):
+    """What a text's moves are read as."""
+
+    cols: int = 7
+    rows: int = 6
+    zero_based: bool = False
+    rules: type[Grid] = Grid
+
+    @property
+    def columns(self) -> range:
+        first = 0 if self.zero_based else 1
+        return range(first, first + self.cols)
 
 
-class _Notation(NamedTuple):
-    name: str
-    pattern: str
-    read: Callable[[str, _Board], bytes]
+class Reading(NamedTuple):
+    moves: bytes  # as the rules have them: a drop is its column from 0
+    result: str = ""  # as it was written after the moves
 
 
-def read_moves(text: str, cols: int = 7) -> bytes:
-    """The 0-based columns in a text that holds moves alone. A ValueError says what is wrong."""
-    return _read(_plain(text), _MOVES_ALONE, _Board(cols, 6, 1))
+def read(text: str, setup: Setup, may_have_score: bool = True) -> Reading:
+    """A ValueError says what is wrong. Whether the moves can be played is left to the rules.
+
+    Without `may_have_score`, every number that has no sign is moves.
+    """
+    text = plain(text)
+    if link := _LINK.match(text):
+        _, end = _parse(" " * link.end() + text[link.end() :], ["()" + _END])
+        return Reading(_link(link[1], setup), _result_in(end))
+    moves, end = _parse(text, _GRAMMARS)
+    kinds = {token.kind for token in moves}
+    if not moves:
+        _check_empty(text, end)
+    if kinds <= {"digits"}:
+        _check_end(moves, end, setup)
+    if kinds == {"digits"}:
+        found = _list(moves, setup, may_have_score and setup.cols <= _WIDEST_WITH_SCORES)
+    else:
+        _check_brackets(moves[1:], [])
+        found = _turns(moves, setup) if "turn" in kinds else _moves(moves, setup)
+    return Reading(found, _result_in(end))
 
 
-def read_line(line: str, cols: int = 7, rows: int = 6, zero_based: bool = False) -> bytes:
-    """The same where a score or a remark may follow. A drawn board gives moves that lead to it."""
+def read_moves(text: str, cols: int = 7, rules: type[Grid] = Grid) -> bytes:
+    """Of a text in which every number is a move."""
+    return read(text, Setup(cols, rules=rules), may_have_score=False).moves
+
+
+def read_line(
+    line: str, cols: int = 7, rows: int = 6, zero_based: bool = False, rules: type[Grid] = Grid
+) -> bytes:
+    """The same where a score may follow. A drawn board gives moves that lead to it."""
     if is_board(line, cols, rows):
-        return drawn_boards.read(_plain(line), cols, rows)
-    return _read(_plain(line), _LINES, _Board(cols, rows, 0 if zero_based else 1))
+        return drawn_boards.read(plain(line), cols, rows)
+    return read(line, Setup(cols, rows, zero_based, rules)).moves
 
 
-def read_game(line: str, cols: int = 7, rows: int = 6, zero_based: bool = False) -> bytes:
+def read_game(
+    line: str, cols: int = 7, rows: int = 6, zero_based: bool = False, rules: type[Grid] = Grid
+) -> bytes:
     """The same where the order of the moves matters."""
     if is_board(line, cols, rows):
         raise ValueError("a board does not say in which order it was played; give the moves")
-    return read_line(line, cols, rows, zero_based)
+    return read_line(line, cols, rows, zero_based, rules)
+
+
+def write(moves: Iterable[int], cols: int = 7, rules: type[Grid] = Grid) -> str:
+    """The plain move string."""
+    return ("" if cols <= _WIDEST_WITH_DIGITS else ",").join(map(rules.word, moves))
 
 
 def is_board(text: str, cols: int = 7, rows: int = 6) -> bool:
     """Whether it gives the cells, and so not the order of the moves."""
-    return drawn_boards.is_drawing(_plain(text), cols, rows)
+    return len(text) <= tokens.MAX_TEXT and drawn_boards.is_drawing(plain(text), cols, rows)
 
 
 def continues_board(above: str, line: str, cols: int) -> bool:
     """Whether it could be the next of a board's several lines, or with none above, the first."""
-    return drawn_boards.continues(_plain(above), _plain(line), cols)
+    is_short = len(above) + len(line) < tokens.MAX_TEXT
+    return is_short and drawn_boards.continues(plain(above), plain(line), cols)
 
 
 def is_comment(line: str) -> bool:
-    return bool(re.fullmatch(_COMMENT, _plain(line)))
+    return bool(re.fullmatch(r"[\s\ufeff\"]*(?:#|//).*\s*", line))
 
 
-def _plain(text: str) -> str:
-    """Without quotes, and with ordinary digits and spaces for full-width and unusual ones."""
-    return unicodedata.normalize("NFKC", text).translate(_IGNORED | _MINUS)
+def _parse(text: str, grammars: Iterable[str]) -> tuple[list[Token], list[Token]]:
+    """The tokens of the moves, and those of the result or remark."""
+    found = tokens.split(text)
+    kinds = "".join(f"<{token.kind}>" for token in found)
+    matches = filter(None, (re.match(grammar, kinds) for grammar in grammars))
+    best = max(matches, key=re.Match.end)
+    count, fitting = best[1].count("<"), best[0].count("<")
+    if 0 < count < len(found) and found[count].kind != "result" and not found[count].gap:
+        before = sum(len(_words(token, Setup())) for token in found[:count] if token.kind != "turn")
+        raise _misfit(
+            found[count], f"move {before + 1} is {found[count].text[:20]!r}, not a column"
+        )
+    if fitting < len(found):
+        if found[fitting].kind == "brace":
+            raise _misfit(found[fitting], "the braces of a comment do not pair up")
+        if fitting > count:
+            advice = "put comments in braces or after #"
+            why = f"it could be a move, yet follows {found[count].text[:20]!r}; {advice}"
+            raise _misfit(found[fitting], why)
+        raise _misfit(found[fitting], _NOTATIONS)
+    return found[:count], found[count:]
 
 
-def _read(line: str, notations: Iterable[_Notation], board: _Board) -> bytes:
-    if not line or line.isdecimal():  # the usual lines, which spares compiling the patterns
-        return _digits(line, board)
-    readings: dict[bytes, str] = {}
-    faults: list[ValueError] = []
-    for name, pattern, read in notations:
-        if found := re.fullmatch(pattern, line, re.IGNORECASE):
-            try:
-                readings.setdefault(read(found["moves"], board), name)
-            except ValueError as fault:
-                faults.append(fault)
-    if len(readings) > 1:
-        both = (f"{name} ({_written(moves) or 'no move'})" for moves, name in readings.items())
-        raise ValueError(f"it may be {' or '.join(both)}; {_HOW_TO_WRITE}")
-    if not readings:
-        raise faults[0] if faults else ValueError(_why_none_fits(line, board))
-    return next(iter(readings))
+def _misfit(token: Token, why: str) -> ValueError:
+    place = f"{token.text[:20]!r} (character {token.at + 1})"
+    return ValueError(f"it fits no notation at {place}: {why}")
 
 
-def _why_none_fits(line: str, board: _Board) -> str:
-    if slip := re.match(r"\s*(\d+)([^\W\d])", line):
-        return _no_column(len(slip[1]) + 1, slip[2], board)
-    if groups := re.fullmatch(rf"{_EDGE}(?:\d++{_GAP})+(\d++){_EDGE}", line):
-        return f"{groups[1]} may be a score or more moves; {_HOW_TO_WRITE}"
-    return (
-        "it fits no notation: digits (4453), a list (4,4,5,3), numbered turns (1. 4 4 2. 5 3), "
-        "squares (d1 d2 e1 c1), a link (?pos=4453) or a drawn board"
-    )
+def _result_in(end: list[Token]) -> str:
+    return next((token.text for token in end if token.kind == "result"), "")
 
 
-def _no_column(number: int, written: str, board: _Board) -> str:
-    last = board.first + board.cols - 1
-    return f"move {number} is {written!r}, not a column from {board.first} to {last}"
+def _check_empty(text: str, end: list[Token]) -> None:
+    """A score or a remark stands where it would after no moves: after a space."""
+    is_remark = text[:1].isspace() and all(token.kind != "letters" for token in end)
+    if not (is_remark if end else re.fullmatch(r"[\s\[\]]*", text)):
+        raise ValueError(f"it has no moves; {_NOTATIONS}")
 
 
-def _written(moves: Iterable[int]) -> str:
-    return "".join(str(column + 1) for column in moves)
+def _check_end(moves: list[Token], end: list[Token], setup: Setup) -> None:
+    """Refuse a list that may go on in what looks like a result: 4/4 1/2, or 4,4,5.3."""
+    if not end or end[0].text == "1/2-1/2" or len(moves) == 1 and len(moves[0].text) > 1:
+        return
+    has_clear_sign = end[0].text[0] in "+-" and not _is_broken(end[0])
+    digits = re.findall(r"\d", end[0].text)
+    if digits and not has_clear_sign and all(int(digit) in setup.columns for digit in digits):
+        raise ValueError(f"{end[0].text} may be a score or more moves; {_HOW_TO_WRITE}")
 
 
-def _digits(text: str, board: _Board) -> bytes:
-    written = re.findall(r"\d" if board.cols <= _WIDEST_WITH_DIGITS else r"\d+", text)
-    numbers = [int(each) for each in written]
-    for move, number in enumerate(numbers, 1):
-        if not 0 <= number - board.first < board.cols:
-            fault = _no_column(move, written[move - 1], board)
-            if max(numbers) < board.cols:
-                raise CountsFromZero(f"{fault}. If it counts from 0, it is {_written(numbers)}")
-            raise ValueError(fault)
-    return bytes(number - board.first for number in numbers)
+def _check_brackets(moves: list[Token], allowed: list[Token]) -> None:
+    for token in moves:
+        if re.search(r"[(\[]", token.gap) and token not in allowed:
+            raise _misfit(token, "in brackets it may be a variation; put that in braces")
 
 
-def _squares(text: str, board: _Board) -> bytes:
-    """Letters are columns from a. A row, if given, counts from 1 at the bottom."""
-    moves = bytearray()
-    for move, (letter, row) in enumerate(re.findall(r"([a-z])(\d*)", text.lower()), 1):
-        column = ord(letter) - ord("a")
-        if column >= board.cols:
-            last = chr(ord("a") + board.cols - 1)
-            raise ValueError(f"move {move} is {letter + row!r}, not a column from a to {last}")
-        moves.append(column)
-        lands = moves.count(column)
-        if row and int(row) != lands and lands <= board.rows:
-            raise ValueError(f"move {move} is {letter + row!r}, but that disc lands in row {lands}")
-    return bytes(moves)
-
-
-def _turns(text: str, board: _Board) -> bytes:
-    _, *parts = re.split(r"(?<![\w])(\d+)[.)]", text)
-    read = _squares if re.search("[a-zA-Z]", text) else _digits
-    moves = read(" ".join(parts[1::2]), board)
-    if [int(number) for number in parts[::2]] != list(range(1, len(parts) // 2 + 1)):
-        raise ValueError(f"the turns are numbered {', '.join(parts[::2])}")
-    lengths = [len(re.findall("[a-zA-Z]" if read is _squares else r"\d", t)) for t in parts[1::2]]
-    if max(lengths) > min(lengths[:-1], default=2):
-        raise ValueError(f"turn {lengths.index(1) + 1} lacks a move")
+def _list(runs: list[Token], setup: Setup, may_have_score: bool) -> bytes:
+    """Runs of digits, of which the last may be a score."""
+    dotted = [run for run in runs[1:] if "." in run.gap]
+    if 0 < len(dotted) < len(runs) - 1:
+        raise _misfit(dotted[0], "a dot stands before it, but the turns do not begin at 1")
+    if not re.search(r"[(\[]", runs[0].gap):
+        replies = runs[1::2]  # some write the second player's moves in brackets
+        _check_brackets(runs, replies if all("(" in run.gap for run in replies) else [])
+    if not may_have_score:
+        return _moves(runs, setup)
+    has_score = _may_be_score(runs[:-1], runs[-1]) and _is_even(runs[:-1])
+    is_whole = _is_even(runs)
+    if has_score:  # a break inside a group hides its length
+        is_whole = (is_whole or any(map(_is_broken, runs[1:-1]))) and "]" not in runs[-1].gap
+    if not (has_score or is_whole):
+        raise ValueError(f"{runs[-1].text[:20]} may be a score or more moves; {_HOW_TO_WRITE}")
+    if not has_score:
+        return _moves(runs, setup)
+    moves = _moves(runs[:-1], setup)
+    if is_whole and all(int(digit) in setup.columns for digit in runs[-1].text):
+        both = f"({write(_moves(runs, setup))}) or a score after {write(moves) or 'no move'}"
+        raise ValueError(f"it may be a list of moves {both}; {_HOW_TO_WRITE}")
     return moves
 
 
-def _link(text: str, board: _Board) -> bytes:
-    query = parse_qs(urlsplit(text).query, keep_blank_values=True)
-    moves = query.get("pos") or query.get("moves")
-    if not moves:
-        raise ValueError("the link has no pos= or moves=")
-    cols, rows = query.get("cols", [board.cols])[0], query.get("rows", [board.rows])[0]
-    if f"{cols}x{rows}" != f"{board.cols}x{board.rows}":
-        raise ValueError(f"the link is for {cols}x{rows}, not {board.cols}x{board.rows}")
-    return _read(moves[0], [_DIGITS_ALONE], board._replace(first=1))
+def _is_broken(token: Token) -> bool:
+    """Whether a line break or a comment stands before it, as they may anywhere in a string."""
+    return "\n" in token.gap or COMMENT in token.gap
 
 
-def _numbered(move: str) -> str:
-    turn = rf"{_TURN}{move}(?:(?:{_GAP})?{move})?(?![\d)]|\.\s*\w)"
-    return rf"\s*+(?P<moves>(?=0?1[.)]){turn}(?:{_GAP}{turn})*)"
+def _is_even(runs: list[Token]) -> bool:
+    """Whether it is one string, or at least two groups of one length and perhaps a shorter one."""
+    if all(map(_is_broken, runs[1:])):
+        return True
+    *lengths, last = (len(re.findall(r"\d", run.text)) for run in runs)
+    return len(set(lengths)) == 1 and (last == lengths[0] or last < lengths[0] and len(lengths) > 1)
 
 
-_HOW_TO_WRITE = "write the moves with nothing between them, and a score with its sign"
-_SQUARES = rf"\s*+{_OPEN}?(?P<moves>{_SQUARE}(?:(?:{_GAP})?{_SQUARE})*+){_CLOSE}?"
-_LETTERS = rf"\s*+{_OPEN}?(?P<moves>[a-l]++|[a-l](?:{_GAP}[a-l])++){_CLOSE}?"
-_LINK = r"\s*+<?(?P<moves>(?:https?://|[\w.:/-]*+\?)[^\s>]++)>?"
-# A lone letter, or one with a row, is a move and never the start of a remark.
-_SQUARES_END = rf"(?!{_GAP}[a-z](?:\d|\b(?!\s++[a-z]{{2}}))){_LIST_END}"
-_DIGITS_ALONE = _Notation(
-    "digits",
-    rf"(?!\s*1[.)](?:\s|.*\s2[.)]))(?P<moves>(?:\d|\.|{_GAP}|{_OPEN}|{_CLOSE})*+)",
-    _digits,
-)
-_MOVES_ALONE = (
-    _DIGITS_ALONE,
-    _Notation("numbered turns", rf"{_numbered('[0-9]')}{_EDGE}", _turns),
-    _Notation("numbered squares", rf"{_numbered(_SQUARE)}{_EDGE}", _turns),
-    _Notation("squares", rf"{_SQUARES}{_EDGE}", _squares),
-    _Notation("letters", rf"{_LETTERS}{_EDGE}", _squares),
-    _Notation("a link", rf"{_LINK}\s*", _link),
-)
-_LINES = (
-    # 4453    4453 -2    4453 1-0    4453 a remark
-    _Notation("a string of moves", rf"{_EDGE}(?P<moves>\d++)(?:{_CLEAR_SCORE})?{_END}", _digits),
-    # 4 4 5 3    4,4,5,3 -2
-    _Notation(
-        "a list of moves",
-        rf"{_EDGE}(?P<moves>{_ITEM}(?:(?!\s++{_DRAW}){_GAP}{_ITEM})++){_LIST_END}",
-        _digits,
-    ),
-    # 4 4 5 3 1-0    4 4 5 3 0.5
-    _Notation(
-        "a list and a result",
-        rf"{_EDGE}(?P<moves>\d(?:{_GAP}\d)+?){_BEFORE}(?:{_RESULT}|[01]\.\d++){_END}",
-        _digits,
-    ),
-    # 4,4,5,3 0    44-53 0: the gap before the score differs from those between the moves
-    *(
-        _Notation(
-            "a list and a score",
-            rf"\s*+(?P<moves>\d{{{n}}}(?P<gap>{_GAP})\d{{{n}}}(?:(?P=gap)\d{{1,{n}}})*+)"
-            rf"(?!(?P=gap) *+\d)\s++\d++{_NO_SLIP}{_END}",
-            _digits,
-        )
-        for n in range(1, 5)
-    ),
-    # 4.4.5.3
-    _Notation(
-        "a list with dots",
-        rf"\s*+(?P<moves>\d++(?:\.\d++)++|\d(?:\. \d){{2,}}+){_LIST_END}",
-        _digits,
-    ),
-    # 44 53 6    121 212: at least two groups of one length, and the last may be shorter
-    *(
-        _Notation(
-            "a list of groups",
-            rf"{_EDGE}(?P<moves>\d{{{n}}}(?:{_GAP}\d{{{n}}})++(?:{_GAP}\d{{1,{n}}})?+){_LIST_END}",
-            _digits,
-        )
-        for n in range(2, 11)
-    ),
-    # 4 1: after one move, no score is above 2
-    _Notation("a move and a score", rf"\s*+(?P<moves>\d)\s++[012]{_NO_SLIP}{_END}", _digits),
-    # 44 1    4453 2.5    4453 (2)    4453 900
-    _Notation(
-        "a string and a score",
-        rf"{_EDGE}(?P<moves>\d{{2,}}+){_GAP}"
-        rf"(?:{_SMALL}|\d++\.\d++|\([-+]?{_SMALL}\)|[1-9]00+){_END}",
-        _digits,
-    ),
-    # 4453 3 1234 567    44 0 1234 567: shorter ones are more likely a list
-    _Notation(
-        "a string and a solver's figures",
-        rf"\s*+(?P<moves>\d{{3,}}+|\d\d(?={_BEFORE}1?[089]\b)){_BEFORE}{_SMALL}{_FIGURES}{_END}",
-        _digits,
-    ),
-    # [4, 4, 5, 3] 2    (4, 4) (5, 3)
-    _Notation(
-        "a list in brackets",
-        rf"\s*+(?P<moves>{_BRACKETS}(?:{_EDGE}{_BRACKETS})*+){_ANY_SCORE}{_END}",
-        _digits,
-    ),
-    # An empty line, or a score or words that stand where they would after no moves
-    _Notation(
-        "the empty board",
-        rf"(?P<moves>)(?:\s*|\s++(?:[01]|{_SIGNED}{_FIGURES})\s*|\s++(?=\D*[m-z])[^\d?]++)",
-        _digits,
-    ),
-    # 1. 4 4 2. 5 3 1/2-1/2
-    _Notation("numbered turns", _numbered(rf"(?!{_DRAW})\d") + _LIST_END, _turns),
-    # 1. d1 d2 2. e1 c1 0-1    1. d d 2. e c
-    _Notation("numbered squares", _numbered(rf"(?:{_SQUARE}|[a-l]\b)") + _SQUARES_END, _turns),
-    # d1 d2 e1 c1
-    _Notation("squares", rf"{_SQUARES}(?:{_BEFORE}{_SMALL})?{_SQUARES_END}", _squares),
-    # d d e c    ddec: words cannot follow, since they are letters too
-    _Notation("letters", rf"{_LETTERS}(?:{_CLEAR_SCORE})?(?:{_COMMENT}|{_EDGE})", _squares),
-    # https://connect4.gamesolver.org/?pos=4453
-    _Notation("a link", rf"{_LINK}{_ANY_SCORE}{_END}", _link),
-)
+def _may_be_score(runs: list[Token], last: Token) -> bool:
+    """It is on the moves' line, and set apart otherwise than they are from each other."""
+    gap = last.gap.replace(COMMENT, "")
+    if not (_SCORE.fullmatch(last.text) and re.fullmatch(r"[\])]*[ \t,;]+", gap)):
+        return False
+    if sum(len(run.text) for run in runs) <= 1 and "]" not in gap:
+        return gap.isspace() and int(last.text) <= len(runs) + 1  # so early, none is higher
+    return gap.strip(" ") not in [run.gap.strip(" ") for run in runs[1:] if not _is_broken(run)]
+
+
+def _turns(found: list[Token], setup: Setup) -> bytes:
+    """A number counts turns of two moves, or single moves. `2...` is before a turn's second."""
+    if len(found) == 2 and found[1].kind == "digits" and not found[1].gap:
+        raise ValueError(f"it may be a list with a dot or a numbered turn; {_HOW_TO_WRITE}")
+    moves = _moves([token for token in found if token.kind != "turn"], setup)
+    numbers, count = [], 0
+    for token in found:
+        if token.kind == "turn":
+            numbers.append((token, count))
+        else:
+            count += len(_words(token, setup))
+    is_single = len(numbers) == count and all(t.text[:-1] == str(n + 1) for t, n in numbers)
+    if is_single:
+        return moves
+    for token, before in numbers:
+        due = f"{before // 2 + 1}{'...' if before % 2 else '.'}"
+        is_second = ".." in token.text
+        if token.text.strip(". )").lstrip("0") != due.strip(".") or is_second != before % 2:
+            raise _misfit(token, f"after {write(moves[:before], setup.cols)} comes turn {due}")
+    if count > numbers[-1][1] // 2 * 2 + 2:
+        raise _misfit(found[-1], "the last turn has more than two moves")
+    return moves
+
+
+def _words(token: Token, setup: Setup) -> list[str]:
+    """One for each move."""
+    if token.kind == "digits":
+        number = r"\d" if setup.cols <= _WIDEST_WITH_DIGITS else r"\d{1,9}"
+        return re.findall(rf"\D?{number}", token.text)
+    return [token.text] if token.kind == "square" else list(token.text)
+
+
+def _moves(found: list[Token], setup: Setup) -> bytes:
+    words = [word for token in found for word in _words(token, setup)]
+    read_one = _by_number if found and found[0].kind == "digits" else _by_letter
+    moves = bytearray()
+    for number, word in enumerate(words, 1):
+        try:
+            moves.append(read_one(word, moves, setup))
+        except ValueError as error:
+            fault = f"move {number} is {word[:20]!r}, {error}"
+            if all(each.isdecimal() and int(each) < setup.cols for each in words):
+                shifted = write(map(int, words), setup.cols)
+                raise CountsFromZero(f"{fault}. If it counts from 0, it is {shifted}") from None
+            raise ValueError(fault) from None
+    return bytes(moves)
+
+
+def _by_number(word: str, earlier: bytearray, setup: Setup) -> int:
+    letter, columns = word[0] if word[0].isalpha() else "", setup.columns
+    if (number := int(word.removeprefix(letter))) in columns:
+        if not letter:
+            return columns.index(number)
+        for rules in (setup.rules, *RULES.values()):
+            moves = {rules.word(move): move for move in range(256)}
+            if (move := moves.get(f"{letter}{columns.index(number) + 1}")) is None:
+                continue
+            if rules is not setup.rules:
+                only = f"which is for the rules {rules.NAME}, not {setup.rules.NAME}"
+                raise ValueError(f"{rules.phrase(move)}, {only}")
+            return move
+    raise ValueError(f"not a column from {columns[0]} to {columns[-1]}")
+
+
+def _by_letter(word: str, earlier: bytearray, setup: Setup) -> int:
+    """Letters are columns from a. A row, if given, counts from 1 at the bottom."""
+    column, row = ord(word[0]) - ord("a"), word[1:].lstrip("0") or word[1:]
+    if column >= setup.cols:
+        raise ValueError(f"not a column from a to {chr(ord('a') + setup.cols - 1)}")
+    lands = earlier.count(column) + 1
+    if row and row != str(lands) and lands <= setup.rows:
+        raise ValueError(f"but that disc lands in row {lands}")
+    return column
+
+
+def _link(address: str, setup: Setup) -> bytes:
+    query = parse_qs(urlsplit(address).query, keep_blank_values=True)
+    moves = query.get("pos", []) + query.get("moves", [])
+    if len(moves) != 1:
+        raise ValueError(f"the link has {'more than one' if moves else 'no'} pos= or moves=")
+    cols, rows = query.get("cols", [setup.cols])[0], query.get("rows", [setup.rows])[0]
+    if f"{cols}x{rows}" != f"{setup.cols}x{setup.rows}":
+        raise ValueError(f"the link is for {cols}x{rows}, not {setup.cols}x{setup.rows}")
+    if (rules := query.get("rules", [setup.rules.NAME])[0]) != setup.rules.NAME:
+        raise ValueError(f"the link is for the rules {rules[:20]!r}, not {setup.rules.NAME}")
+    found, _ = _parse(plain(moves[0]), ["((?:<digits>)*)"])
+    return _moves(found, setup._replace(zero_based=False))

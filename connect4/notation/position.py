@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from functools import partial
 
+from connect4.notation.games import Game
 from connect4.notation.move_strings import read_line
 from firmware.game import position as on_the_board
 from firmware.game.rules import Grid
@@ -26,6 +27,13 @@ class Position(on_the_board.Position):
             grid.drop(on_the_board.checked_move(grid, column))
         super().__init__(grid)
         self._countdown = partial(ms_until, time.monotonic() + on_the_board.MOVE_MS / 1000)
+
+    @classmethod
+    def of(cls, game: Game) -> "Position":
+        """A ValueError names the rules or the size, if the search does not know them."""
+        if not game.rules.is_solved():
+            raise ValueError(f"the search knows only the classic rules, not {game.rules.NAME}")
+        return cls(game.moves, game.cols, game.rows)
 
 
 def ms_until(deadline: float) -> int:

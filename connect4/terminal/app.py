@@ -1,13 +1,11 @@
 """`connect4` without a command: the panel, the knob's keys and the serial log, in real time."""
 
 import codecs
-import contextlib
 import sys
 import textwrap
 import time
 from argparse import Namespace
 from collections import deque
-from collections.abc import Iterator
 
 from rich.text import Text
 from textual.app import App, ComposeResult
@@ -218,30 +216,18 @@ class Terminal(App[None]):
                 self._release_ms = board.now_ms + amount
 
 
-@contextlib.contextmanager
-def simulated_board(options: Namespace) -> Iterator[Board]:
-    """Switched on. Raises `CannotStart` if its flash is not to be had."""
+def simulated_board(options: Namespace) -> Board:
     # Settings that suit another wiring would scramble the usual board's picture.
     is_clean = options.clean or options.wiring and not options.flash
     flash = None if is_clean else options.flash or home.data_folder() / "flash"
-    with contextlib.ExitStack() as cleanup:
-        if flash:
-            cleanup.callback(home.claim(flash).release)
-        with Board(
-            flash, options.seed, options.wiring, bot=options.bot, speed_up=speed_up
-        ) as board:
-            yield board
+    return Board(flash, options.seed, options.wiring, bot=options.bot, speed_up=speed_up)
 
 
 def play(options: Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         print("connect4: playing needs a terminal; for a script, use `run`", file=sys.stderr)
         return 2
-    try:
-        with simulated_board(options) as board:
-            terminal = Terminal(board)
-            terminal.run()
-    except home.CannotStart as error:
-        print(f"connect4: {error}", file=sys.stderr)
-        return 2
+    with simulated_board(options) as board:
+        terminal = Terminal(board)
+        terminal.run()
     return terminal.return_code or 0

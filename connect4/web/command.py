@@ -26,9 +26,8 @@ from connect4.web.wire import Wire
 SWITCH_INTERVAL_S = 0.0005
 
 
-def _simulator(given: argparse.Namespace, cleanup: contextlib.ExitStack) -> Wire:
+def _simulator(given: argparse.Namespace) -> Wire:
     folder = given.flash or home.data_folder() / "flash"
-    cleanup.callback(home.claim(folder).release)
     sys.setswitchinterval(SWITCH_INTERVAL_S)
     return SimulatedWire(folder, given.seed, wiring=given.wiring, bot=given.bot)
 
@@ -76,7 +75,7 @@ def _qr_code(address: str) -> str:
 def main(given: argparse.Namespace) -> int:
     with contextlib.ExitStack() as cleanup:
         try:
-            wire = SerialWire(given.serial) if given.serial else _simulator(given, cleanup)
+            wire = SerialWire(given.serial) if given.serial else _simulator(given)
             token = _token() if given.lan else None
             listener = cleanup.enter_context(_listen(given.port, given.lan))
         except home.CannotStart as error:

@@ -54,6 +54,7 @@ class SimulatedWire:
         self._typed.put(None)
         if self._thread:
             self._thread.join()
+        self._board.close()
 
     def clock_ms(self) -> float:
         return self._board.now_ms

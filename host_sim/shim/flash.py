@@ -21,15 +21,36 @@ _PROGRAM_US = 4000
 _ERASE_US = 45_000
 _WRITES_PER_ERASE = 5
 _PARTIAL = ".partial"
+_LOCK = ".lock"
+
+
+class Unavailable(Exception):
+    """A folder cannot serve as a flash. It says why."""
 
 
 class Flash:
     def __init__(self, folder: Path, bot: Path | None = None) -> None:
-        """`bot` is a file elsewhere that serves as /bot.py."""
+        """Makes the folder and locks it until `close`: two boards would spoil each other's games.
+
+        `bot` is a file elsewhere that serves as /bot.py.
+        """
+        import filelock  # only here, so that commands without a board need no package
+
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._lock = filelock.FileLock(folder / _LOCK, timeout=0, thread_local=False)
+            self._lock.acquire()
+        except filelock.Timeout:
+            raise Unavailable(f"another game is using {folder}: stop it, or give --flash") from None
+        except OSError as error:
+            raise Unavailable(f"--flash needs a folder that can be written: {error}") from None
         self.folder = folder
         self.bot = bot
         self.writes = 0
         self.fault: int | None = None  # an errno for every write: ENOSPC is a full flash
+
+    def close(self) -> None:
+        self._lock.release()
 
     def locate(self, path: str) -> Path:
         parts = [part for part in posixpath.normpath("/" + path).split("/") if part]
@@ -77,7 +98,7 @@ class Mount:
 
         def listdir(path: str = "/") -> list[str]:
             self._clock.spend(_READ_US)
-            return sorted(name for name in _call(os.listdir, locate(path)) if name != _PARTIAL)
+            return sorted(set(_call(os.listdir, locate(path))) - {_PARTIAL, _LOCK})
 
         def ilistdir(path: str) -> Iterator[tuple[str, int, int]]:
             return iter([(name, stat(f"{path}/{name}")[0], 0) for name in listdir(path)])

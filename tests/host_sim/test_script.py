@@ -60,6 +60,16 @@ def test_a_wrong_step_exits_2_and_is_named_before_anything_runs(capfd, wrong):
     assert f"'{wrong}'" in output.err
 
 
+def test_a_flash_has_one_board_at_a_time(boards, tmp_path, capfd):
+    board = boards(flash=tmp_path)
+    board.cut()
+    steps = ["run", "--flash", str(tmp_path), "right", "press", "play:1212121"]
+    assert main(steps) == 2 and f"another game is using {tmp_path}" in capfd.readouterr().err
+    assert board.files() == {}
+    board.close()
+    assert main(steps) == 0
+
+
 def test_a_flash_that_is_a_file_is_refused(capfd):
     assert main(["run", "--flash", __file__]) == 2
     assert "--flash needs a folder" in capfd.readouterr().err

@@ -54,7 +54,7 @@ def faults(boots: int, seed: int = 1) -> list[str]:
         _fill(sound)
         for _ in range(boots):
             shutil.rmtree(spoilt, ignore_errors=True)
-            files = sorted(p for p in shutil.copytree(sound, spoilt).rglob("*") if p.is_file())
+            files = sorted(p for p in shutil.copytree(sound, spoilt).rglob("[!.]*") if p.is_file())
             victim = chance.choice(files)
             victim.write_bytes(data := spoil(victim.read_bytes(), chance))
             said = bytearray()

@@ -75,6 +75,10 @@ def test_a_wrong_argument_is_named(run, arguments, cause):
     assert (code, lines) == (2, []) and cause in error
 
 
+def test_analyse_sends_a_finished_game_to_review(run):
+    assert "the game is over; `connect4 review`" in run("analyse", "1212121")[2]
+
+
 def test_a_missing_book_is_mentioned_once(run, monkeypatch, tmp_path):
     monkeypatch.setattr(paths, "BOOK", tmp_path / "none.bin")
     code, lines, error = run("think", "--level", "perfect", typed="4455\n4455\n")
@@ -132,9 +136,9 @@ def test_review_begins_with_what_a_player_can_see(run):
 
 
 def test_review_gives_a_program_the_notes(run):
-    code, lines, _ = run("review", "--json", typed="4455\n\n")
+    code, lines, _ = run("review", "--json", typed="4455\n4\n\n")
     notes = [json.loads(line)["notes"] for line in lines]
-    assert (code, notes[1]) == (0, [])
+    assert (code, notes[1:]) == (0, [[]])  # and no answer to the blank line
     assert (notes[0][-1]["move"], notes[0][-1]["why"]) == (4, "allowed_two_threats")
 
 

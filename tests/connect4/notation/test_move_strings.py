@@ -1,10 +1,13 @@
+import random
 import subprocess
 import sys
 
 import pytest
 
-from connect4.notation.move_strings import read_line, read_moves
+from connect4.notation.move_strings import read_line, read_moves, write
+from firmware.game.variants import PopOut
 from host_sim.paths import ROOT
+from tests.connect4.notation.writers import NOTATIONS, random_game, written
 
 
 def digits(moves):
@@ -41,8 +44,8 @@ def test_moves_are_read_however_they_are_separated(typed):
 
 @pytest.mark.parametrize(
     "after",
-    [" 2", " -2", " +2", " 0", "\t11", "  18", " 0.5", " 2.5", ",2", ";-2", " 3 1234 567", " 900"]
-    + [" -5 -5 -2", " a remark", " won in 12", " # 1 2", "# note", " (a remark)", " <- mine"],
+    [" 2", " -2", " +2", " 0", "\t11", "  18", " 0.5", " 2.5", ",2", ";-2", " 900", " {won in 12}"]
+    + [" a bad game", " a remark", " won 1-0", " # 1 2", "# note", " (a remark)", " <- mine"],
 )
 def test_what_follows_the_moves_is_ignored(after):
     assert digits(read_line("4453" + after)) == "4453"
@@ -52,6 +55,50 @@ def test_what_follows_the_moves_is_ignored(after):
 @pytest.mark.parametrize("moves", ["445", "4 4 5", "4-4-5", "1. 4 4 2. 5", "1. d1 d2 2. e1"])
 def test_a_result_is_not_read_as_moves(moves, result):
     assert digits(read_line(f"{moves} {result}")) == "445"
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("1. d1 d2 2. d3 d4 3. c1 b1 {forced?} 4. e1 f1 0-1", "44443256"),
+        ("1. d1 d2 2. e1 $2 e2 3. c1 c2 4. b1", "4455332"),
+        ("1. d1 {1. a1} 1... d2 (1... c1 2. c2 (2. a1)) 2. e1?! (good) c1 # 3. a1", "4453"),
+        ("445566\n11", "44556611"),
+        ("445566\r\n1", "4455661"),
+        ("44{so far}5!3 # 7\n22", "445322"),
+    ],
+)
+def test_moves_go_on_after_a_comment_or_a_line_break(text, moves):
+    assert digits(read_line(text)) == moves
+
+
+@pytest.mark.parametrize("separator", [",", ", ", " ", ";"])
+@pytest.mark.parametrize("result", ["0.5", "1", "-1"])
+def test_a_row_of_cells_with_a_result_is_never_its_first_move(separator, result):
+    cells = ["1", "-1", *"00000", "-1", "1", *"0" * 33]
+    with pytest.raises(ValueError, match="could be a move|42 cells, not 43"):
+        read_line(separator.join([*cells, result]))
+
+
+def test_pops_are_read_under_their_rules():
+    for text in ("4433p4", "4 4 3 3 P4", "1. 4 4 2. 3 3 3. p4 *", "44 33 p4"):
+        assert write(read_line(text, rules=PopOut), rules=PopOut) == "4433p4"
+    assert read_line("10,1,p10", 12, rules=PopOut) == bytes([9, 0, 246])
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+def test_a_game_is_read_as_itself_or_refused_and_never_as_another(notation):
+    chance, read = random.Random(notation), 0
+    for _ in range(300):
+        moves, zero_based = random_game(chance), chance.random() < 0.2
+        text = written(moves, notation, chance, zero_based)
+        try:
+            found = read_line(text, zero_based=zero_based)
+        except ValueError:
+            continue
+        assert found == moves, text
+        read += 1
+    assert read > 180
 
 
 def test_columns_may_count_from_0():
@@ -100,12 +147,26 @@ def test_a_line_with_two_readings_is_refused(line):
         ("d1 h1", "move 2 is 'h1', not a column from a to g"),
         ("1. d1 d3", "move 2 is 'd3', but that disc lands in row 2"),
         ("d6 d5", "lands in row 1"),
-        ("1. 4 4 3. 5 5", "numbered 1, 3"),
-        ("1. 4 2. 5 5", "turn 1 lacks a move"),
+        ("1. 4 4 3. 5 5", r"at '3.' \(character 8\): after 44 comes turn 2"),
+        ("1. 4 2. 5 5", "after 4 comes turn 1..."),
         ("https://example.org/?game=4453", "no pos="),
         ("http://localhost/analyse?moves=44&cols=5&rows=4", "for 5x4, not 7x6"),
         ("3344066", "If it counts from 0, it is 4455177"),
-        ("44x3", "move 3 is 'x'"),
+        ("44x3", "move 3 is 'x3'"),
+        ("44p4", "a pop of column 4, which is for the rules pop_out, not classic"),
+        (
+            "3,ann,bo,4455332",
+            r"at '4455332' \(character 10\): it could be a move, yet follows 'ann'",
+        ),
+        ("4453 won in 12", "put comments in braces or after #"),
+        ("4453 -2 1234 567", "at '1234'"),
+        ("1. d1 d2 {oh 2. e1", "braces of a comment do not pair up"),
+        ("1. d1 d2 2. e1 (c1)", "may be a variation"),
+        ("2. 5 3 3. 4 4", "the turns do not begin at 1"),
+        ("{4, 4, 5, 3}", "it has no moves"),
+        ("4,4,?,3", "it could be a move"),
+        ("4,4,5.3", "5.3 may be a score or more moves"),
+        pytest.param("4 " * 5_000_000, "more than 100,000 characters", id="10 MB"),
     ],
 )
 def test_what_is_no_move_is_named(line, cause):

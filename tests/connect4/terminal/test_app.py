@@ -6,6 +6,7 @@ from textual.widgets import RichLog, Static
 
 from connect4 import cli, home
 from connect4.terminal.app import Terminal, draw
+from host_sim.shim.flash import Flash
 
 
 def test_keys_play_and_the_panel_and_log_follow(board):
@@ -113,7 +114,7 @@ def test_settings_last_from_run_to_run_and_a_clean_run_leaves_them_alone(visit):
 
 
 def test_two_runs_do_not_share_a_flash(visit, tmp_path, capsys):
-    lock = home.claim(tmp_path / "flash")
+    flash = Flash(tmp_path / "flash")
     assert visit("set level hard") == (2, "")
     assert "another game is using" in capsys.readouterr().err
-    lock.release()
+    flash.close()
