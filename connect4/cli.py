@@ -171,7 +171,7 @@ def _add_installing(commands: Any) -> None:
 
     bot = command("bot", "bot:main", "put your own opponent on a Pico, in place of any there")
     add = bot.add_mutually_exclusive_group(required=True).add_argument
-    add("file", nargs="?", type=Path, metavar="FILE", help="a Python file with play(position)")
+    add("file", nargs="?", type=Path, metavar="FILE", help="with play(position), or for Kaggle")
     add("--remove", action="store_true", help="take the bot off the board")
 
     backup = command("backup", "backup:backup", "copy a Pico's saved data to a zip file")

@@ -132,6 +132,7 @@ class App:
         # Imported only now, which brings the menu 45 ms sooner. The knob is followed meanwhile.
         ui.follow_knob()
         from firmware.chores import Chores
+        from firmware.coach.bot import Bot
         from firmware.coach.replies import Replies
 
         ui.follow_knob()
@@ -142,7 +143,9 @@ class App:
 
         ui.follow_knob()
         parts, faults, questions = self.parts, self.faults, self.parts.questions
-        questions.for_bot = ui, parts, self.ports, self.watchdog
+        questions.bot = bot = Bot((ui, parts, self.ports, self.watchdog))
+        parts.games.listeners.append(bot.on_change)
+        faults.give_back = bot.give_back
         replies = Replies(parts.games, parts.store, questions, self.log, faults, ui.holds_game)
         self.calls = calls = Calls(parts, ui, replies, self.supervisor)
         bodies = self.supervisor.bodies

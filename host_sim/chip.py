@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from firmware.cpython import viper
 from host_sim import paths
 from host_sim.runtime import JSON, Runtime
-from host_sim.shim import library, machine, owners_code, rp2
+from host_sim.shim import library, machine, owners_code, rp2, timers
 from host_sim.shim.clock import Clock, PowerCut
 from host_sim.shim.flash import Flash, Mount
 from host_sim.shim.loop import Loop
@@ -57,6 +57,7 @@ class Chip:
         self.at_repl = False
         self._outside = outside
         self._loop = Loop(clock, self._print_exception)
+        self._timers = timers.Timers(clock, self._print_exception)
         self._namespace: dict[str, Any] = {}
         self._runtime = Runtime()
         self._failure: BaseException | None = None
@@ -98,6 +99,7 @@ class Chip:
         self.at_repl = self.usb.awaited = False
         self._loop.clear()
         self.gpio.forget_handlers()
+        self._timers.clear()
         self._namespace = {"__name__": "__main__"}
         self._runtime = self._new_runtime()
         for name in ("boot.py", "main.py") if run_main else ("boot.py",):
@@ -140,6 +142,11 @@ class Chip:
         if self.usb.interrupted:
             self.usb.interrupted = False
             raise KeyboardInterrupt
+        if self.clock.us >= self.clock.timer_us:
+            self._timers.attend()
+
+    def _interrupt(self) -> None:
+        self.usb.interrupted = self.clock.needs_attention = True
 
     def _print(self, *values: object, end: str = "\n") -> None:
         text = " ".join(map(str, values)) + end
@@ -152,7 +159,7 @@ class Chip:
             if path.is_relative_to(paths.FIRMWARE):
                 name = path.relative_to(paths.FIRMWARE.parent).as_posix()
                 lines.append(f'  File "{name}", line {frame.lineno}, in {frame.name}')
-            elif frame.filename == owners_code.PATH:
+            elif frame.filename in self._owners.paths:
                 lines.append(f'  File "{frame.filename}", line {frame.lineno}, in {frame.name}')
         text = "\n".join([*lines, f"{type(error).__name__}: {error}"])
         file.write(text + "\n") if file else self._print(text)
@@ -168,7 +175,7 @@ class Chip:
             "gc": SimpleNamespace(
                 collect=lambda: clock.spend(_COLLECT_US), threshold=int, mem_free=int, mem_alloc=int
             ),
-            "io": SimpleNamespace(StringIO=io.StringIO),
+            "io": SimpleNamespace(StringIO=io.StringIO, BytesIO=io.BytesIO),
             "json": JSON,
             "machine": machine.module(
                 clock,
@@ -195,11 +202,15 @@ class Chip:
             ),
             "time": clock.time_module(),
         }
+        terminal = timers.Terminal(self._interrupt)
+        vars(modules["os"]).update(dupterm=terminal.dupterm, dupterm_notify=terminal.dupterm_notify)
+        modules["machine"].Timer = self._timers.timer
         names = {"open": mount.open, "print": self._print, "_display": self._display}
-        owners = owners_code.OwnersCode(clock, mount.open)
+        self._owners = owners = owners_code.OwnersCode(clock, mount.open)
         sources = {**outside.libraries, "main": paths.start_script("main.py")}
         runtime = Runtime(modules, names | owners.built_ins(), sources)
-        runtime.modules["micropython"].stack_use = owners_code.stack_use
+        runtime.modules["micropython"].stack_use = owners.stack_use
+        runtime.find_on_flash = partial(owners.find, modules["sys"], outside.flash)
         modules["sys"].modules = runtime.modules
         runtime.on_load = partial(self._charge_for, owners)
         return runtime
@@ -214,8 +225,7 @@ class Chip:
             self._outside.speed_up(module)
         if name == "firmware.display.canvas":  # most frames fill what the one before did
             module._fill = viper.remembering(module._fill)
-        if name == "firmware.coach.bot":
-            owners.wrap(module)
+        owners.wrap(name, module)
         if name != "firmware.ai.engine":
             return
         step = module.Engine.step

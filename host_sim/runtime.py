@@ -12,6 +12,7 @@ import json
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any
@@ -37,6 +38,11 @@ def _source_of(name: str) -> Path | None:
     return next((p for p in (base / "__init__.py", base.with_suffix(".py")) if p.is_file()), None)
 
 
+def _package_of(names: Mapping[str, Any]) -> str:
+    is_package = names.get("__file__", "").endswith("/__init__.py")
+    return names["__name__"] if is_package else names["__name__"].rpartition(".")[0]
+
+
 def _unchanged(value: Any) -> Any:
     return value
 
@@ -59,6 +65,7 @@ class Runtime:
     ) -> None:
         """`modules` and `sources` can be imported; `names` replace built-ins such as `open`."""
         self.on_load: Callable[[str, Any], None] = lambda name, module: None
+        self.find_on_flash: Callable[[str], CodeType | None] = lambda name: None
         self._sources = sources or {}
         self.modules: dict[str, Any] = {
             "array": array,
@@ -73,14 +80,12 @@ class Runtime:
             ),
             **(modules or {}),
         }
+        own = ModuleType("builtins")
+        self._builtins = vars(own)
+        self._builtins.update(vars(builtins), **viper.BUILTINS, const=_unchanged)
+        self._builtins.update(names or {}, __import__=self._import)
+        self.modules["builtins"] = own
         self._built_in = dict(self.modules)  # can be imported again after being dropped
-        self._builtins = {
-            **vars(builtins),
-            **viper.BUILTINS,
-            "const": _unchanged,
-            **(names or {}),
-            "__import__": self._import,
-        }
 
     def load(self, name: str) -> Any:
         """Import a module by its full name."""
@@ -88,7 +93,7 @@ class Runtime:
             return self.modules[name]
         if name in self._built_in:
             return self.modules.setdefault(name, self._built_in[name])
-        source = self._sources.get(name) or _source_of(name)
+        source = self._sources.get(name) or _source_of(name) or self.find_on_flash(name)
         if source is None:
             raise ImportError(f"no module named '{name}'")
         package, _, leaf = name.rpartition(".")
@@ -96,6 +101,8 @@ class Runtime:
         if name in self.modules:  # its package imported it
             return self.modules[name]
         module = self.modules[name] = ModuleType(name)
+        if isinstance(source, CodeType):
+            module.__file__ = source.co_filename
         try:
             self.run(source, vars(module))
         except BaseException:
@@ -113,17 +120,18 @@ class Runtime:
     def _import(
         self,
         name: str,
-        _globals: object = None,
+        importer: Mapping[str, Any] | None = None,
         _locals: object = None,
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
         if level:
-            raise ImportError("the firmware imports by full name")
+            name = resolve_name("." * level + name, _package_of(importer or {}))
         module = self.load(name)
         for item in fromlist or ():
-            if not hasattr(module, item) and _source_of(f"{name}.{item}"):
-                self.load(f"{name}.{item}")
+            inner = f"{name}.{item}"
+            if not hasattr(module, item) and (_source_of(inner) or self.find_on_flash(inner)):
+                self.load(inner)
         return module if fromlist else self.modules[name.partition(".")[0]]
 
 

@@ -9,7 +9,8 @@ from host_sim.paths import FIRMWARE, ROOT
 
 # A part may import those that come before it.
 PARTS = (
-    "__init__ system hardware ai game storage settings display coach screens console chores app"
+    "__init__ system hardware ai game storage settings display coach screens console chores app "
+    "trial"
 ).split()
 TYPES = {"collections", "typing"}
 PURE = TYPES | {"array", "binascii", "micropython", "struct", "sys"}
@@ -48,6 +49,7 @@ def forbidden(path, source):
     outside |= PINS if part == "hardware" else set()
     outside |= {"gc"} if part == "system" or path == "screens/ui.py" else set()
     outside |= {"hashlib"} if path == "system/edits.py" else set()
+    outside |= {"builtins"} if path == "coach/meanwhile.py" else set()
     for name in imports(source):
         first, *rest = name.split(".")
         if rest[0] not in below if first == "firmware" else first not in outside:

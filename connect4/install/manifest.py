@@ -8,6 +8,7 @@ from host_sim import paths
 BOOK = "/firmware/ai/book.bin"  # the game plays without it, only more slowly
 START_SCRIPTS = ("/boot.py", "/main.py")
 INCOMING = "/.incoming"  # a file on its way; it gets its real name once it is whole
+TRIAL = "/.trial"  # a folder: a bot waits there while it is tried
 
 # These only make sense as a set: a board's own history beside a backup's totals would not add up.
 RECORDS = re.compile(r"/(saved/|games/|history/|totals\.)")
@@ -28,4 +29,6 @@ def shipped() -> dict[str, Path]:
 
 def is_program(path: str) -> bool:
     """Whether an install may replace or remove this file. All others are the owner's."""
-    return path in (*START_SCRIPTS, INCOMING) or bool(_PROGRAM.fullmatch(path))
+    if path in (*START_SCRIPTS, INCOMING) or path.startswith(TRIAL + "/"):
+        return True
+    return bool(_PROGRAM.fullmatch(path))

@@ -101,6 +101,13 @@ class Remote:
         """What it prints."""
         return self._transport.exec(code).decode(errors="replace")
 
+    def run_long(self, code: str, silence_s: float) -> tuple[str, str]:
+        """What it prints, and the error that ended it if one did."""
+        self._is_stopped = False  # if it does not come back, it has restarted by itself
+        said, error = self._transport.exec_raw(code, silence_s)
+        self._is_stopped = True
+        return said.decode(errors="replace"), error.decode(errors="replace")
+
     def holds(self, data: bytes, address: int = FLASH_AT) -> bool:
         """Whether the flash has these bytes there."""
         for at in range(0, len(data), _HASHED_BYTES):

@@ -25,8 +25,7 @@ class Position(on_the_board.Position):
         grid = Grid(cols, rows)
         for column in read_line(moves, cols, rows) if isinstance(moves, str) else moves:
             grid.drop(on_the_board.checked_move(grid, column))
-        super().__init__(grid)
-        self._countdown = partial(ms_until, time.monotonic() + on_the_board.MOVE_MS / 1000)
+        super().__init__(grid, partial(ms_until, time.monotonic() + on_the_board.MOVE_MS / 1000))
 
     @classmethod
     def of(cls, game: Game) -> "Position":

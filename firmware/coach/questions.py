@@ -7,18 +7,20 @@ from time import ticks_diff, ticks_ms, ticks_us
 from micropython import const
 
 from firmware.ai.dice import Dice
-from firmware.coach import bot
 from firmware.game.record import BOT, BOT_PATH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Generator
+    from collections.abc import Callable, Coroutine, Generator
+    from typing import Any
 
     from firmware.ai.engine import Engine
-    from firmware.coach.meanwhile import Needs
+    from firmware.coach.bot import Bot
     from firmware.game.rules import Grid
     from firmware.hardware.serial import Port
     from firmware.system.log import Log
+
+    Start = Callable[[Engine], Coroutine[Any, Any, None] | None]
 
 # Priorities. A question that comes earlier here interrupts one that comes later.
 AT_THE_KNOB = const(0)
@@ -39,13 +41,12 @@ POLL_MS = const(10)
 
 
 class Question:
-    """About the position after `moves`. `start` sets the engine to it."""
+    """About the position after `moves`. `start`, or a task that it gives, sets the engine."""
 
     is_for_bot = False
+    ms = 0  # that the answer took
 
-    def __init__(
-        self, owner: object, priority: int, moves: bytes, start: "Callable[[Engine], None]"
-    ) -> None:
+    def __init__(self, owner: object, priority: int, moves: bytes, start: "Start") -> None:
         self.owner = owner
         self.priority = priority
         self.moves = moves
@@ -73,7 +74,7 @@ class Question:
 class Questions:
     """An owner has one question open at a time: asking replaces the one before."""
 
-    for_bot: "Needs"  # given before `run`, since some of those parts are made with this one
+    bot: "Bot"  # given before `run`, since some of those parts are made with this one
 
     def __init__(self, engine: "Engine", log: "Log", ports: "list[Port]") -> None:
         self.engine = engine
@@ -85,22 +86,23 @@ class Questions:
         self.dice = Dice(random.getrandbits(24))
         self.longest_slice_us = 0
 
-    def ask_move(self, owner: object, priority: int, grid: "Grid", level: str | int) -> Question:
-        """`level` is a name, or a strength of `auto`."""
+    def ask_move(
+        self, owner: object, priority: int, grid: "Grid", level: str | int, slot: int = 0
+    ) -> Question:
+        """`level` is a name, or a strength of `auto`. By the slot, a bot knows its game."""
         seed = self.dice.below(1 << 14)
 
-        def start(engine: "Engine") -> None:
+        def start(engine: "Engine") -> "Coroutine[Any, Any, None] | None":
             if level == BOT:
-                bot.start_move(engine, grid.moves, grid.cols, grid.rows, seed, self.for_bot)
-            else:
-                engine.start_reply(grid, level, seed)
+                return self.bot.start_move(engine, slot, grid, seed)
+            return engine.start_reply(grid, level, seed)
 
         question = self.ask(owner, priority, grid.moves, start)
         question.is_for_bot = level == BOT
         return question
 
     def consult(
-        self, owner: object, start: "Callable[[Engine], None]", guess_will_do: bool = False
+        self, owner: object, start: "Start", guess_will_do: bool = False
     ) -> "Generator[int, None, Question]":
         """Ask for advice, and yield a number of milliseconds to wait until it is there."""
         question = self.ask(owner, ADVICE, b"", start)
@@ -113,9 +115,7 @@ class Questions:
             self.cancel(owner)
         return question
 
-    def ask(
-        self, owner: object, priority: int, moves: bytes, start: "Callable[[Engine], None]"
-    ) -> Question:
+    def ask(self, owner: object, priority: int, moves: bytes, start: "Start") -> Question:
         question = Question(owner, priority, moves, start)
         self._queue(question)
         self._wake.set()
@@ -153,7 +153,8 @@ class Questions:
     async def _work(self, engine: "Engine", question: Question) -> None:
         """Answer the question, unless another comes to be more pressing."""
         began, deferred = ticks_ms(), 0
-        question.start(engine)
+        if task := question.start(engine):
+            await asyncio.create_task(task)
         while True:
             await asyncio.sleep_ms(0)
             if not self._open or self._open[0] is not question:
@@ -198,5 +199,6 @@ class Questions:
             self._told_book_fault = True
         question.column, question.outcome = engine.column, engine.outcome
         question.columns, question.source = engine.columns, engine.source
+        question.ms = ms
         question.summary = f"{engine.source}, {engine.nodes} nodes, {ms} ms"
         question.has_guess = question.done = True

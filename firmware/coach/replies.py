@@ -87,7 +87,7 @@ class Replies:
         return game.id != KNOB or (self._attended and not self._is_on_panel())
 
     async def _reply(self, game: "Game") -> None:
-        question = self._questions.ask_move(self, REPLY, game.grid(), game.playing_level)
+        question = self._questions.ask_move(self, REPLY, game.grid(), game.playing_level, game.slot)
         try:
             while not question.is_answered():
                 await asyncio.sleep_ms(POLL_MS)

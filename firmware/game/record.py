@@ -8,6 +8,7 @@ AUTO = "auto"
 LEVELS = (AUTO,) + ai.LEVELS  # those that are built in
 BOT = "bot"  # a level too, while the flash has this file:
 BOT_PATH = "/bot.py"
+BOT_FOLDER = "/bot_files"  # has what `connect4 bot` found beside it
 HOST = "host"  # in place of a level: a program on a computer sends that side's moves
 CLASSIC_ONLY = ("perfect", BOT)  # the levels that know no other rules
 COLOURS = ("yellow", "red")

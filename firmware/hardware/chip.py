@@ -17,6 +17,10 @@ _WAKE_MS = const(5)
 # On both chips: the buffer control of the USB serial port's IN endpoint, and its AVAILABLE bit.
 _USB_IN_CONTROL = 0x50100090
 _USB_PACKET_WAITS = const(0x400)
+# The processor's registers that enable and disable interrupts, and the pins' bit in them.
+_ENABLE_INTERRUPTS = 0xE000E100
+_DISABLE_INTERRUPTS = 0xE000E180
+_PINS_INTERRUPT = 1 << (21 if _IS_RP2350 else 13)
 
 # The note holds the mark, one of the flags or none, and the count of restarts.
 _MARK = const(0x0C4C0000)
@@ -30,6 +34,11 @@ _FLAGS = const(0xF00)
 def usb_packet_waits() -> bool:
     """Whether the host has yet to take the last packet that was sent to it."""
     return bool(machine.mem16[_USB_IN_CONTROL] & _USB_PACKET_WAITS)
+
+
+def hold_pin_interrupts(are_held: bool) -> None:
+    """While they are held, each pin remembers its edges as one."""
+    machine.mem32[_DISABLE_INTERRUPTS if are_held else _ENABLE_INTERRUPTS] = _PINS_INTERRUPT
 
 
 class Watchdog:

@@ -141,7 +141,7 @@ class Play(Screen):
             return
         if not reply or reply.moves != game.moves:  # it thinks while the person's disc still falls
             self._reply = parts.questions.ask_move(
-                self, AT_THE_KNOB, game.grid(), game.playing_level
+                self, AT_THE_KNOB, game.grid(), game.playing_level, game.slot
             )
         elif reply.done and is_still and view.age_ms >= (_THINK_MS if game.moves else _DOTS_MS):
             self._reply = None

@@ -32,15 +32,25 @@ def is_due() -> bool:
     return gc.mem_free() < _LOW_BYTES
 
 
+def free() -> int:
+    gc.collect()
+    return gc.mem_free()
+
+
+def has(size: int) -> bool:
+    """Whether so many bytes are free. It collects only if it must."""
+    return gc.mem_free() >= size or free() >= size
+
+
 def measure() -> tuple[int, int, int]:
     """The bytes that are free, those in use, and the largest gap."""
     gc.collect()
-    free, used = gc.mem_free(), gc.mem_alloc()
-    fits, too_large = 0, free
+    unused, used = gc.mem_free(), gc.mem_alloc()
+    fits, too_large = 0, unused
     while too_large - fits > _GAP_STEP_BYTES:
         size = (fits + too_large) // 2
         try:
             fits = len(bytearray(size))
         except MemoryError:
             too_large = size
-    return free, used, fits
+    return unused, used, fits

@@ -41,6 +41,7 @@ class Faults:
     """Logs what went wrong, and keeps the last crash on the flash."""
 
     def __init__(self, log: "Log", uptime: "Uptime") -> None:
+        self.give_back: Callable[[], None] | None = None  # heap that can be done without
         self._log = log
         self._uptime = uptime
         self._error: BaseException | str | None = None  # waits to be logged
@@ -52,6 +53,8 @@ class Faults:
         """Needs no free heap: if there is none, the fault waits for a later `report`."""
         self._error, self._where, self._which = error, where, which
         if isinstance(error, MemoryError):
+            if self.give_back:
+                self.give_back()
             gc.collect()  # what this frees is for the answer to the caller
         else:
             self.report()

@@ -26,6 +26,7 @@ class Clock:
         self.attend: Callable[[], None] = lambda: None
         self.needs_attention = False
         self.alarm_us = NEVER  # when `attend` runs, asked for or not
+        self.timer_us = NEVER  # likewise
         self._limit_us = self.us
         self._firmware_turn: SimpleQueue[None] = SimpleQueue()
         self._driver_turn: SimpleQueue[None] = SimpleQueue()
@@ -75,12 +76,12 @@ class Clock:
         while until > self._limit_us or not self.powered:
             self._park()
         self.us, self.interrupts_off = until, False
-        if self.needs_attention or until >= self.alarm_us:
+        if self.needs_attention or until >= self.alarm_us or until >= self.timer_us:
             self.attend()
 
     def idle(self, until_us: int) -> None:
         """Sleep until then, or until something may have happened outside."""
-        until_us = min(until_us, self.alarm_us)
+        until_us = min(until_us, self.alarm_us, self.timer_us)
         if until_us > self._limit_us:
             self._park()
         else:

@@ -13,6 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from firmware.game.record import BOT_FOLDER
 from host_sim import paths
 from host_sim.shim.clock import Clock
 
@@ -32,7 +33,7 @@ class Flash:
     def __init__(self, folder: Path, bot: Path | None = None) -> None:
         """Makes the folder and locks it until `close`: two boards would spoil each other's games.
 
-        `bot` is a file elsewhere that serves as /bot.py.
+        `bot` is a file elsewhere that serves as /bot.py, with the files beside it.
         """
         import filelock  # only here, so that commands without a board need no package
 
@@ -58,6 +59,8 @@ class Flash:
             return paths.FIRMWARE.joinpath(*parts[1:])
         if parts == ["bot.py"] and self.bot:
             return self.bot
+        if parts[:1] == [BOT_FOLDER[1:]] and self.bot:
+            return self.bot.parent.joinpath(*parts[1:])
         return self.folder.joinpath(*parts)
 
 
@@ -118,7 +121,7 @@ class Mount:
 
     def _change(self, path: str) -> Path:
         flash, target = self._flash, self._flash.locate(path)
-        if target.is_relative_to(paths.FIRMWARE) or target == flash.bot:
+        if not target.is_relative_to(flash.folder) or target == flash.bot:
             raise OSError(errno.EROFS, "EROFS")
         if flash.fault:
             raise OSError(flash.fault, errno.errorcode[flash.fault])

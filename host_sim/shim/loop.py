@@ -24,7 +24,16 @@ class Task:
         self.ticket = -1  # of its one live entry in the loop's queue
         self.cancelled = False
         self.finished = False
+        self.waiter: Task | None = None
+        self.error: BaseException | None = None
         self._loop = loop
+
+    def __await__(self) -> Generator[None, None, None]:
+        if not self.finished:
+            self.waiter = self._loop.current
+            yield
+        if self.error:
+            raise self.error
 
     def done(self) -> bool:
         return self.finished
@@ -180,7 +189,10 @@ class Loop:
         except (Exception, CancelledError) as ending:
             task.finished = True
             self._tasks.remove(task)
-            if not isinstance(ending, StopIteration | CancelledError):
+            if task.waiter:
+                task.error = None if isinstance(ending, StopIteration) else ending
+                self.schedule(task.waiter, 0)
+            elif not isinstance(ending, StopIteration | CancelledError):
                 if is_main:
                     raise
                 self._report(ending)

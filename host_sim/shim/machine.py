@@ -11,6 +11,9 @@ from host_sim.shim.serial import UartLine, UsbLine
 _WATCHDOG_CTRL = 0x40058000
 _WATCHDOG_SCRATCH0 = 0x4005800C
 _WATCHDOG_ENABLE = 1 << 30
+_ENABLE_INTERRUPTS = 0xE000E100
+_DISABLE_INTERRUPTS = 0xE000E180
+_PINS_INTERRUPT = 1 << 13
 _MAX_WATCHDOG_MS = 8388
 _USB_IN_CONTROL = 0x50100090
 _USB_AVAILABLE = 1 << 10
@@ -21,7 +24,7 @@ class Reset(BaseException):
 
 
 class Watchdog:
-    """Serves as `machine.mem32` too, for its two registers."""
+    """Its two registers can be read and written by their addresses."""
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
@@ -56,6 +59,22 @@ class Watchdog:
             self._scratch0 = value
         elif not value & _WATCHDOG_ENABLE:
             self.stop()
+
+
+class _Registers:
+    """Serves as `machine.mem32`."""
+
+    def __init__(self, watchdog: Watchdog, gpio: pins.Gpio) -> None:
+        self._watchdog, self._gpio = watchdog, gpio
+
+    def __getitem__(self, address: int) -> int:
+        return self._watchdog[address]
+
+    def __setitem__(self, address: int, value: int) -> None:
+        if address in (_ENABLE_INTERRUPTS, _DISABLE_INTERRUPTS) and value == _PINS_INTERRUPT:
+            self._gpio.hold(address == _DISABLE_INTERRUPTS)
+        else:
+            self._watchdog[address] = value
 
 
 class _UsbEndpoint:
@@ -117,7 +136,7 @@ def module(
         UART=open_uart,
         WDT=watchdog.start,
         mem16=_UsbEndpoint(usb),
-        mem32=watchdog,
+        mem32=_Registers(watchdog, gpio),
         bitstream=bitstream,
         reset=reset,
     )

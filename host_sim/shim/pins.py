@@ -38,6 +38,7 @@ class Gpio:
         self._interrupts: dict[int, _Interrupt] = {}
         self._latched: dict[int, _Interrupt] = {}
         self._scheduled: list[_Interrupt] = []
+        self._is_held = False
 
     def level(self, number: int) -> int:
         # An open contact reads high only through a pull-up.
@@ -61,7 +62,13 @@ class Gpio:
         while self._scheduled:
             self._scheduled.pop(0).call()
 
+    def hold(self, is_held: bool) -> None:
+        """While the bank's interrupt is disabled, edges are only latched."""
+        self._is_held = is_held
+        self._clock.needs_attention = True
+
     def forget_handlers(self) -> None:
+        self._is_held = False
         self._interrupts.clear()
         self._latched.clear()
         self._scheduled.clear()
@@ -98,7 +105,7 @@ class Gpio:
         return Pin
 
     def _raise_latched(self) -> None:
-        while self._latched:
+        while self._latched and not self._is_held:
             interrupt = self._latched.pop(min(self._latched))
             if interrupt.hard:
                 interrupt.call()

@@ -1,5 +1,6 @@
 """The level `bot`: the owner's /bot.py."""
 
+import re
 from itertools import pairwise
 
 import pytest
@@ -43,7 +44,7 @@ def test_a_file_as_notepad_saves_it_plays_the_same(against):
     assert board.moves() == "47" and "error" not in board.log()
 
 
-@pytest.mark.parametrize("name", ["greedy", "careful", "lookahead"])
+@pytest.mark.parametrize("name", ["greedy", "careful", "lookahead", "deepening"])
 def test_the_panel_goes_on_while_an_example_thinks(against, name):
     board = against((ROOT / "examples" / f"{name}.py").read_text("utf-8"))
     began_ms = board.now_ms
@@ -63,11 +64,12 @@ def test_the_panel_goes_on_while_an_example_thinks(against, name):
         (in_play("position.after(9)"), ("line 2", "move 2 cannot be played: no such column")),
         (in_play("import sys", "sys.exit()"), ("line 3", "SystemExit")),
         (in_play("import numpy"), ("line 2", "no module named 'numpy'")),
-        (in_play("import random", "random.shuffle([])"), ("line 3", "shuffle")),
+        (in_play("import random", "random.gauss(0, 1)"), ("line 3", "gauss")),
         (in_play("x = []", "while 1: x.append(bytes(999))"), ("line 3", "MemoryError")),
-        (in_play("while 1: position.after(0)"), ("line 2", "over ten seconds")),
-        (in_play("position.over", "play(position)"), ("line 2", "nested too deeply")),
+        (in_play("play(position.after(0) and position)"), ("line 2", "maximum recursion depth")),
         ("def play(position)\n", ("line 1", "SyntaxError")),
+        ("def agent(obs, config): return obs.bord", ("line 1", "there is no 'bord', only")),
+        ("def mine(obs): return '3'", ("mine in /bot.py returned '3'",)),
         ("", ("no function play",)),
         (None, ("there is no /bot.py",)),
     ],
@@ -83,8 +85,38 @@ def test_a_fault_is_shown_and_logged_and_a_level_moves(against, source, cause):
     assert any([at for at in range(64) if any(frame[at])] == cross for _, frame in board.frames)
 
 
-def test_a_loop_that_calls_nothing_resets_the_board_and_the_game_goes_on(against):
-    board = against(in_play("import time", "while True: time.sleep(1)"))
+NAP = "import time; time.sleep(0.5)"
+
+
+def test_a_bot_has_its_ten_seconds_and_the_panel_goes_on(against):
+    board = against(in_play(f"while position.after(0).time_left_ms: {NAP}", "return 6"))
+    began_ms = board.now_ms
+    board.play("4")
+    assert board.moves() == "47" and board.now_ms - began_ms > 10_000
+    times = [ms for ms, _ in board.frames if ms > began_ms + 400]
+    assert max(b - a for a, b in pairwise(times)) < 200
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("while True: pass",),
+        ("input()",),
+        ("while True:", f"  try: {NAP}", "  except Exception: pass"),
+        ("try: input()", "except BaseException: return 0"),
+    ],
+)
+def test_it_is_stopped_after_ten_seconds(against, lines):
+    board = against(in_play(*lines))
+    board.play("4")
+    log = board.log()
+    (failed_s,) = re.findall(r"([\d.]+) the bot took over ten seconds", log)
+    assert 10 < float(failed_s) < 11.5 and "Keyboard" not in log
+    assert board.resets == 0 and board.call("get_state", "knob")["stand_ins"] == 1
+
+
+def test_a_bot_that_will_not_stop_resets_the_board_and_the_game_goes_on(against):
+    board = against(in_play("while True:", f"  try: {NAP}", "  except KeyboardInterrupt: pass"))
     for resets in range(1, 5):  # three of the firmware's own would stop the game
         board.play(str(resets))
         assert board.resets == resets and b"/bot.py, hung" in board.files()["crash.txt"]
@@ -93,10 +125,113 @@ def test_a_loop_that_calls_nothing_resets_the_board_and_the_game_goes_on(against
         assert len(board.moves()) == 2 * resets
 
 
-def test_an_empty_loop_does_not_hang_the_simulator(against):
-    board = against(in_play("while True: pass"))
+@pytest.mark.parametrize("is_in_a_frame", [False, True])
+def test_ctrl_c_stops_the_game_while_the_bot_thinks(against, is_in_a_frame):
+    board = against(in_play("import time; time.sleep(3)", "return 6"))
+    board.press()
+    board.wait(1000)
+    while board.chip.clock.interrupts_off != is_in_a_frame:
+        board.wait(1)
+    board.type(b"\x03")
+    board.wait(100)
+    assert board.chip.at_repl and "Traceback" not in board.log()
+
+
+COUNTER = "count = -1\n" + in_play("global count", "count += 1", "return count")
+
+
+def test_its_variables_last_for_the_game(against):
+    board = against(COUNTER)
+    board.play("777")
+    assert board.moves() == "717273"
+    board.call("stop_game", "knob")
+    assert board.chip.app.parts.questions.bot._kept == []
+
+
+def test_they_start_afresh_after_an_undo_or_a_power_cut(against):
+    board = against(COUNTER)
+    board.play("77")
+    board.call("undo", "knob")
+    board.play("66")
+    board.cut()
+    board.press()
+    board.play("5")
+    assert board.moves() == "71616251"
+
+
+def test_a_position_that_comes_again_is_not_asked_again(against):
+    board = against(COUNTER)
+    board.play("77")
+    board.call("undo", "knob")
+    board.play("77")
+    assert board.moves() == "717273"
+
+
+def test_each_game_has_variables_and_modules_of_its_own(board):
+    board.path("bot.py").write_text("from counter import play\n")
+    board.path("counter.py").write_text(COUNTER)
+    for id in "ab":
+        board.call("start_game", id, ["Ada", "Bot"], 6, 7, "bot")
+    for id in "abab":
+        board.call("drop_token", id, 1, 6)
+    assert board.moves("a") == board.moves("b") == "7172"
+
+
+def test_they_make_way_when_the_heap_is_short(against):
+    board = against("table = bytes(200_000)\n" + COUNTER)
+    board.play("77")
+    assert board.moves() == "7171" and "variables start afresh" in board.log()
+    board.path("bot.py").write_text(COUNTER)
+    board.play("6")
+    board.chip.app.faults.record(MemoryError(), "elsewhere")
+    board.wait(500)
+    board.play("6")
+    assert board.moves() == "71716161"
+
+
+def test_it_imports_the_files_beside_it(boards, tmp_path):
+    (tmp_path / "engine").mkdir()
+    (tmp_path / "engine/side.py").write_text("RIGHT = 6\n")
+    (tmp_path / "engine/think.py").write_text("from . import side\nprint('{')\n1 // side.RIGHT\n")
+    (tmp_path / "mine.py").write_text("import engine.think\n" + in_play("return engine.side.RIGHT"))
+    board = boards(settings={"level": "bot"}, bot=tmp_path / "mine.py")
+    board.start_computer_game()
     board.play("4")
-    assert board.resets == 1
+    assert board.moves() == "47" and " bot: {" in board.log()
+    assert "engine" not in board.chip._runtime.modules
+
+
+def test_a_long_file_in_pieces_keeps_its_texts_decorators_and_line_numbers(against):
+    filler = "# " + "x" * 1600 + "\n"
+    text = f'TEXT = """{filler}def no(\n"""\n'
+    decorated = f"def same(f): return f\n{filler}@same\ndef one(): return 1\n"
+    board = against("\ufeff" + text + decorated + filler + in_play("return one() // 0"))
+    board.play("4")
+    assert '"/bot.py", line 10, in play' in board.log()
+
+
+DROP = "def play(board, col=0, mark=1): return 1 // 0\n"
+LAST = "def last(state, settings): return settings.columns - 1\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def agent(obs, config): return 0\ndef better(obs, config): return 6\n",
+        "def agent(board, mark): return 0\n" + LAST,
+        DROP + LAST,
+        "def play(board, col, mark): pass\n" + LAST,
+        "def mine(obs): return obs['step'] + obs.mark + obs.board.index(1) - 35\n",
+        "def play(obs, config): return config.rows\n",
+        "def make(): return lambda obs, config: 6\nmine = make()\n",
+        "def play(p, depth=3):\n  return value(p, depth)\ndef value(p, depth): return 6\n",
+        RIGHTMOST + "def agent(obs, config): return 0\n",
+    ],
+)
+def test_play_plays_or_else_the_last_callable_as_on_kaggle(against, source):
+    board = against(source)
+    board.play("4")
+    assert board.moves() == "47" and "error" not in board.log()
 
 
 def test_print_reaches_the_log_a_line_at_a_time(against):

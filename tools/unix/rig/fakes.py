@@ -6,6 +6,7 @@ A scenario is a generator that works the board and yields the milliseconds to le
 
 import gc
 import os
+import random
 import sys
 import time
 
@@ -246,7 +247,7 @@ def _install_modules() -> None:
     sys.modules["micropython"] = Bag(
         const=micropython.const, alloc_emergency_exception_buf=_nothing
     )
-    sys.modules["random"] = Bag(getrandbits=lambda bits: 1)
+    sys.modules["random"] = Bag(**(random.__dict__.copy() | {"getrandbits": lambda bits: 1}))
     sys.modules["rp2"] = Bag()  # only a long strip uses it
     sys.modules["sys"] = Bag(
         stdin=Bag(buffer=board.usb),
