@@ -139,11 +139,11 @@ class Chip:
         if self.clock.us >= self.clock.alarm_us:
             raise machine.Reset
         self.gpio.attend()
+        if self.clock.us >= self.clock.timer_us:
+            self._timers.attend()
         if self.usb.interrupted:
             self.usb.interrupted = False
             raise KeyboardInterrupt
-        if self.clock.us >= self.clock.timer_us:
-            self._timers.attend()
 
     def _interrupt(self) -> None:
         self.usb.interrupted = self.clock.needs_attention = True

@@ -86,6 +86,9 @@ def test_a_fault_is_shown_and_logged_and_a_level_moves(against, source, cause):
 
 
 NAP = "import time; time.sleep(0.5)"
+STUBBORN = in_play(
+    "import time", "while True:", "  try: time.sleep(60)", "  except KeyboardInterrupt: pass"
+)
 
 
 def test_a_bot_has_its_ten_seconds_and_the_panel_goes_on(against):
@@ -116,7 +119,7 @@ def test_it_is_stopped_after_ten_seconds(against, lines):
 
 
 def test_a_bot_that_will_not_stop_resets_the_board_and_the_game_goes_on(against):
-    board = against(in_play("while True:", f"  try: {NAP}", "  except KeyboardInterrupt: pass"))
+    board = against(STUBBORN)
     for resets in range(1, 5):  # three of the firmware's own would stop the game
         board.play(str(resets))
         assert board.resets == resets and b"/bot.py, hung" in board.files()["crash.txt"]
@@ -300,3 +303,17 @@ def test_it_is_offered_only_while_the_file_is_there(board):
     board.call("start_game", id="g", names=["Ada", "Bot"], level="bot", computer=1)
     board.wait(500)
     assert board.moves("g") == "7"
+
+
+def test_a_bot_that_hangs_in_its_trial_is_not_held_against_the_boards_own(boards):
+    board = boards(settings={"level": "bot"})
+    board.path("bot.py").write_text(RIGHTMOST)
+    board.path("new").mkdir()
+    board.path("new/bot.py").write_text(STUBBORN)
+    board.type(b"\x03")
+    board.wait(100)
+    board.type(b"from firmware.trial import Trial; Trial('/new').run()\r")
+    board.wait(20_000)
+    board.start_computer_game()
+    board.play("4")
+    assert (board.resets, board.moves()) == (1, "47") and "crash.txt" not in board.files()
