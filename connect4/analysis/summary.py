@@ -34,7 +34,7 @@ class Summary:
         """
         for seat in (1, 2):
             name = game.name_of(seat)
-            key = unicodedata.normalize("NFC", " ".join(name.casefold().split()))
+            key = _folded(name)
             player = self._players.setdefault(key, _Player(name))
             player.games += 1
             player.score += 0.5 if game.winner == 0 else game.winner == seat
@@ -76,6 +76,11 @@ class Summary:
             "faults": faults,
         }
         return {**line, "shares": player.shares} if self._with_shares else line
+
+
+def _folded(name: str) -> str:
+    """One player's name, however its case, spaces, accents and apostrophes were typed."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def _share(part: int, whole: int) -> float:

@@ -27,7 +27,8 @@ _FAULTS = {
 
 def draw_heading(number: int, game: Game) -> None:
     """Of a game in a file. The drawings that follow have the first player yellow."""
-    players = [f"{game.names[n - 1]} ({_NAMES[n]})" for n in (1, 2) if game.names[n - 1]]
+    names = zip(game.names, _NAMES[1:], strict=True)
+    players = [name if name == colour else f"{name} ({colour})" for name, colour in names if name]
     parts = [f"Game {number}", game.place.lower(), " against ".join(players), game.date]
     if game.colour != "yellow":
         parts.append("drawn with the colours swapped")

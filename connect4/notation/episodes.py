@@ -9,7 +9,7 @@ from connect4.notation import games, move_strings
 from connect4.notation.games import BadGame, Game
 from connect4.notation.move_strings import Setup
 
-START = re.compile(r'[\s\[]*\{\s*"')
+START = re.compile(r'[\s\[]*+\{\s*+(?:"[^"]*"\s*:|$)')  # of its first line
 MAX_EPISODE = 1_000_000  # characters
 
 _NEXT = re.compile(r"[^\s\ufeff,\[\]]")
@@ -90,7 +90,10 @@ def _game(episode: Any, place: str) -> Game:
             raise ValueError(f"the board of step {number} does not follow from the one before")
         moves += [cell % cols for cell in changed]
         before = board
-    facts = [("size", f"{cols}x{rows}"), ("rules", _RULES.get(line, f"{line} in a row"))]
+    facts = [
+        ("size", f"{cols}x{rows}".replace(".0", "")),
+        ("rules", _RULES.get(line, f"{line} in a row")),
+    ]
     names = (episode.get("info") or {}).get("TeamNames") or []
     facts += zip(("first", "second"), (str(name or "") for name in names), strict=False)
     forfeits = [agent.get("status") in _FORFEITS for agent in steps[-1]]

@@ -34,23 +34,24 @@ def read_games(
         stream.seek(start)
     try:
         text = lines.decoded(io.BufferedReader(_Limited(stream)))
-        found = read_pieces(lines.pieces(text), setup or Setup(), boards)
+        found = _read(lines.pieces(text), setup or Setup(), boards)
         yield next(found, BadGame(_WHOLE, "it holds no game"))
         yield from found
     except ValueError as error:
         yield BadGame(_WHOLE, str(error))
 
 
-def read_pieces(pieces: Iterator[str], setup: Setup, boards: bool) -> Iterator[Game | BadGame]:
-    """The same for `lines.pieces`. Raises ValueError for a file that cannot be read at all."""
+def _read(pieces: Iterator[str], setup: Setup, boards: bool) -> Iterator[Game | BadGame]:
+    """Raises ValueError for a file that cannot be read at all."""
+    pieces = ("\n" if piece.startswith("```") else piece for piece in pieces)  # as chats wrap it
     head = list(islice(pieces, _HEAD_LINES))
     whole = chain(head, pieces)
-    if "\0" in "".join(head[:2]):
+    if head and "\0" in head[0]:
         raise ValueError("it is not text; save a workbook as CSV")
-    if episodes.START.match("".join(head)):
-        return episodes.read(whole)
-    if any(map(tagged.TAG_START.match, head)):
+    if tagged.begins(head):
         return tagged.read(lines.numbered(whole), setup)
+    if any(map(episodes.START.match, head)):
+        return episodes.read(whole)
     if layout := tables.layout_of(list(lines.numbered(head)), setup):
         return tables.read(lines.numbered(whole), layout, setup)
     return lines.read(lines.numbered(whole), setup, boards)

@@ -63,7 +63,7 @@ def _on_standard_input(setup: Setup, boards: bool) -> Iterator[Game | BadGame]:
     pieces = chain([first] if first else [], pieces)
     if tagged.TAG_START.match(first):
         yield from tagged.read(lines.numbered(pieces), setup)
-    elif first.strip() == "{" or episodes.START.match(first):
+    elif episodes.START.match(first):
         yield from episodes.read(pieces)
     elif boards:
         yield from _positions(lines.numbered(pieces), setup)

@@ -11,13 +11,14 @@ from urllib.parse import parse_qs, urlsplit
 
 from connect4.notation import drawn_boards, tokens
 from connect4.notation.tokens import COMMENT, Token, plain
-from firmware.game.rules import Grid
+from firmware.game.rules import MAX_MOVES, Grid
 from firmware.game.variants import RULES
 
 _WIDEST_WITH_DIGITS = 9
 _WIDEST_WITH_SCORES = 7  # no solver scores a wider board
 
-_REMARK = "(?:<word>|<letters>)*"
+_REMARK = "(?:<word>|<either>)*"
+_LETTERS = "(?:<letter>|<either>|<letters>)+"
 _RESULT = "(?:<result>|<score>|<decimal>)?"
 _END = _REMARK + _RESULT + _REMARK
 _GRAMMARS = (
@@ -26,8 +27,8 @@ _GRAMMARS = (
     f"((?:<square>)+){_END}",  # d1 d2 e1 c1
     f"((?:<turn>(?:<square>)+)+){_END}",  # 1. d1 d2 2. e1 c1
     # No remark can follow letters, since it is letters too.
-    f"((?:<letter>|<letters>)+){_RESULT}",  # d d e c    ddec
-    f"((?:<turn>(?:<letter>|<letters>)+)+){_RESULT}",  # 1. d d 2. e c
+    f"({_LETTERS}){_RESULT}",  # d d e c    ddec
+    f"((?:<turn>{_LETTERS})+){_RESULT}",  # 1. d d 2. e c
     f"(){_END}",  # the empty board
 )
 _LINK = re.compile(r"\s*<?((?:https?://|[\w.:/-]*\?\w+=)[^\s>]*)>?(?:\s+(?:2[01]|1?\d)\s*$)?")
@@ -163,7 +164,7 @@ def _result_in(end: list[Token]) -> str:
 
 def _check_empty(text: str, end: list[Token]) -> None:
     """A score or a remark stands where it would after no moves: after a space."""
-    is_remark = text[:1].isspace() and all(token.kind != "letters" for token in end)
+    is_remark = text[:1].isspace() and all(token.kind != "either" for token in end)
     if not (is_remark if end else re.fullmatch(r"[\s\[\]]*", text)):
         raise ValueError(f"it has no moves; {_NOTATIONS}")
 
@@ -266,6 +267,8 @@ def _words(token: Token, setup: Setup) -> list[str]:
 
 def _moves(found: list[Token], setup: Setup) -> bytes:
     words = [word for token in found for word in _words(token, setup)]
+    if len(words) > MAX_MOVES:
+        raise ValueError(f"it has {len(words):,} moves, and no game has more than {MAX_MOVES}")
     read_one = _by_number if found and found[0].kind == "digits" else _by_letter
     moves = bytearray()
     for number, word in enumerate(words, 1):

@@ -1,5 +1,6 @@
 """CSV with a game in each row, as a program writes it or a spreadsheet saves it."""
 
+import contextlib
 import csv
 import io
 import re
@@ -17,10 +18,16 @@ from connect4.notation.tokens import MAX_TEXT
 Row = tuple[int, list[str]]  # with the number of its first line
 
 _SEPARATORS = ",;\t|:~^ "
+_IN_PROSE = ": "  # these are separators only under a clear header
+_MOST_COLUMNS = 100  # that are searched for moves
 _MOST_LINES = 50  # of one row
 _FEWEST_MOVES = 4  # in a column that is known by its content
 _GROUP = 10  # a spreadsheet rounds a longer number
-_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{2,4}\b.*|\d{4}([-./])\d\d?\2\d\b.*")
+_DATE = re.compile(
+    r"""( \d\d? ([-./]) \d\d? \2 \d{2,4}  |  \d{4} ([-./]) \d\d? \3 \d\d?
+        | \d\d? \W+ [^\W\d]{3,9} \W+ \d{2,4} ) ( [ T] .* )?""",
+    re.VERBOSE,
+)
 _ROUNDED = re.compile(r"\d[.,]?\d*[eE]\+\d+|\d[.,]\d+[eE]\d\d|[1-9]{15}0+")
 _NAME = re.compile(r"[^\W\d_].*")
 _QUOTE = "put quotes around a cell that holds the separator"
@@ -38,8 +45,12 @@ def layout_of(head: list[Line], setup: Setup) -> Layout | None:
     """From a file's first lines, if they are a table. Raises ValueError if that is ambiguous."""
     head = [(number, line) for number, line in head if len(line) < MAX_TEXT // 10]
     tables = {separator: list(_rows(head, separator)) for separator in _SEPARATORS}
-    headers = [(sep, at) for sep, rows in tables.items() for at in range(len(rows))]
-    headers = [(sep, at) for sep, at in headers if _facts_in(tables[sep][at][1])]
+    headers = [
+        (separator, at)
+        for separator, rows in tables.items()
+        for at, (_, cells) in enumerate(rows)
+        if _is_header(cells, separator, setup)
+    ]
     if headers:
         separator, at = max(headers, key=lambda each: _merit(tables[each[0]][each[1] :]))
         (number, header), *rows = tables[separator][at:]
@@ -49,7 +60,7 @@ def layout_of(head: list[Line], setup: Setup) -> Layout | None:
             return Layout(separator, number + 1, header, facts, moves)
     for separator, rows in tables.items():
         wide = [row for row in rows if len(row[1]) > 1]
-        if separator not in ": " and 2 * len(wide) >= len(rows):
+        if separator not in _IN_PROSE and 2 * len(wide) >= len(rows):
             if layout := _without_header(separator, wide, head, setup):
                 return layout
     return None
@@ -59,7 +70,8 @@ def read(lines: Iterable[Line], layout: Layout, setup: Setup) -> Iterator[Game |
     for number, cells in _rows(lines, layout.separator):
         text = _cell(cells, layout.moves)
         is_comment = cells[0].startswith("#") and not text[:1].isalnum()
-        if number >= layout.start and cells != layout.header and not is_comment:
+        is_title = number < layout.start and not _games_in([text], setup)
+        if not is_title and cells != layout.header and not is_comment:
             try:
                 yield _game(cells, layout, setup, f"Line {number}")
             except ValueError as error:
@@ -112,10 +124,19 @@ def _cell(cells: list[str], column: int) -> str:
     return re.sub(r'^="(.*)"$|^(\d{3,})[.,]0+$', r"\1\2", text)
 
 
+def _is_header(cells: list[str], separator: str, setup: Setup) -> bool:
+    """Neither a comment, nor the row of a game whose players are called Yellow and Red."""
+    facts = set(_facts_in(cells).values())
+    if not facts or cells[0].startswith("#") and (len(cells) == 1 or separator in _IN_PROSE):
+        return False
+    if separator in _IN_PROSE and not facts > {"moves"}:
+        return False
+    return not (
+        any(re.fullmatch(r"\W*\d[\d\W]*", cell) for cell in cells) or _games_in(cells, setup)
+    )
+
+
 def _facts_in(header: list[str]) -> dict[int, str]:
-    """None in a row of a game, whose players may be called Yellow and Red."""
-    if any(re.fullmatch(r"[\d\W]*\d[\d\W]*", cell) and len(cell) > 2 for cell in header):
-        return {}
     facts = {column: games.fact_named(cell) for column, cell in enumerate(header)}
     return {column: fact for column, fact in facts.items() if fact}
 
@@ -138,8 +159,8 @@ def _column_of_moves(
     if long := [column for column in named if any(len(cell) > 2 for cell in cells(column))]:
         found = long
     else:
-        others = set(range(max((len(row) for _, row in rows), default=0))) - facts.keys()
-        held = {column: _games_in(cells(column), setup) for column in sorted(others)}
+        others = {column for _, row in rows for column in range(len(row[:_MOST_COLUMNS]))}
+        held = {column: _games_in(cells(column), setup) for column in sorted(others - facts.keys())}
         found = [column for column in held if 2 * len(held[column]) >= len(cells(column)) > 0]
         ended = [col for col in found if any(game.winner is not None for game in held[col])]
         found = ended or found or named
@@ -151,9 +172,12 @@ def _column_of_moves(
 
 def _games_in(cells: list[str], setup: Setup) -> list[Game]:
     """Without a digit, a name such as Gabe would be one."""
-    cells = [cell for cell in cells if re.search(r"\d", cell) and not _DATE.fullmatch(cell)]
-    found = (game_in(cell, setup, False, "") for cell in cells)
-    return [game for game in found if isinstance(game, Game) and len(game.moves) >= _FEWEST_MOVES]
+    found = []
+    for cell in cells:
+        if re.search(r"\d", cell) and not _DATE.fullmatch(cell):
+            with contextlib.suppress(ValueError):
+                found.append(games.from_facts([], cell, setup, ""))
+    return [game for game in found if len(game.moves) >= _FEWEST_MOVES]
 
 
 def _without_header(

@@ -22,29 +22,55 @@ _COMMENT = re.compile(
     """,
     re.VERBOSE,
 )
-_ENDS_GAME = re.compile(r"(?:^|\s)(?:1-0|0-1|1/2-1/2|½-½|\*)\s*$")
+_RESULTS = (*games.RESULTS.values(), "½-½")
+_TURN = re.compile(r"\s*(\d\d?)\.\s*[a-lp]?\d+\s")
 
 
 @dataclass
 class _Draft:
     line: int = 0  # its first
     tags: dict[str, str] = field(default_factory=dict)
+    block: dict[str, str] = field(default_factory=dict)  # the tags since the last blank line
     moves: list[str] = field(default_factory=list)  # their lines, without comments
     size: int = 0
     fault: str = ""
     in_comment: bool = False
+    depth: int = 0  # of variations
 
-    def add_moves(self, line: str) -> None:
+    def successor(self, number: int, line: str, tags: dict[str, str] | None) -> "_Draft | None":
+        """The next game, if it begins with this line. `tags` is None for a line of moves."""
+        is_open = self.in_comment or self.depth > 0
+        if tags is None:
+            return _Draft() if self.moves and not is_open and _turn_of(line) == 1 else None
+        if self.moves or is_open or tags.keys() & self.block.keys():
+            return _Draft()
+        if tags.keys() & self.tags.keys():  # this one had no moves, and ended at the blank line
+            return _Draft(number - len(self.block), dict(self.block), self.block)
+        return None
+
+    def add_line(self, number: int, size: int, tags: dict[str, str] | None) -> None:
+        if not (self.tags or self.moves or self.fault or self.in_comment):
+            self.line, self.size = number, 0
+        self.size += size
+        if not tags:
+            self.block = {}
+        elif self.size <= MAX_TEXT:
+            self.tags |= tags
+            self.block |= tags
+
+    def add_moves(self, line: str) -> bool:
+        """Says whether the line ends the game."""
         line = "{" * self.in_comment + line
-        last = ["", *_COMMENT.findall(line)][-1]
-        self.in_comment = last.startswith("{") and not last.endswith("}")
-        if any(
-            comment.startswith("{") and "{" in comment[1:] for comment in _COMMENT.findall(line)
-        ):
+        braced = [comment for comment in _COMMENT.findall(line) if comment.startswith("{")]
+        self.in_comment = bool(braced) and not braced[-1].endswith("}")
+        if any("{" in comment[1:] for comment in braced):
             self.fault = "a comment is not closed before the next one opens"
-        line = _COMMENT.sub(" ", line)
-        if line.strip() and self.size <= MAX_TEXT:
+        line = _COMMENT.sub(" ", line).strip()
+        self.depth += line.count("(") - line.count(")")
+        if line and not (self.moves and self.size > MAX_TEXT):
             self.moves.append(line)
+        is_result = bool(line) and line.split()[-1] in _RESULTS
+        return is_result and self.depth <= 0 and not self.in_comment
 
     def finish(self, setup: Setup) -> Iterator[Game | BadGame]:
         place, moves = f"Line {self.line}", "\n".join(self.moves)
@@ -66,26 +92,25 @@ class _Draft:
                 yield BadGame.of_error(place, error, " ".join(moves.split()))
 
 
+def begins(head: list[str]) -> bool:
+    """Whether a file's first lines have a tag, or else numbered turns that are wrapped."""
+    turns = set(map(_turn_of, head))
+    return any(map(TAG_START.match, head)) or 1 in turns and max(turns) > 1
+
+
 def read(lines: Iterable[Line], setup: Setup) -> Iterator[Game | BadGame]:
-    """A game ends with its result, or where the next one's tags begin."""
+    """A game ends with its result, or where the next one's tags or first turn begin."""
     draft = _Draft()
     for number, line in lines:
-        size = len(line)
         is_tag = TAG_START.match(line) or _LIKE_A_TAG.match(line) and not draft.in_comment
-        tags, line = _split_tags(line) if is_tag else ({}, line)
-        if is_tag and (draft.moves or draft.in_comment or tags.keys() & draft.tags.keys()):
+        tags, rest = _split_tags(line) if is_tag else (None, line)
+        if following := draft.successor(number, rest, tags):
             yield from draft.finish(setup)
-            draft = _Draft()
-        if not (draft.tags or draft.moves or draft.fault or draft.in_comment):
-            draft.line, draft.size = number, 0
-        draft.size += size
-        draft.tags |= tags if draft.size <= MAX_TEXT else {}
-        if is_tag and _LIKE_A_TAG.match(line) or is_tag and not tags:
+            draft = following
+        draft.add_line(number, len(line), tags)
+        if is_tag and (not tags or _LIKE_A_TAG.match(rest)):
             draft.fault = f'line {number} is no tag such as [Yellow "Ann"]'
-            continue
-        draft.add_moves(line)
-        has_result = draft.moves and _ENDS_GAME.search(draft.moves[-1][-20:] + " ")
-        if has_result and not draft.in_comment and not _is_in_variation(draft.moves):
+        elif draft.add_moves(rest):
             yield from draft.finish(setup)
             draft = _Draft()
     yield from draft.finish(setup)
@@ -112,6 +137,7 @@ def _split_tags(line: str) -> tuple[dict[str, str], str]:
     return tags, line[at:]
 
 
-def _is_in_variation(moves: list[str]) -> bool:
-    text = "".join(moves)
-    return text.count("(") > text.count(")")
+def _turn_of(line: str) -> int:
+    """The number of the turn with which the line begins, or 0."""
+    found = _TURN.match(line + " ")
+    return int(found[1]) if found else 0

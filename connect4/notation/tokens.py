@@ -32,7 +32,8 @@ _KINDS = {
     "digits": r"(?:[m-z]?\d)++",  # with a letter, it is a move of other rules, such as a pop
     "square": r"[a-l]\d++",
     "letter": rf"(?![ai] +{_LETTER}{{2}})[a-z](?!{_LETTER})",
-    "letters": rf"[a-l]{{2,}}+(?!{_LETTER})",
+    "letters": rf"[a-g]{{4,}}+(?!{_LETTER})",
+    "either": rf"[a-l]{{2,}}+(?!{_LETTER})",  # moves or a word, such as "bad"
     "brace": r"[{}]",
     "word": rf"{_LETTER}++|[^-\s\0,;:/|_·>→.()\[\]]",
 }

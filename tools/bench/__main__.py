@@ -10,7 +10,7 @@ from tools.bench.report import report
 
 # Each but the last is a module with a `measure`, which takes the options and yields figures.
 _PARTS = (
-    "search levels variants perfect auto coach review solver "
+    "search levels variants perfect auto coach review solver files "
     "board instant room bot panels perfbench web"
 ).split()
 

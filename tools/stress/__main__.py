@@ -46,6 +46,8 @@ def competition() -> Iterator[Line]:
 def files() -> Iterator[Line]:
     found = formats.faults(2000)
     yield f"2000 boots on spoilt files: {len(found)} faults {found[:2] or ''}", not found
+    found = formats.lost_games(5000)
+    yield f"5000 spoilt files of games: {len(found)} lost another {found[:2] or ''}", not found
 
 
 def monkey() -> Iterator[Line]:

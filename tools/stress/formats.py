@@ -1,5 +1,6 @@
-"""Boots the simulated board on stored files that have been spoilt at random."""
+"""Boots the simulated board on stored files, and reads files of games, spoilt at random."""
 
+import io
 import json
 import random
 import re
@@ -8,10 +9,14 @@ import tempfile
 import zlib
 from pathlib import Path
 
+from connect4.notation import tables, tagged
+from connect4.notation.files import read_games
+from connect4.notation.games import Game
 from host_sim.board import Board
 
 _ODD = (None, True, -1, 0, 1, 2, 3, 13, 1 << 70, 1.5, "", "knob", "won", "playing", "00" * 50, "0")
 _ODDER = ("00010001000100", "0001000100010001", "hard", "\n", [], ["a"], [1, 2], {}, {"": {"x": 1}})
+_SLIPS = (*"{}()[]\"',;#*-.0p\n\0\t", "1-0", "1. ", "[Red ", "é", "²")
 _USE = ("games", "history", "stats", "board", "move 1", "move 1 g", "replay", "set music on")
 
 
@@ -66,4 +71,21 @@ def faults(boots: int, seed: int = 1) -> list[str]:
                 board.wait(1500)
                 if re.search(rb"\d error:", said) or not board.state:
                     found.append(f"{victim.name} as {data!r}: {said.partition(b'error:')[2][:600]}")
+    return found
+
+
+def lost_games(files: int, seed: int = 1) -> list[str]:
+    """The files in which slips in one game have cost another game too."""
+    chance, found = random.Random(seed), []
+    games = [Game(bytes([n, 3, 4, 4, 2]), names=(f"Ann {n}", "Bo")) for n in range(4)]
+    for _ in range(files):
+        header, *texts = chance.choice([["", *map(tagged.write, games)], [*tables.write(games)]])
+        spoilt = texts[1].rstrip()
+        for at in chance.sample(range(len(spoilt)), 2):
+            spoilt = spoilt[:at] + chance.choice(_SLIPS) + spoilt[at + chance.randrange(2) :]
+        text = "".join([header, texts[0], spoilt, "\n", *texts[2:]])
+        read = read_games(io.BytesIO(text.encode()))
+        kept = [game._replace(place="") for game in read if isinstance(game, Game)]
+        if kept[:1] + kept[-2:] != games[:1] + games[2:]:
+            found.append(text)
     return found

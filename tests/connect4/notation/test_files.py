@@ -58,11 +58,26 @@ def test_a_file_is_read_however_it_was_saved(text, lines, end, encoding):
         "Abend 3\nRunde;Gelb;Rot;Züge;Tag\n1;Ann;Bo;1. d1 d2 2. e1 e2 3. c1 c2 4. b1;1.2.26\n",
         "3,Ann,Bo,4455332",
         "4455332,Ann,Bo",
+        '1 Mar 2026,Ann,Bo,"4,455,332"',
+        "```csv\n#,Yellow,Red,Moves\n1,Ann,Bo,4455332\n```\n",
         'Our games\n\n[White “Ann”]\n\n[Black "Bo"]\n% a note\n4455332 1-0\n{well played}\n',
     ],
 )
 def test_a_game_is_found_wherever_it_stands(text):
     assert brief(text) == [ANN_WINS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4455\n# moves\n4453\n# first round\n44\n",
+        "4455\nMoves\n4453\n44\n",
+        "4 4 5 5 red wins\n4453 yellow moves first\n44,red\n",
+        "1. d1 d2\n2. e1 e2 *\n\n1. d1 d2\n2. e1 c1\n1. d1 d2\n",
+    ],
+)
+def test_no_game_passes_for_a_title_or_for_two(text):
+    assert [game.move_string for game in read(text)] == ["4455", "4453", "44"]
 
 
 def test_other_text_has_a_move_string_on_each_line():
@@ -80,6 +95,7 @@ def test_other_text_has_a_move_string_on_each_line():
         ('[Red "X"]\n4; 4; 5', "semicolon"),
         ('[Red "X"]\n4 4 (5 5) 3', "variation"),
         ('[Yellow "X"]', "no moves follow"),
+        ('[Red "X"]\n', "no moves follow"),
         ('[Yellow X]\n[Red "X"]\n44 *', "line 3 is no tag"),
         ('[Red "X"]\n[Black "Y"]\n44', "two players move second"),
         ('[Size "70x6"]\n44', "each from 4 to 12"),
@@ -90,7 +106,7 @@ def test_other_text_has_a_move_string_on_each_line():
     ],
 )
 def test_a_bad_tagged_game_costs_only_itself(bad, cause):
-    good = '[Yellow "Ann"] [Red "Bo"]\n4455332\n'
+    good = '[Yellow "Ann"]\n[Red "Bo"] 4455332\n'
     first, middle, last = brief(f"{good}{bad}\n{good}")
     assert first == last == ANN_WINS and middle.startswith("Line 3") and cause in middle
 

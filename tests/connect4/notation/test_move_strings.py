@@ -158,6 +158,8 @@ def test_a_line_with_two_readings_is_refused(line):
             "3,ann,bo,4455332",
             r"at '4455332' \(character 10\): it could be a move, yet follows 'ann'",
         ),
+        ("3,ann,bo,ddeeccb", "at 'ddeeccb'"),
+        ("4" * 201, "no game has more than 200"),
         ("4453 won in 12", "put comments in braces or after #"),
         ("4453 -2 1234 567", "at '1234'"),
         ("1. d1 d2 {oh 2. e1", "braces of a comment do not pair up"),

@@ -81,6 +81,8 @@ def test_an_analysis_has_distances_and_a_line(api):
 
 
 def test_a_position_is_taken_in_every_notation(api):
+    assert api.read("/position?moves=445566%0A11")["moveString"] == "44556611"
+    assert api.read("/position?rules=pop_out&moves=1. 4 3 2. p4")["moves"] == [3, 2, -4]
     board = json.dumps([0] * 31 + [2] + [0] * 6 + [1, 0, 0, 0])
     for moves in ("1. d1 d2 1/2-1/2", "https://connect4.gamesolver.org/?pos=44", board):
         assert api.get("/position", params={"moves": moves}).json()["moveString"] == "44"

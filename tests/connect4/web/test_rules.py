@@ -50,7 +50,10 @@ def test_a_move_that_the_rules_lack_names_its_cause(api):
         (api.patch(game, json={"move": -4, "column": 3}), "not both"),
         (api.patch(game, json={"move": -4, "playerNames": {"1": "Ada"}}), "with a drop"),
         (api.patch(api.start(moves="45"), json={"move": -4}), "no such column"),
-        (api.post("/game", json={"rules": "three", "moves": "45p4"}), "move 3: 'p4' is no move"),
+        (
+            api.post("/game", json={"rules": "three", "moves": "45p4"}),
+            "move 3 is 'p4', a pop of column 4, which is for the rules pop_out",
+        ),
         (api.post("/game", json={"rules": "six"}), "pop_out"),
         (api.post("/game", json={"rules": "five", "cols": 4, "rows": 4}), "no line of 5"),
     ]:

@@ -38,6 +38,16 @@ def test_a_game_from_the_console(board):
     assert "refused: the game is over" in board.ask("move 3")
 
 
+def test_a_number_that_the_history_lists_means_that_game(board):
+    for id, column in (("a", 0), ("b", 6)):
+        board.call("start_game", id, ["A", "B"], 6, 7, None, 2, [column, 1] * 3)
+        board.call("drop_token", id, 1, column)
+    assert '2. id "b"' in board.ask("history")
+    assert "7272727" in board.ask("moves 2")
+    assert board.ask("board 2").splitlines()[-2] == ". R . . . . Y"
+    assert "review: move 6, missed block" in board.ask("review 2")
+
+
 def test_a_move_in_the_knobs_game_shows_on_the_panel_and_counts_as_input(board):
     board.start_two_player_game()
     board.play("1")

@@ -39,3 +39,7 @@ def test_competing_tasks_leave_every_game_legal(tables):
 
 def test_the_board_boots_and_works_on_spoilt_files():
     assert formats.faults(60) == []
+
+
+def test_a_spoilt_game_costs_its_file_no_other():
+    assert formats.lost_games(100) == []
