@@ -34,8 +34,8 @@ _LEVELS = {
     "hard": ((2, 3, 4, 5, 6), 2, 2),
 }
 _BY_STRENGTH = ("beginner", "beginner", "easy", "medium", "hard")  # `auto`, for each 20
-_MAX_NODES = const(600)  # within a second on a Pico; two moves ahead always take fewer
-_STEP_NODES = const(3)
+_MAX_NODES = const(310)  # within a second on a Pico
+_STEP_NODES = const(2)
 _WIN = const(1000)  # for each move that is left of the depth, so that a sooner win counts more
 _BEYOND = const(100_000)
 
@@ -52,7 +52,7 @@ def choose(work: "Work", position: "Position", level: str | int) -> "Phase":
         best, best_score = moves[0], -_BEYOND
         for move in moves:
             leaning = leanings[move]
-            score = yield from search.score(position, move, depth, best_score - leaning, _BEYOND)
+            score = yield from search.score(position, [move], depth, best_score - leaning, _BEYOND)
             if search.is_spent():
                 break
             if score + leaning > best_score:
@@ -60,6 +60,8 @@ def choose(work: "Work", position: "Position", level: str | int) -> "Phase":
         # The best so far went first, so even a round that is cut short can only improve on it.
         moves.remove(best)
         moves.insert(0, best)
+        # Only now, since the first round must overlook nothing. A long game's nodes cost more.
+        search.limit = _MAX_NODES - len(position.moves)
         if search.is_spent() or abs(best_score) > _WIN // 2:
             break
     work.settle(moves[0], "search", None)
@@ -68,6 +70,7 @@ def choose(work: "Work", position: "Position", level: str | int) -> "Phase":
 
 class _Search:
     def __init__(self, work: "Work", position: "Position", weight: int) -> None:
+        self.limit = _BEYOND
         self._counter = work.search
         cols, rows = position.cols, position.rows
         self._across = across = [min(col, cols - 1 - col) * weight for col in range(cols)]
@@ -75,7 +78,7 @@ class _Search:
         self._columns = sorted(range(cols), key=lambda col: -across[col])
 
     def is_spent(self) -> bool:
-        return self._counter.nodes > _MAX_NODES
+        return self._counter.nodes > self.limit
 
     def in_order(self, position: "Position") -> list[int]:
         """Drops from the middle outwards, then any other moves."""
@@ -84,30 +87,31 @@ class _Search:
         return drops + [move for move in legal if move >= cols]
 
     def score(
-        self, position: "Position", move: int, depth: int, low: int, high: int
+        self, position: "Position", moves: list[int], depth: int, low: int, high: int
     ) -> "Generator[None, None, int]":
-        """What a move is worth to its maker. Outside `low` to `high`, that is only a bound.
+        """What the best of the moves is worth to the mover, or `low` if that is more.
 
         Short of the game's end, a disc is worth more the nearer it lies to the middle.
         """
-        self._counter.nodes += 1
-        if self._counter.nodes % _STEP_NODES == 0:
-            yield None
-        following, cols = position.after(move), position.cols
-        if following.over:
-            if not following.winner:
-                return 0
-            return _WIN * depth if following.winner == position.turn else -_WIN * depth
-        cell = following.changed[0]
-        gain = self._across[cell % cols] + self._down[cell // cols]
-        if move >= cols:  # it gives that disc up
-            gain = -gain
-        if depth == 1:
-            return gain
-        best = gain - high
-        for reply in self.in_order(following):
-            worth = yield from self.score(following, reply, depth - 1, best, gain - low)
-            best = max(best, worth)
-            if best >= gain - low or self.is_spent():
+        counter, cols = self._counter, position.cols
+        for move in moves:
+            counter.nodes += 1
+            if counter.nodes % _STEP_NODES == 0:
+                yield None
+            after = position.after(move)
+            cell = after.changed[0]
+            worth = self._across[cell % cols] + self._down[cell // cols]
+            if move >= cols:  # it gives that disc up
+                worth = -worth
+            if after.winner:
+                worth = _WIN * depth if after.winner == position.turn else -_WIN * depth
+            elif after.over:
+                worth = 0
+            elif depth > 1:
+                replies = self.in_order(after)
+                worth -= yield from self.score(after, replies, depth - 1, worth - high, worth - low)
+            if worth > low:
+                low = worth
+            if low >= high or counter.nodes > self.limit:
                 break
-        return gain - best
+        return low

@@ -9,7 +9,6 @@ from firmware.console import commands
 from firmware.console.lines import LineReader
 from firmware.console.rpc import INTERNAL_ERROR, PARSE_ERROR, Rpc
 from firmware.game.errors import GameError
-from firmware.system.json_out import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -45,13 +45,15 @@ def label(canvas: Canvas, text: str, idle_ms: int) -> None:
         draw(canvas, text, ms, WHITE)
 
 
-def cue(canvas: Canvas, text: str, idle_ms: int, clears: bool = False) -> None:
-    """After a long wait, advice passes behind the discs, again and again."""
+def cue(canvas: Canvas, text: str, idle_ms: int, clears: bool = False) -> bool:
+    """After a long wait, advice passes behind the discs, again and again. True while it does."""
     ms = (idle_ms - _HESITATION_MS) % _CUE_EVERY_MS
-    if idle_ms >= _HESITATION_MS and _is_passing(text, ms):
-        if clears:
-            canvas.clear()
-        draw(canvas, text, ms, GREEN)
+    if idle_ms < _HESITATION_MS or not _is_passing(text, ms):
+        return False
+    if clears:
+        canvas.clear()
+    draw(canvas, text, ms, GREEN)
+    return True
 
 
 def scroll(panel: Panel, text: str) -> None:

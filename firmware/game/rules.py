@@ -23,12 +23,12 @@ class Grid:
     NAME = "classic"
     TITLE = "four in a row"
     LINE = 4
+    TIP = ""  # passes across the panel when someone hesitates, until a move was not a drop
     EXAMPLE = b"\x01\x01\x02\x02\x03\x03\x04"  # on 7x6; the menu shows its last move
 
     winner = 0
     over = False
     changed: tuple[int, ...] = ()  # the cells that the last move changed, in the order to show
-    memo: bytes = b""  # for rules that must remember more than the cells
 
     def __init__(self, cols: int, rows: int, moves: bytes = b"") -> None:
         """`moves` are trusted to be a legal game, so only the last one can have ended it."""
@@ -113,9 +113,8 @@ class Grid:
 
     def after(self, move: int) -> "Self":
         """A new position. The move is trusted to be legal."""
-        grid = type(self)(self.cols, self.rows)
-        grid.cells[:] = self.cells
-        grid.memo = self.memo
+        grid = object.__new__(type(self))
+        grid.cols, grid.rows, grid.cells = self.cols, self.rows, bytearray(self.cells)
         grid._advance(self.moves, move)
         return grid
 

@@ -1,6 +1,10 @@
 """The other games. docs/makers.md shows how to add one."""
 
-from binascii import crc32
+# Viper has casts of its own, which take any buffer.
+# ruff: noqa: F821
+# pyright: reportArgumentType=false
+
+import micropython
 
 from firmware.game.rules import Grid
 
@@ -33,13 +37,11 @@ class Five(Grid):
 
 @variant
 class PopOut(Grid):
-    """A player may take a disc of their own from the bottom row. That move is 255 - its column.
-
-    `memo` has a checksum of each earlier position.
-    """
+    """A player may take their own disc from the bottom row. That move is 255 - its column."""
 
     NAME = "pop_out"
     TITLE = "pop out"
+    TIP = "turn past the edge to pop"
     EXAMPLE = b"\x03\x03\x03\x03\x03\x02\xfc"
 
     def legal(self) -> list[int]:
@@ -48,7 +50,6 @@ class PopOut(Grid):
         return Grid.legal(self) + pops
 
     def make(self, move: int, player: int) -> tuple[int, ...]:
-        self.memo = self.memo + self._checksum(player)
         cells, cols = self.cells, self.cols
         if move < cols:
             return Grid.make(self, move, player)
@@ -61,7 +62,7 @@ class PopOut(Grid):
     def is_drawn(self) -> bool:
         if all(self.cells) and not self.legal():
             return True
-        return self.memo.count(self._checksum(self.turn)) >= 2 and self._times_before() >= 2
+        return _times_before(self.cells, bytearray(self.cells), self.moves, self.cols) >= 2
 
     def refusal(self, move: int) -> str | None:
         why = Grid.refusal(self, move)
@@ -77,15 +78,33 @@ class PopOut(Grid):
     def phrase(move: int) -> str:
         return Grid.phrase(move) if move < 128 else f"a pop of column {256 - move}"
 
-    def _checksum(self, turn: int) -> bytes:
-        return crc32(self.cells, turn).to_bytes(4, "big")
 
-    def _times_before(self) -> int:
-        """How often this position has been there with the same side to move. This is slow."""
-        earlier, times = PopOut(self.cols, self.rows), 0
-        for count, move in enumerate(self.moves):
-            player = 1 + count % 2
-            if player == self.turn and earlier.cells == self.cells:
+@micropython.viper
+def _times_before(position: object, copy: object, played: object, cols: int) -> int:
+    """How often a position of pop out was there with the same side to move. Spoils the copy."""
+    now = ptr8(position)
+    then = ptr8(copy)
+    moves = ptr8(played)
+    size = int(len(position))
+    count = int(len(played))
+    times = 0
+    for undone in range(1, count + 1):
+        move = moves[count - undone]
+        if move < cols:
+            cell = move
+            while cell + cols < size and not then[cell]:
+                cell += cols
+            then[cell] = 0
+        else:
+            cell = (255 - move) % cols
+            while cell + cols < size:
+                then[cell] = then[cell + cols]
+                cell += cols
+            then[cell] = 1 + ((count - undone) & 1)
+        if undone & 1 == 0:
+            cell = size - 1
+            while cell >= 0 and then[cell] == now[cell]:
+                cell -= 1
+            if cell < 0:
                 times += 1
-            earlier.make(move, player)
-        return times
+    return times

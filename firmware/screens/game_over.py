@@ -2,7 +2,7 @@
 
 from micropython import const
 
-from firmware.display import icons, payoff, scenes
+from firmware.display import icons, lettering, payoff, scenes
 from firmware.display.canvas import DIM, FULL, GREEN, OFF, RED, SIZE, WHITE, YELLOW, Canvas
 from firmware.game.record import PANEL_ROWS
 from firmware.game.rules import Grid
@@ -129,7 +129,7 @@ class GameOver(Screen):
                     if _CUP[at // 7] >> at % 7 & 1:
                         canvas.dot(at % 7, 2 + at // 7, self.game.winner)
             payoff.celebration(canvas, self._is_first, ms)
-        elif self.ready():
+        elif self.ready() and not lettering.cue(canvas, "turn to play again", ms):
             # An arrow nudges to the right, in the green of the rematch that lies there.
             tip = min(4 + ms // _BEAT_MS % SIZE, SIZE - 1)
             for x in range(tip - 4, tip + 1):

@@ -118,8 +118,11 @@ class Play(Screen):
         game, parts, view = self.game, self.parts, self.view
         if self._hinted >= 0 and not view.moving and scenes.blink(view.age_ms, _BLINK_MS):
             scenes.mark(canvas, view.grid, self._hinted, self._hint_ink)
-        if not (self._has_paused or game.hints or game.undos):
-            lettering.cue(canvas, "hold for help", min(parts.hand.idle_ms, view.age_ms))
+        grid, idle_ms = view.grid, min(parts.hand.idle_ms, view.age_ms)
+        if grid.TIP and len(grid.moves) > 1 and max(grid.moves) < grid.cols:
+            lettering.cue(canvas, grid.TIP, idle_ms)
+        elif not (self._has_paused or game.hints or game.undos):
+            lettering.cue(canvas, "hold for help", idle_ms)
 
     def _behind(self) -> int:
         return len(self.game.moves) - len(self.view.grid.moves)

@@ -110,7 +110,7 @@ class Files:
             if not isinstance(fields, list):
                 raise ValueError("not a list")
             return decode(fields)
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, LookupError) as error:
             self._set_aside(path, str(error))
             return None
 

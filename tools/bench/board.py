@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
@@ -11,7 +10,7 @@ from connect4.install.errors import InstallError
 from firmware.ai import LEVELS
 from tools.bench import builds
 from tools.bench.host import Host
-from tools.bench.report import Figure, report
+from tools.bench.report import Figure
 from tools.emulator.board import EmulatedBoard
 from tools.native.engines import native_engine
 from tools.native.games import Computer, everyone, match
@@ -112,13 +111,3 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
                 yield from costliest_replies(host, level)
             host.check_log()
             yield longest_slice(host)
-
-
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="make bench ARGS=board", description=__doc__)
-    builds.add_options(parser)
-    return report(measure(parser.parse_args(argv)))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

@@ -3,14 +3,13 @@
 import argparse
 import random
 import statistics
-import sys
 from collections.abc import Callable, Iterator
 from math import inf
 
 from host_sim.parts import Frame
 from tools.bench import builds
 from tools.bench.host import Host
-from tools.bench.report import Figure, report
+from tools.bench.report import Figure
 from tools.emulator.board import EmulatedBoard
 
 _DETENTS = 120
@@ -174,13 +173,3 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
             yield from first_pictures(host)
             yield from game(host)
             host.check_log()
-
-
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="make bench ARGS=instant", description=__doc__)
-    builds.add_options(parser)
-    return report(measure(parser.parse_args(argv)))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

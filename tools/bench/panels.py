@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -11,7 +10,7 @@ from host_sim.board import Board
 from host_sim.wiring import Wiring
 from tools.bench import builds
 from tools.bench.host import Host
-from tools.bench.report import Figure, report
+from tools.bench.report import Figure
 from tools.emulator import board as emulated
 from tools.emulator.board import EmulatedBoard
 from tools.emulator.owner import Owner
@@ -116,13 +115,3 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
         yield on_the_line(options, build)
     yield at_16x16(options)
     yield long_map(options)
-
-
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="make bench ARGS=panels", description=__doc__)
-    builds.add_options(parser)
-    return report(measure(parser.parse_args(argv)))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

@@ -2,7 +2,6 @@
 
 import argparse
 import statistics
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from firmware.game.variants import PopOut
 from tools.bench import builds
 from tools.bench.host import Host
-from tools.bench.report import Figure, report
+from tools.bench.report import Figure
 from tools.bench.variants import quiet_positions
 from tools.emulator.board import EmulatedBoard
 from tools.stress import limits
@@ -222,13 +221,3 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
             host.check_log()
             faults = board.usb.count(b"MemoryError") + board.usb.count(b"Busy") + len(board.resets)
             yield Figure("MemoryErrors, Busy, resets", str(faults), "none", not faults)
-
-
-def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="make bench ARGS=room", description=__doc__)
-    builds.add_options(parser)
-    return report(measure(parser.parse_args(argv)))
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

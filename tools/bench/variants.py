@@ -15,7 +15,7 @@ from tools.bench.report import Figure
 from tools.emulator.board import EmulatedBoard
 
 _LEVELS = ("beginner", "easy", "medium", "hard")
-_TIMED_AT = (0, 3, 8, 15, 25, 35, 100, 180)  # moves into a game
+_TIMED_AT = (0, 3, 8, 15, 25, 35, 60, 100, 180)  # moves into a game
 
 
 def _points(rules: type[Grid], upper: str, lower: str, games: int) -> float:
@@ -38,14 +38,16 @@ def quiet_positions(rules: type[Grid]) -> Iterator[list[int]]:
     def is_quiet(grid: Grid) -> bool:
         return not grid.over and not any(grid.after(move).over for move in grid.legal())
 
-    dice, grid = random.Random(1), rules(7, 6)
-    while True:
-        if len(grid.moves) in _TIMED_AT:
-            yield [number_of(move) for move in grid.moves]
-        quiet = [after for after in map(grid.after, grid.legal()) if is_quiet(after)]
-        if not quiet:
-            return
-        grid = dice.choice(quiet)
+    def game(seed: int) -> bytes:
+        dice, grid = random.Random(seed), rules(7, 6)
+        while quiet := [after for after in map(grid.after, grid.legal()) if is_quiet(after)]:
+            grid = dice.choice(quiet)
+        return grid.moves
+
+    moves = max(map(game, range(10)), key=len)
+    for count in _TIMED_AT:
+        if count <= len(moves):
+            yield [number_of(move) for move in moves[:count]]
 
 
 def _reply_ms(host: Host, name: str, moves: list[int]) -> int:

@@ -136,3 +136,11 @@ def test_moves_that_are_taken_back_are_no_longer_given(games):
     assert games.undo("on")["given_moves"] == 1
     play(games, "on", "12")
     assert games.get_state("on")["given_moves"] == 1
+
+
+@pytest.mark.parametrize("seen", [[2], [4], [3, 3], []])
+def test_an_undo_or_a_stop_of_other_moves_is_refused(games, seen):
+    play(games, "g", "4")
+    for call in (games.undo, games.stop_game):
+        with pytest.raises(errors.OutOfTurn):
+            call("g", seen)

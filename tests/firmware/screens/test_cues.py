@@ -60,7 +60,7 @@ def test_an_entry_that_the_knob_rests_on_scrolls_its_name_once(board):
     board.wait(1380)
     assert passing(board, 1100)[1].startswith("#..#...#.#")  # t, w, o
     board.wait(4000)
-    assert board.pictures(4000)[-1] == picture and board.changing() == set()
+    assert board.picture() == picture and board.changing(4000) == set()
 
 
 def test_no_name_passes_over_the_discs_of_a_kept_game(board):
@@ -148,3 +148,10 @@ def test_nothing_around_a_result_has_a_players_colour(board, moves):
     for frame in board.watch(5000):
         rows = frames.letters(frame).upper().split()
         assert not {"Y", "R"} & {*rows[0], *rows[1], *(row[7] for row in rows)}
+
+
+def test_a_result_that_is_left_alone_says_in_words_how_to_go_on(board):
+    board.start_two_player_game()
+    board.play(YELLOW_WINS)
+    board.wait(12_000)
+    assert any("G" in picture.split()[6] for picture in board.pictures(1000))

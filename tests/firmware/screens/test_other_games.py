@@ -80,3 +80,13 @@ def test_nothing_is_perfect_or_proven_and_auto_stays_as_it_was(boards):
         board.play(str(board.call("hint", "knob")["column"] + 1))
     (player,) = board.call("get_players")
     assert (player["games"], player["strength"], player["streak"]) == (1, 25, 0)
+
+
+def test_whoever_hesitates_is_told_how_to_pop_until_someone_has(board):
+    start(board, "pop_out")
+    board.hold()
+    board.press()
+    for moves, is_told in (("43", True), ("p4", False)):
+        board.play(moves)
+        board.wait(12_000)
+        assert any("G" in picture for picture in board.pictures(1500)) == is_told

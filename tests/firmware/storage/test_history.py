@@ -83,3 +83,14 @@ def test_two_games_with_one_number_both_open_and_are_counted_once(board, first):
 def test_a_line_that_stands_twice_is_one_game(board):
     start_with(board, line(1, "a", '"0"'), line(1, "a", '"0"'))
     assert listed(board) == [(1, "a")]
+
+
+def test_a_repeated_number_is_found_wherever_it_stands(board):
+    first, second = line(1, "a", '"0"') + line(2, "b", '"1"'), line(2, "c", '"2"')
+    start_with(board, first, line(3, "d", '"3"'), second)
+    assert listed(board) == [(4, "b"), (3, "d"), (2, "c"), (1, "a")]
+
+
+def test_a_line_that_belongs_in_another_file_hides_none_after_it(board):
+    start_with(board, line(1, "a", '"0"'), line(9, "b", '"1"'), line(2, "c", '"2"'))
+    assert listed(board) == [(2, "c"), (1, "a")]

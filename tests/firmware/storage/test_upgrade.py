@@ -7,6 +7,7 @@ import zlib
 
 import pytest
 
+from firmware.storage import upgrade
 from tests.player import DATA
 
 pytest.importorskip("littlefs")
@@ -136,3 +137,15 @@ def test_on_a_full_flash_the_oldest_games_make_room_and_the_log_says_so():
     past = games.list_games(0, "past")
     assert 10 < past["total"] < 150 and past["games"][0]["number"] == 150
     assert (games.list_games(0, "active")["total"], games.get_totals()[0]["games"]) == (13, 150)
+
+
+def test_version_2s_progress_becomes_the_first_players_and_its_names_keep_their_strength():
+    emile = zlib.crc32("Émile".encode()).to_bytes(4, "big")
+    records = (b"knob" + bytes((61, 8)) + emile + bytes((44, 5))).hex()
+    match = ["auto", 7, 6, "red", 3, 1]
+    old = [9, 4, 2, 6, 1, "05" + "00" * 39, records, 0, 1, 17, match]
+    progress = upgrade.progress(upgrade.progress(old).fields())
+    (cat,) = progress.players()
+    assert (cat.record, cat.streak, cat.levels_beaten()) == ((61, 2), 2, ["beginner", "easy"])
+    assert (cat.solved_count(), cat.next_puzzle(), progress.match[:6]) == (2, 17, match)
+    assert progress.record("Émile") == (44, -1)
