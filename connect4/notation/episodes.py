@@ -27,7 +27,7 @@ def read(pieces: Iterable[str]) -> Iterator[Game | BadGame]:
             )
         except ValueError as error:
             yield BadGame(place, str(error))
-        except (LookupError, TypeError, AttributeError):
+        except (LookupError, TypeError, AttributeError, OverflowError):
             yield BadGame(place, "it is no ConnectX replay, whose steps each have a board")
 
 
@@ -76,7 +76,8 @@ def _game(episode: Any, place: str) -> Game:
     """The boards say what was played. An action may be one that was refused."""
     episode = episode.get("environment", episode)  # as a notebook's player has it
     given, steps = episode.get("configuration", {}), episode["steps"]
-    cols, rows, line = given.get("columns", 7), given.get("rows", 6), given.get("inarow", 4)
+    cols, rows = int(given.get("columns", 7)), int(given.get("rows", 6))
+    line = given.get("inarow", 4)
     boards = [step[0]["observation"]["board"] for step in steps]
     moves, before = [], [0] * len(boards[0])
     for number, board in enumerate(boards):
@@ -91,7 +92,7 @@ def _game(episode: Any, place: str) -> Game:
         moves += [cell % cols for cell in changed]
         before = board
     facts = [
-        ("size", f"{cols}x{rows}".replace(".0", "")),
+        ("size", f"{cols}x{rows}"),
         ("rules", _RULES.get(line, f"{line} in a row")),
     ]
     names = (episode.get("info") or {}).get("TeamNames") or []

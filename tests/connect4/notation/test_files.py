@@ -150,7 +150,7 @@ def test_what_cannot_be_read_gives_one_error(text, cause):
 @pytest.mark.parametrize("indent", [None, 2])
 def test_episodes_come_alone_in_a_list_or_one_after_another(indent):
     one = json.dumps(episode("4455332"), indent=indent)
-    assert brief(one) == [ANN_WINS]
+    assert brief(one) == brief(json.dumps(json.loads(one, parse_int=float))) == [ANN_WINS]
     assert brief(f"[\n{one},\n{one}]\n") == [ANN_WINS] * 2
     first, cut, last = brief(f"{one}\n{one[:300]}\n{one}")
     assert first == last == ANN_WINS and cut.startswith("Episode 2: its JSON breaks on line")
