@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from firmware.ai.phases import Phase, Work
 
     class Position(Protocol):
+        SEARCHED: int
         cols: int
         rows: int
         moves: bytes
@@ -34,7 +35,6 @@ _LEVELS = {
     "hard": ((2, 3, 4, 5, 6), 2, 2),
 }
 _BY_STRENGTH = ("beginner", "beginner", "easy", "medium", "hard")  # `auto`, for each 20
-_MAX_NODES = const(310)  # within a second on a Pico
 _STEP_NODES = const(2)
 _WIN = const(1000)  # for each move that is left of the depth, so that a sooner win counts more
 _BEYOND = const(100_000)
@@ -61,7 +61,7 @@ def choose(work: "Work", position: "Position", level: str | int) -> "Phase":
         moves.remove(best)
         moves.insert(0, best)
         # Only now, since the first round must overlook nothing. A long game's nodes cost more.
-        search.limit = _MAX_NODES - len(position.moves)
+        search.limit = position.SEARCHED - len(position.moves) // 2
         if search.is_spent() or abs(best_score) > _WIN // 2:
             break
     work.settle(moves[0], "search", None)

@@ -41,6 +41,7 @@ class PopOut(Grid):
 
     NAME = "pop_out"
     TITLE = "pop out"
+    SEARCHED = 220
     TIP = "turn past the edge to pop"
     EXAMPLE = b"\x03\x03\x03\x03\x03\x02\xfc"
 
