@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from connect4.arena.matches import Game
 from connect4.engine import cores, scores, solver
-from connect4.engine.prover import NO_LIMIT, WIN, OutOfNodes, borrowed, limit_for
+from connect4.engine.prover import NO_LIMIT, OutOfNodes, borrowed, limit_for, win_leaving
 from connect4.engine.search import RESULTS
 from connect4.notation.position import Position
 
@@ -76,7 +76,7 @@ class Grader:
         with borrowed(cols, rows, lambda nodes: None) as prover:
             for plies in range(1, min(_SOON_PLIES, free) + 1):
                 winner_to_move = move[:-1] if plies % 2 else move
-                if prover.reaches(winner_to_move, WIN + free + 1 - plies):
+                if prover.reaches(winner_to_move, win_leaving(free - plies)):
                     return plies
         return None
 

@@ -3,7 +3,8 @@
 import random
 from collections.abc import Iterator
 
-from connect4.engine import opening, scores
+from connect4.engine import scores
+from connect4.engine.proof import opening_file
 from connect4.engine.prover import OutOfNodes, borrowed
 from connect4.notation.position import Position
 
@@ -16,7 +17,7 @@ _TRIES = 300  # in a row, after which there are taken to be no more
 def level_openings(cols: int, rows: int, chance: random.Random) -> Iterator[Position]:
     """Proven draws in which yellow has a choice. None repeats or mirrors an earlier one."""
     discs = _DISCS
-    if not opening.covers(cols, rows):
+    if not opening_file(cols, rows):
         discs = max(discs, (cols * rows - _FREE_CELLS + 1) // 2 * 2)
     seen: set[str] = set()
     tries = 0

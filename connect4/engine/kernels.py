@@ -29,14 +29,27 @@ _COMPILER = Path(__file__).with_name("numba_viper.py")
 _DIGEST_BYTES = 32
 _COMPILING = "Compiling the search for this computer. That takes some seconds, and is done once."
 _SLOW = "The search is over 100 times slower without Numba (pip install numba): {}."
+_FORBIDDEN = (
+    "The search is over 100 times slower, since this system forbids a program to run machine code "
+    "of its own making. SELinux or a like policy may be the cause."
+)
 _UNUSABLE = (ImportError, OSError)  # the second is a library of Numba's that cannot be loaded
 
 _compiling = threading.Lock()
 _engines: list[Any] = []  # they own the code
 
 
-def compiled(source: Path = _KERNEL_FILE, names: tuple[str, ...] = ENTRY_POINTS) -> Functions:
-    """Functions of the kernel, or of a viper file that imports it. Without Numba there are none."""
+class _Forbidden(Exception):
+    """The system lets no program run machine code that it has made itself."""
+
+
+def compiled() -> Functions:
+    """The kernel's functions, which take integers and any writable buffers. Or none."""
+    return _for_buffers(c_functions(_KERNEL_FILE, ENTRY_POINTS))
+
+
+def c_functions(source: Path, names: tuple[str, ...]) -> Functions:
+    """A viper file's functions, as ctypes has them. Where there can be none, one line says why."""
     with _compiling:
         return _compiled(source, names)
 
@@ -66,20 +79,25 @@ def _compiled(source: Path, names: tuple[str, ...]) -> Functions:
         if code is None:
             _say_once(_COMPILING)
             code = machine_code.compile()
+        return machine_code.load(code)
+    except _Forbidden:
+        _say_once(_FORBIDDEN)
     except _UNUSABLE as error:
         _say_once(_SLOW.format(str(error).partition("\n")[0].rstrip(".")))
-        return {}
-    return machine_code.load(code)
+    return {}
 
 
 @cache
 def _cached() -> Functions:
     try:
         machine_code = MachineCode(_KERNEL_FILE, ENTRY_POINTS)
+    except _Forbidden:
+        _say_once(_FORBIDDEN)
+        return {}
     except _UNUSABLE:
         return {}
     code = machine_code.cached()
-    return machine_code.load(code) if code else {}
+    return _for_buffers(machine_code.load(code)) if code else {}
 
 
 @cache
@@ -99,14 +117,15 @@ class MachineCode:
         import llvmlite.binding as llvm
         import platformdirs
 
+        try:
+            llvm.check_jit_execution()  # as Numba does on import, which cached code goes without
+        except OSError as error:
+            raise _Forbidden from error
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
-        sources = {KERNEL: _KERNEL_FILE}
-        if source != _KERNEL_FILE:
-            sources[source.stem] = source
-        self._llvm, self._sources, self._names = llvm, sources, names
+        self._llvm, self._source, self._names = llvm, source, names
         self._cpu = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-        texts = [path.read_bytes() for path in (*sources.values(), _COMPILER)]
+        texts = [path.read_bytes() for path in (source, _COMPILER)]
         installed = os.path.realpath(numba.origin or "")
         key = repr((texts, names, installed, llvm.llvm_version_info, self._cpu)).encode()
         name = f"viper-{hashlib.sha256(key).hexdigest()[:24]}.bin"
@@ -130,7 +149,7 @@ class MachineCode:
         """The object file, which is also kept beside this one or else in the user's cache."""
         from connect4.engine import numba_viper
 
-        code = numba_viper.object_code(self._sources, self._names, self._machine())
+        code = numba_viper.object_code(self._source, self._names, self._machine())
         for file in self._files:
             with contextlib.suppress(OSError):
                 file.parent.mkdir(parents=True, exist_ok=True)
@@ -146,16 +165,18 @@ class MachineCode:
         engine.finalize_object()
         _engines.append(engine)
         function = ctypes.CFUNCTYPE(ctypes.c_int64)
-        return {name: from_c(function(engine.get_function_address(name))) for name in self._names}
+        return {name: function(engine.get_function_address(name)) for name in self._names}
 
     def _machine(self) -> Any:
         target = self._llvm.Target.from_triple(self._llvm.get_process_triple())
         return target.create_target_machine(*self._cpu, opt=3, jit=True)
 
 
-def from_c(function: Callable[..., int]) -> Callable[..., int]:
-    """A function of ctypes, to be called with integers and writable buffers."""
-    return lambda *arguments: function(*map(_as_c, arguments))
+def _for_buffers(functions: Functions) -> Functions:
+    def wrapped(function: Callable[..., int]) -> Callable[..., int]:
+        return lambda *arguments: function(*map(_as_c, arguments))
+
+    return {name: wrapped(function) for name, function in functions.items()}
 
 
 def _as_c(value: Any) -> Any:

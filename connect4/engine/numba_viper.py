@@ -1,13 +1,13 @@
 """Viper functions as this computer's machine code, compiled by Numba from their own source.
 
-As on the Pico, a pointer checks no bounds. Integers have 64 bits here, so a function must mask
-whatever may pass 32, as it must for plain Python.
+As on the Pico, a pointer checks no bounds. Integers have 64 bits here, so a function for the board
+must mask whatever may pass 32, as it must for plain Python. Only a desktop has `ptr64`.
 """
 
 # Numba's decorators and types carry no annotations that pyright could follow.
 # pyright: reportCallIssue=false, reportAttributeAccessIssue=false
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -24,8 +24,10 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy"}  # no checks that could rais
 _TYPES = {
     "ptr8": types.CPointer(types.uint8),
     "ptr32": types.CPointer(types.int32),
+    "ptr64": types.CPointer(types.int64),
     "uint": types.int64,
     "int": types.int64,
+    "None": types.void,
 }
 
 
@@ -52,15 +54,13 @@ _MICROPYTHON = SimpleNamespace(
 )
 
 
-def object_code(sources: Mapping[str, Path], names: Collection[str], machine: Any) -> bytes:
-    """An object file with the named C functions of the last module. The others are its imports."""
-    runtime = Runtime({"micropython": _MICROPYTHON}, sources=sources)
-    modules = [runtime.load(name) for name in sources]
-    for module in modules:
-        vars(module).update(_CASTS)  # Numba sees no built-ins but CPython's
+def object_code(source: Path, names: Collection[str], machine: Any) -> bytes:
+    """An object file with the named functions of a viper file, as C functions."""
+    module = Runtime({"micropython": _MICROPYTHON}, sources={source.stem: source}).load(source.stem)
+    vars(module).update(_CASTS)  # Numba sees no built-ins but CPython's
     whole = llvm.parse_assembly("")
     for name in names:
-        function = _c_function(getattr(modules[-1], name).py_func)
+        function = _c_function(getattr(module, name).py_func)
         whole.link_in(llvm.parse_assembly(function.inspect_llvm()))
         whole.get_function(function.native_name).name = name
     for each in whole.functions:

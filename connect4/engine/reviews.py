@@ -93,7 +93,7 @@ def _solve(
             whole.keep_outcome(outcome)
         whole.find_outcome()
         outcome = whole.outcome
-        keeping = prover.column_reaching(moves, whole.possible[0], ALL_COLUMNS)
+        keeping = prover.column_reaching(moves, whole.low, ALL_COLUMNS)
         if keeping is not None:
             return outcome, keeping, "search"
     return outcome, column, source

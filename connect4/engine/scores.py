@@ -1,71 +1,76 @@
-"""Finding exact scores by asking a prover "is it at least this?" until one score is left."""
+"""Finding exact scores by asking a prover about a range of them, until one is left."""
 
 import contextlib
 from collections.abc import Callable
+from functools import partial
 
-from connect4.engine.prover import DRAW, NO_LIMIT, WIN, OutOfNodes, Prover
+from connect4.engine.prover import NO_LIMIT, OutOfNodes, Prover, win_leaving
 
 _FIRST_SHARES = 64  # under a limit, each column first gets one such share of the nodes
 
 
 class Score:
-    """The scores that a move or a position may still have, from the worst up."""
+    """A move's or a position's score, which is known to lie from `low` to `high`."""
 
-    def __init__(self, left: int, reaches: Callable[[int], bool]) -> None:
-        """`left` cells are free before the move."""
-        losses = [256 - (WIN + left + 1 - plies) for plies in range(2, left + 1, 2)]
-        wins = [WIN + left + 1 - plies for plies in range(1, left + 1, 2)]
-        self.possible = [*losses, DRAW, *reversed(wins)]
-        self._left = left
-        self._reaches = reaches
+    def __init__(self, left: int, between: Callable[[int, int], int], is_free: bool) -> None:
+        """`left` cells are free before the move. `between` is as `Prover.score`."""
+        self.low, self.high = -win_leaving(left - 2), win_leaving(left - 1)
+        self._left, self._between, self._is_free = left, between, is_free
 
     @property
     def outcome(self) -> int | None:
         """1, 0 or -1, if that much is known."""
-        worst, best = _outcome(self.possible[0]), _outcome(self.possible[-1])
-        return worst if worst == best else None
+        if self.low == self.high == 0:
+            return 0
+        return 1 if self.low > 0 else -1 if self.high < 0 else None
 
     @property
     def exact(self) -> int | None:
-        return self.possible[0] if len(self.possible) == 1 else None
+        return self.low if self.low == self.high else None
 
     @property
     def plies(self) -> int | None:
-        if self.exact in (None, DRAW):
+        if not self.exact:
             return None
-        return WIN + self._left + 1 - max(self.possible[0], 256 - self.possible[0])
+        if self.low > 0:
+            return 1 + 2 * (win_leaving(self._left - 1) - self.low)
+        return 2 + 2 * (win_leaving(self._left - 2) + self.low)
 
-    def keep(self, is_possible: Callable[[int], bool]) -> None:
-        self.possible = list(filter(is_possible, self.possible))
+    def keep(self, low: int, high: int) -> None:
+        self.low, self.high = max(low, self.low), min(high, self.high)
 
     def keep_outcome(self, outcome: int) -> None:
-        self.keep(lambda score: _outcome(score) == outcome)
+        self.keep(outcome if outcome >= 0 else self.low, outcome if outcome <= 0 else self.high)
 
     def find_outcome(self) -> None:
-        for goal in (DRAW + 1, DRAW):
-            if self.possible[0] < goal <= self.possible[-1]:
+        for goal in (1, 0):
+            if self.low < goal <= self.high:
                 self._ask(goal)
 
     def find_exact(self) -> None:
         """From the slowest end: wins with time to spare are soon found, so halving costs more."""
+        if self._is_free:  # no limit can cut it short, so one call will do
+            self.low = self.high = self._between(self.low, self.high)
+            return
         self.find_outcome()
-        while self.exact is None:
-            self._ask(self.possible[1] if self.outcome == 1 else self.possible[-1])
+        while self.low < self.high:
+            self._ask(self.low + 1 if self.low > 0 else self.high)
 
     def _ask(self, goal: int) -> None:
-        reached = self._reaches(goal)
-        self.keep(lambda score: (score >= goal) == reached)
+        if self._between(goal - 1, goal) == goal:
+            self.low = goal
+        else:
+            self.high = goal - 1
 
 
 def of_position(prover: Prover, moves: bytes) -> Score:
-    return Score(prover.cols * prover.rows - len(moves), lambda goal: prover.reaches(moves, goal))
+    left = prover.cols * prover.rows - len(moves)
+    return Score(left, partial(prover.score, moves), prover.looks_up(len(moves)))
 
 
 def of_column(prover: Prover, moves: bytes, col: int) -> Score:
-    def reaches(goal: int) -> bool:
-        return prover.column_reaching(moves, goal, 1 << col) is not None
-
-    return Score(prover.cols * prover.rows - len(moves), reaches)
+    left = prover.cols * prover.rows - len(moves)
+    return Score(left, partial(prover.column_score, moves, col), prover.looks_up(len(moves) + 1))
 
 
 def share_nodes(prover: Prover, limit: int, jobs: list[Callable[[], None]]) -> None:
@@ -83,17 +88,12 @@ def share_nodes(prover: Prover, limit: int, jobs: list[Callable[[], None]]) -> N
     prover.limit = limit
 
 
-def best_line(prover: Prover, moves: bytes, first: int, score: int) -> list[int]:
-    """A game to its end after the column `first`, which has `score`. Empty if nodes run out."""
-    free_at_end = 0 if score == DRAW else max(score, 256 - score) - WIN - 1
-    line = [first]
+def best_line(prover: Prover, moves: bytes, first: int, score: Score) -> list[int]:
+    """A game to its end after the column `first`, whose score is exact. Empty if nodes run out."""
+    line, goal = [first], score.low
     with contextlib.suppress(OutOfNodes):
-        while len(moves) + len(line) < prover.cols * prover.rows - free_at_end:
-            score = 256 - score
-            line.append(prover.column_keeping(moves + bytes(line), score))
+        while len(line) < (score.plies or prover.cols * prover.rows - len(moves)):
+            goal = -goal
+            line.append(prover.column_keeping(moves + bytes(line), goal))
         return line
     return []
-
-
-def _outcome(score: int) -> int:
-    return (score > DRAW) - (score < DRAW)

@@ -20,6 +20,7 @@ _per_thread = threading.local()
 _loading = threading.Lock()  # the simulator's importer is not for two threads at once
 
 
+@cache
 def slice_nodes() -> int:
     """The nodes of at most 10 ms, after which a search looks whether it should stop."""
     return 20_000 if kernels.compiled() else 400

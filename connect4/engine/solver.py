@@ -19,6 +19,8 @@ from host_sim import paths
 
 __all__ = ("Stopped", "analyse", "hint", "judge_puzzle", "judged", "prepare", "report", "review")
 
+_SOON_PLIES = 4  # as far as `tactics` sees
+
 
 @cache
 def prepare() -> None:
@@ -43,15 +45,17 @@ def analyse(
     with borrowed(position.cols, position.rows, cores.watch(stop, on_nodes=on_nodes)) as prover:
         whole, columns = _from_books(prover, position)
         distinct = list(dict.fromkeys(columns.values()))
-        scores.share_nodes(prover, limit, [score.find_outcome for score in distinct])
-        known = [score for score in distinct if score.outcome is not None]
-        scores.share_nodes(prover, limit, [score.find_exact for score in known])
+        if prover.looks_up(len(moves) + 1):
+            for score in distinct:
+                score.find_exact()
+        else:
+            scores.share_nodes(prover, limit, [score.find_outcome for score in distinct])
+            known = [score for score in distinct if score.outcome is not None]
+            scores.share_nodes(prover, limit, [score.find_exact for score in known])
 
-        worst = max(score.possible[0] for score in distinct)
-        best = max(score.possible[-1] for score in distinct)
-        whole.keep(lambda score: worst <= score <= best)
-        plainest = _plainest_first(position)
-        keeping = [col for col in plainest if columns[col].outcome == whole.outcome]
+        whole.keep(max(score.low for score in distinct), max(score.high for score in distinct))
+        keeping = {col: score for col, score in columns.items() if score.outcome == whole.outcome}
+        keeping = _plainest_first(position, keeping)
         each = [columns.get(col) for col in range(position.cols)]
         found = {
             "result": RESULTS[whole.outcome],
@@ -61,10 +65,10 @@ def analyse(
         }
         if with_line:
             found["line"] = []
-            quickest = [col for col in plainest if columns[col].exact == whole.exact]
-            if quickest and whole.exact:
+            quickest = [col for col in keeping if columns[col].exact == whole.exact]
+            if quickest and whole.exact is not None:
                 prover.limit = prover.nodes + limit
-                found["line"] = scores.best_line(prover, moves, quickest[0], whole.exact)
+                found["line"] = scores.best_line(prover, moves, quickest[0], whole)
     return found
 
 
@@ -78,12 +82,11 @@ def hint(position: Position, max_nodes: int | None = None, stop: Stop = None) ->
         whole, columns = _from_books(prover, position)
         with contextlib.suppress(OutOfNodes):
             whole.find_outcome()
-            column = prover.column_reaching(moves, whole.possible[0], ALL_COLUMNS)
+            column = prover.column_reaching(moves, whole.low, ALL_COLUMNS)
             whole.find_exact()
-            for col in _plainest_first(position):
-                goal = whole.possible[0]
-                if goal in columns[col].possible:
-                    if prover.column_reaching(moves, goal, 1 << col) is not None:
+            for col in _plainest_first(position, columns):
+                if columns[col].low <= whole.low <= columns[col].high:
+                    if prover.column_reaching(moves, whole.low, 1 << col) is not None:
                         column = col
                         break
     outcome = whole.outcome
@@ -129,14 +132,14 @@ def _from_books(prover: Prover, position: Position) -> tuple[scores.Score, dict[
             columns[col] = columns[mirror]
             continue
         columns[col] = scores.of_column(prover, moves, col)
-        columns[col].keep(lambda score: score <= whole.possible[-1])
+        columns[col].keep(columns[col].low, whole.high)
         if outcomes.get(col) is not None:
             columns[col].keep_outcome(outcomes[col])
     return whole, columns
 
 
-def _plainest_first(position: Position) -> list[int]:
-    """The playable columns: a four now, then those that do not lose soon, then the middle."""
+def _plainest_first(position: Position, columns: dict[int, scores.Score]) -> list[int]:
+    """A four now, then the columns that do not lose soon, then the middle."""
     tactics, cols = load("firmware.coach.tactics"), position.cols
     bits = tactics.empty(cols, position.rows)
     for col in position.moves:
@@ -144,10 +147,12 @@ def _plainest_first(position: Position) -> list[int]:
     wins, (blocks, safe) = tactics.wins(bits), tactics.defences(bits)
 
     def merit(col: int) -> tuple[int, ...]:
-        then = tactics.after(bits, col)
         is_safe = safe >> col & 1
-        decides = is_safe and not tactics.defences(then)[1]
-        lasts = is_safe and tactics.winning_reply(then)[0] < 0
+        decides, lasts = False, is_safe
+        if is_safe and (columns[col].plies or 0) <= _SOON_PLIES:
+            then = tactics.after(bits, col)
+            decides = not tactics.defences(then)[1]
+            lasts = tactics.winning_reply(then)[0] < 0
         return wins >> col & 1, decides, lasts, is_safe, blocks >> col & 1, -abs(2 * col + 1 - cols)
 
-    return sorted(position.playable, key=merit, reverse=True)
+    return sorted(columns, key=merit, reverse=True)

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from connect4.analysis import Position
-from connect4.engine import solver
+from connect4.engine import prover, solver
 from host_sim import paths
 from tools.bench.report import Figure
 from tools.book.referee import Referee
@@ -63,26 +63,39 @@ def _timed(function: Callable[[], Any]) -> tuple[Any, float]:
     return function(), time.process_time() - start
 
 
+def _ratio(name: str, times: list[tuple[float, float]], target: float) -> Figure:
+    ours, theirs = zip(*times, strict=True)
+    ratio = sum(ours) / sum(theirs)
+    value = f"{sum(ours):.2f} s to {sum(theirs):.2f} s, {ratio:.2f} times"
+    value += f"; longest {1000 * max(ours):.1f} ms to {1000 * max(theirs):.1f}"
+    return Figure(name, value, f"at most {target}", ratio <= target)
+
+
 def beside_bitbully(positions: list[Position]) -> Iterator[Figure]:
-    """The line is left out of the time, since bitbully gives none."""
+    """bitbully gives no line, so both our times are held against the same one of its."""
     referee = Referee()
-    ours_s = theirs_s = 0.0
-    differing = 0
+    bare, few_discs, lined = [], [], []
+    differing = wrong = 0
     for position in positions:
-        found, seconds = _timed(partial(solver.analyse, position, with_line=False))
-        ours_s += seconds
-        truth, seconds = _timed(partial(referee.scores, bytes(position.moves)))
-        theirs_s += seconds
+        found, ours_s = _timed(partial(solver.analyse, position, with_line=False))
+        truth, theirs_s = _timed(partial(referee.scores, bytes(position.moves)))
+        bare.append((ours_s, theirs_s))
+        if 6 <= len(position.moves) <= 11:
+            few_discs.append((ours_s, theirs_s))
         differing += as_referee(found, len(position.moves)) != truth
-    value = f"{ours_s:.1f} s to {theirs_s:.1f} s, {ours_s / theirs_s:.2f} times"
-    yield Figure("every column with its distance", value, "at most 1.0", ours_s <= theirs_s)
+    yield _ratio("every column with its distance", bare, 0.3)
+    yield _ratio("  6 to 11 discs", few_discs, 1.0)
     yield Figure("  answers that differ", f"{differing} of {len(positions)}", "none", not differing)
-    wrong = sum(not _line_ends_as_said(position) for position in positions)
+    prover._idle.clear()  # or they would remember the opening from the first round
+    for position, (_, theirs_s) in zip(positions, bare, strict=True):
+        found, ours_s = _timed(partial(solver.analyse, position))
+        lined.append((ours_s, theirs_s))
+        wrong += not _line_ends_as_said(position, found)
+    yield _ratio("with the line too", lined, 0.7)
     yield Figure("  lines that end otherwise", str(wrong), "none", not wrong)
 
 
-def _line_ends_as_said(position: Position) -> bool:
-    found = solver.analyse(position)
+def _line_ends_as_said(position: Position, found: dict[str, Any]) -> bool:
     line = found["line"]
     end = Position(position.moves + line)
     winner = {"win": position.turn, "loss": 3 - position.turn, "draw": 0}[found["result"]]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from connect4.engine import scores
-from connect4.engine.prover import DRAW, Prover
+from connect4.engine.prover import Prover
 from host_sim.runtime import load_pure
 from tools.native.compiler import library
 
@@ -71,7 +71,7 @@ class SmallReferee:
 
 
 class KernelReferee:
-    """The compiled kernel, for a size whose results would take the plain solver hours.
+    """The desktop's search, for a size whose results would take the plain solver hours.
 
     It shares no code with the book's solver, but both rest on the follow-up rule.
     """
@@ -86,7 +86,7 @@ class KernelReferee:
             return -1 if grid.winner else 0
         score = scores.of_position(self._prover, moves)
         score.find_outcome()
-        return sign(score.possible[0] - DRAW)
+        return sign(score.low)
 
 
 Judge = Referee | SmallReferee

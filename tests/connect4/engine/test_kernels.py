@@ -22,6 +22,12 @@ from connect4.engine.prover import _idle
 for moves in sys.argv[1:]:
     print(solver.analyse(Position(moves), 3000), _idle[0].nodes)
 """
+# The system's refusal, as llvmlite's probe reports it. To load code in spite of it would crash.
+FORBIDDING = """
+import errno, llvmlite.binding as llvm
+type(llvm.ffi.lib).LLVMPY_TryAllocateExecutableMemory = lambda self: errno.EACCES
+del llvm.create_mcjit_compiler
+"""
 
 
 def python(*arguments, **environment):
@@ -44,6 +50,14 @@ def test_without_numba_the_answers_and_nodes_are_the_same_and_one_line_says_why(
     assert plain.stderr.count("\n") == 1 and "pip install numba" in plain.stderr
 
 
+@pytest.mark.parametrize("command", [f"analyse --json {LATE}5", "run --seed 1 press press play:44"])
+def test_where_machine_code_may_not_run_none_is_loaded_and_one_line_says_why(command):
+    main = f"import connect4.cli; connect4.cli.main({command.split()})"
+    quick, plain = python("-c", main), python("-c", FORBIDDING + main)
+    assert (plain.stdout, quick.stderr) == (quick.stdout, "")
+    assert plain.stderr.count("\n") == 1 and "forbids" in plain.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [(["run", "right", "press", "play:44"], "llvmlite"), (["analyse", "--json", LATE], "numba")],
@@ -64,7 +78,7 @@ def test_the_code_is_compiled_once_also_where_the_install_is_read_only(
 
     def run():
         kernels._say_once.cache_clear()
-        found = kernels._compiled.__wrapped__(source, ("first",))["first"](bytearray([5]))
+        found = kernels._compiled.__wrapped__(source, ("first",))["first"](bytes([5]))
         return found, "Compiling" in capsys.readouterr().err
 
     source.write_text(text.format(1))

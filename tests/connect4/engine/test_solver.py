@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from connect4.analysis import Position
-from connect4.engine import opening, prover, solver
+from connect4.engine import prover, solver
 from tests.positions import SIZES, after, quiet_position, true_score
 from tools.bench.solver import as_referee
 
@@ -57,6 +57,14 @@ def test_distances_are_the_referees(referee, discs):
     check_line(at(grid), found)
 
 
+def test_late_distances_are_the_referees(referee):
+    """Here the follow-up rule decides much, and must tell how soon it wins."""
+    for seed in range(120):
+        grid = quiet_position(seed, 20 + seed % 12)
+        found = solver.analyse(at(grid), with_line=False)
+        assert as_referee(found, len(grid.moves)) == referee.scores(grid.moves)
+
+
 @pytest.mark.parametrize("moves", ["747475", "71717", "44553", "12121277665", "4444443333335"])
 def test_a_four_on_the_spot_counts_too(referee, moves):
     position = Position(moves)
@@ -73,13 +81,14 @@ def test_the_line_leads_with_the_quickest_win_and_best_stays():
 def test_without_the_opening_the_search_gives_the_same(monkeypatch):
     positions = [at(quiet_position(seed, 12 - seed % 2)) for seed in (2, 3, 4)]
     looked_up = [solver.analyse(position, with_line=False) for position in positions]
-    monkeypatch.setattr(opening, "_file", lambda: None)
+    monkeypatch.setattr(prover, "opening_file", lambda cols, rows: None)
     assert [solver.analyse(position, with_line=False) for position in positions] == looked_up
 
 
-def test_a_damaged_opening_is_named(monkeypatch, tmp_path):
-    (tmp_path / "cut.dat").write_bytes(bytes(50))
-    monkeypatch.setattr(opening, "_file", lambda: tmp_path / "cut.dat")
+@pytest.mark.parametrize("size", [0, 50, 1003])
+def test_a_damaged_opening_is_named(monkeypatch, tmp_path, size):
+    (tmp_path / "cut.dat").write_bytes(bytes(size))
+    monkeypatch.setattr(prover, "opening_file", lambda cols, rows: tmp_path / "cut.dat")
     monkeypatch.setattr(prover, "_idle", [])
     with pytest.raises(OSError, match="cut.dat is damaged"):
         solver.analyse(Position("4453"))
@@ -90,8 +99,7 @@ def test_no_answer_depends_on_earlier_ones():
         return solver.analyse(Position(HARD + "6"), 30_000)
 
     first = limited()
-    for _ in range(70):  # more than the table has stamps
-        assert solver.hint(Position("44444433333355"))["proven"]
+    assert solver.hint(Position(HARD + "6"))["proven"]
     assert limited() == first
 
 
@@ -126,13 +134,15 @@ def test_a_review_shows_its_notes_as_they_come():
     assert counts == sorted(counts) and counts[0] < counts[-1] == 22
 
 
-@pytest.mark.parametrize("call", [solver.analyse, solver.hint, solver.review])
-def test_another_thread_can_stop_it(call, monkeypatch):
-    monkeypatch.setattr(opening, "_file", lambda: None)
+@pytest.mark.parametrize(
+    ("call", "moves"), [(solver.analyse, "4453"), (solver.hint, "4453"), (solver.review, HARD)]
+)
+def test_another_thread_can_stop_it(call, moves, monkeypatch):
+    monkeypatch.setattr(prover, "opening_file", lambda cols, rows: None)
     stop = threading.Event()
     threading.Timer(0.02, stop.set).start()
     with pytest.raises(solver.Stopped):
-        call(Position(HARD), 10**12, stop)
+        call(Position(moves), 10**12, stop)
 
 
 def test_a_puzzle_is_judged():
