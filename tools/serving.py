@@ -4,6 +4,7 @@ import contextlib
 import threading
 import time
 from collections.abc import Collection, Iterator
+from pathlib import Path
 
 from connect4.web.connections import Listener
 from connect4.web.link import Link
@@ -20,11 +21,12 @@ def serving(
     origins: Collection[str] = (),
     port: int = 0,
     wait: bool = True,
+    seats_file: Path | None = None,
 ) -> Iterator[str]:
     """Yields its address on loopback: once the board is ready, or without `wait`, at once."""
     link = Link(wire)
     with Listener("127.0.0.1", port) as listener:
-        running = Server(link, listener, token, origins)
+        running = Server(link, listener, token, origins, seats_file=seats_file)
         thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread.start()

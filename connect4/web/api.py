@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import Body, FastAPI, Path, Query, Response
+from fastapi import Body, FastAPI, Header, Path, Query, Response
 from pydantic import StrictBool, StrictInt, StringConstraints
 
 from connect4.web.games import Games
@@ -19,6 +19,7 @@ from connect4.web.models import (
     must_be,
 )
 from connect4.web.reports import Reports
+from connect4.web.seats import DEVICE
 from firmware import VERSION
 
 PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -34,6 +35,10 @@ Since = Annotated[
     int | None,
     Query(alias="unchangedSince", description="Only if `lastUpdate` is still this (0 for null)"),
 ]
+Device = Annotated[
+    str | None,
+    Header(pattern=DEVICE, description="Its own id, from a client that keeps to its seat"),
+]
 _Value = Annotated[
     StrictBool | StrictInt | _Text | None,
     must_be("true, false, a whole number or text of up to 1200 characters"),
@@ -42,21 +47,23 @@ _Value = Annotated[
 
 def add_games(app: FastAPI, link: Link, reports: Reports, games: Games) -> None:
     @app.post("/game", status_code=201)
-    async def create_game(response: Response, new: NewGame | None = None) -> Record:
+    async def create_game(
+        response: Response, new: NewGame | None = None, device: Device = None
+    ) -> Record:
         """A game that is ready to play. Player 1 starts."""
-        state = await games.start(new or NewGame.model_validate({}))
+        state = await games.start(new or NewGame.model_validate({}), device)
         response.headers["Location"] = f"/game/{state['id']}"
         return Record.of(state, link.unsaved)
 
     @app.post("/game/{id:path}/rematch")
-    async def rematch(id: str) -> Record:
+    async def rematch(id: str, device: Device = None) -> Record:
         """The next game, which the other side starts. All get the same one, until it is over."""
-        return Record.of(await games.rematch(id), link.unsaved)
+        return Record.of(await games.rematch(id, device), link.unsaved)
 
     @app.post("/game/{id:path}/undo")
-    async def undo(id: str, since: Since = None) -> Record:
+    async def undo(id: str, since: Since = None, device: Device = None) -> Record:
         """Take back the last move, or against the computer, the person's last move."""
-        return Record.of(await games.undo(id, since), link.unsaved)
+        return Record.of(await games.undo(id, since, device), link.unsaved)
 
     @app.get("/game")
     async def list_games(
@@ -82,9 +89,11 @@ def add_games(app: FastAPI, link: Link, reports: Reports, games: Games) -> None:
         return Record.of(await reports.game(id))
 
     @app.patch("/game/{id:path}")
-    async def change_game(id: str, change: Change, since: Since = None) -> Record:
+    async def change_game(
+        id: str, change: Change, since: Since = None, device: Device = None
+    ) -> Record:
         """Play a move, rename players, or both. A computer's reply follows by itself."""
-        return Record.of(await games.change(id, change, since), link.unsaved)
+        return Record.of(await games.change(id, change, since, device), link.unsaved)
 
     @app.delete("/game/{id:path}")
     async def stop_game(id: str, since: Since = None) -> Record:

@@ -15,7 +15,9 @@ class Client:
         self.socket = socket
         self.game = socket.query_params.get("game")
         self.topics = set(socket.query_params.getlist("watch"))
+        self.device = socket.query_params.get("device")  # a program has none
         self.seat = "none"
+        self.seats: dict = {}  # what it was last told of them
         self.needs_game = False
         self.waiting: dict[object, str] = {}
         self.wake = asyncio.Event()

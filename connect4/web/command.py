@@ -9,6 +9,7 @@ import secrets
 import signal
 import sys
 from itertools import zip_longest
+from pathlib import Path
 
 import ifaddr
 import segno
@@ -26,10 +27,13 @@ from connect4.web.wire import Wire
 SWITCH_INTERVAL_S = 0.0005
 
 
+def _flash(given: argparse.Namespace) -> Path:
+    return given.flash or home.data_folder() / "flash"
+
+
 def _simulator(given: argparse.Namespace) -> Wire:
-    folder = given.flash or home.data_folder() / "flash"
     sys.setswitchinterval(SWITCH_INTERVAL_S)
-    return SimulatedWire(folder, given.seed, wiring=given.wiring, bot=given.bot)
+    return SimulatedWire(_flash(given), given.seed, wiring=given.wiring, bot=given.bot)
 
 
 def _listen(port: int, lan: bool) -> Listener:
@@ -95,5 +99,6 @@ def main(given: argparse.Namespace) -> int:
         print(f"It serves {wire.name}. Ctrl-C stops it.", flush=True)
         cleanup.callback(solver_process.kill)
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so as to clean up
-        Server(Link(wire), listener, token, given.allow_origin, addresses).run([listener])
+        seats = (home.data_folder() if given.serial else _flash(given)) / ".seats"
+        Server(Link(wire), listener, token, given.allow_origin, addresses, seats).run([listener])
     return 0

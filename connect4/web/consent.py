@@ -1,4 +1,4 @@
-"""Who has a seat at each game. Between two devices, one asks for an undo and the other allows."""
+"""Between two devices, one asks for an undo and the other allows it."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -8,10 +8,7 @@ from connect4.web.errors import Refusal
 from connect4.web.games import Games
 from connect4.web.reports import Reports
 
-SEATS = ("both", "1", "2", "none")
 ACTIONS = ("ask", "allow", "refuse")
-_SIDES = {"1", "2"}
-_REMEMBERED_GAMES = 200
 
 
 class _Wish(NamedTuple):
@@ -27,20 +24,10 @@ class Consent:
         self._reports = reports
         self._games = games
         self._wishes: dict[str, _Wish] = {}
-        # The sides that a device has taken. One stays taken while its phone sleeps.
-        self._given: dict[str, set[str]] = {}
 
-    def sit(self, client: Client, seat: str) -> None:
-        before, client.seat, id = client.seat, seat, client.game or ""
-        given = self._given.pop(id, set())
-        if before in _SIDES:  # a player who takes both sides has nobody to wait for
-            given = set() if seat == "both" else given - {before}
-        self._given[id] = given | ({one.seat for one in self._players(id)} & _SIDES)
-        if len(self._given) > _REMEMBERED_GAMES:
-            del self._given[next(iter(self._given))]
-        for one in self._clients:
-            if one.game == id:
-                self.tell_seats(one)
+    def moved(self, client: Client) -> None:
+        """It has another seat now."""
+        id = client.game or ""
         if wish := self._wishes.get(id):
             if wish.asker is client:
                 self.lapse(id)
@@ -51,10 +38,6 @@ class Consent:
         wish = self._wishes.get(client.game or "")
         if wish and wish.asker is client:
             self.lapse(client.game or "")
-
-    def tell_seats(self, client: Client) -> None:
-        if "seats" in client.topics:
-            client.tell("seats", given=sorted(self._given.get(client.game or "", ())))
 
     async def obey(self, client: Client, action: str) -> None:
         id = client.game
@@ -92,7 +75,8 @@ class Consent:
     async def _ask(self, asker: Client, id: str) -> None:
         wish = _Wish(asker, (await self._reports.game(id))["time"] or 0)
         has_company = any(_may_answer(one, wish) for one in self._players(id))
-        if asker.seat == "both" and not has_company and not self._given.get(id):
+        is_alone = asker.device or not asker.seats.get("given")
+        if asker.seat == "both" and is_alone and not has_company:
             await self._games.undo(id, wish.since)
         else:
             self._wishes[id] = wish
@@ -108,5 +92,5 @@ class Consent:
 
 
 def _may_answer(client: Client, wish: _Wish) -> bool:
-    same_side = client.seat == wish.asker.seat != "both"
+    same_side = client.seat == wish.asker.seat and (client.device or client.seat != "both")
     return client is not wish.asker and client.seat != "none" and not same_side

@@ -11,29 +11,36 @@ from connect4.web.models import KNOB, Change, NewGame, Record, Seat, limits
 from connect4.web.moves import move_in
 from connect4.web.positions import grid_after, numbers_of
 from connect4.web.reports import Reports
+from connect4.web.seats import Seats
 
 
 class Games:
-    """Each call returns the game's state, and raises Refusal."""
+    """Each call returns the game's state, and raises Refusal. A program has no `device`."""
 
-    def __init__(self, link: Link, reports: Reports) -> None:
+    def __init__(self, link: Link, reports: Reports, seats: Seats) -> None:
         self._link = link
         self._reports = reports
+        self._seats = seats
         self._rematching = asyncio.Lock()
         # Takes the id of a game that is over, and the state of its rematch.
         self.on_rematch: Callable[[str, dict], None] = lambda id, next: None
 
-    async def start(self, new: NewGame) -> dict:
+    async def start(self, new: NewGame, device: str | None) -> dict:
         new.player_names = await self._for_board(new.player_names)
-        return await self._start(matches.id_from(secrets.token_bytes(matches.ID_LENGTH)), new)
+        state = await self._start(matches.id_from(secrets.token_bytes(matches.ID_LENGTH)), new)
+        if device:
+            self._seats.sit(state, device, "both")
+        return state
 
-    async def change(self, id: str, change: Change, since: int | None) -> dict:
+    async def change(self, id: str, change: Change, since: int | None, device: str | None) -> dict:
         reports, state = self._reports, await self._unchanged(id, since)
         game = Record.of(state)
         renamed = await self._for_board(
             dict(change.player_names.items() - game.player_names.items())
         )
         move = move_in(change, game, bool(renamed))
+        if move and not game.is_game_over:
+            self._seats.check(state, device, [str(move.player)])
         is_drop = move and (change.column is not None or 0 <= move.move < game.cols)
         if move and renamed:
             if not is_drop:
@@ -55,11 +62,12 @@ class Games:
             return await self._link.call("stop_game", id, state["moves"])
         return await self._link.call("stop_game", id)
 
-    async def undo(self, id: str, since: int | None) -> dict:
+    async def undo(self, id: str, since: int | None, device: str | None = None) -> dict:
         state = await self._unchanged(id, since)
+        self._seats.check(state, device)
         return await self._link.call("undo", id, state["moves"])
 
-    async def rematch(self, id: str) -> dict:
+    async def rematch(self, id: str, device: str | None) -> dict:
         """The unfinished rematch of a game, which is started if there is none."""
         if id == KNOB:
             raise Refusal(422, "BadArgument", "the knob's games are started at the knob")
@@ -69,7 +77,11 @@ class Games:
             state = await self.latest_rematch(id)
             last = Record.of(state)
             if last.is_game_over:
-                state = await self._start(matches.rematch_id(state), self._next_after(last))
+                before = state
+                state = await self._start(matches.rematch_id(before), self._next_after(last))
+                self._seats.carry(before, state)
+                if device and not self._seats.holders(state):
+                    self._seats.sit(state, device, "both")
         for earlier in {id, last.id} - {state["id"]}:
             self.on_rematch(earlier, state)
         return state

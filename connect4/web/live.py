@@ -4,19 +4,21 @@ import asyncio
 import contextlib
 import itertools
 import json
+import re
 from collections import deque
 from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from connect4.web import consent, knob
+from connect4.web import consent, knob, seats
 from connect4.web.client import Client, message
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
 from connect4.web.guard import check_deadline
 from connect4.web.link import Link, now_ms
-from connect4.web.models import Record
+from connect4.web.models import KNOB, Record
 from connect4.web.reports import Reports
+from connect4.web.seating import Seating
 from connect4.web.wire import Leds
 from host_sim import frames
 from host_sim.parts import Frame
@@ -24,7 +26,7 @@ from host_sim.runtime import load_pure
 
 _game_file = load_pure("firmware.storage.game_file")
 _TOPICS = {"games", "panel", "log", "settings", "beat", "rematch", "screen", "seats"}
-_ORDERS = {"knob": knob.ACTIONS, "seat": consent.SEATS, "undo": consent.ACTIONS}
+_ORDERS = {"knob": knob.ACTIONS, "seat": seats.SEATS, "undo": consent.ACTIONS}
 _USAGE = "send " + ", or ".join(
     f'{{"{key}": one of {", ".join(values)}}}' for key, values in _ORDERS.items()
 )
@@ -33,12 +35,13 @@ _LOG_LINES = 200
 
 
 class Hub:
-    def __init__(self, link: Link, reports: Reports, games: Games) -> None:
+    def __init__(self, link: Link, reports: Reports, games: Games, seated: seats.Seats) -> None:
         self._link = link
         self._reports = reports
         self._games = games
         self._clients: set[Client] = set()
         self._consent = consent.Consent(self._clients, reports, games)
+        self._seating = Seating(self._clients, reports, seated, self._consent)
         self._caption: str | None = None  # the message, as `_frame` is
         self._knob = knob.Knob(link)
         self._frame: str | None = None
@@ -59,6 +62,9 @@ class Hub:
         if not client.topics <= _TOPICS:
             await socket.close(1008, "watch must be one of: " + ", ".join(sorted(_TOPICS)))
             return
+        if client.device is not None and not re.fullmatch(seats.DEVICE, client.device):
+            await socket.close(1008, "device must be 1 to 64 letters, digits or dashes")
+            return
         self._join(client)
         sender = asyncio.create_task(self._send_to(client))
         try:
@@ -76,7 +82,6 @@ class Hub:
         self._clients.add(client)
         if "beat" in client.topics:
             client.tell("beat", time=now_ms())
-        self._consent.tell_seats(client)
         self._post_status(client)
         if "panel" in client.topics and self._frame:
             client.post("frame", self._frame)
@@ -105,6 +110,8 @@ class Hub:
     async def _post_game(self, client: Client, id: str) -> None:
         state = await self._reports.find_game(id)
         if ("game", id) not in client.waiting:  # which would be newer
+            if state:
+                self._seating.show(state)
             client.post(("game", id), _game_message(id, state))
         if state and "rematch" in client.topics:
             latest = await self._games.latest_rematch(id)
@@ -135,12 +142,12 @@ class Hub:
                 case {"undo": action} if action in consent.ACTIONS:
                     check_deadline(order.get("deadline"))
                     await self._consent.obey(client, action)
-                case {"seat": seat} if seat in consent.SEATS:
-                    self._consent.sit(client, seat)
+                case {"seat": seat} if seat in seats.SEATS:
+                    await self._seating.obey(client, seat, order.get("by", "choice"))
                 case _:
-                    client.tell("error", detail=_USAGE)
+                    client.tell("error", error="BadArgument", detail=_USAGE)
         except Refusal as refusal:
-            client.tell("error", detail=refusal.detail)
+            client.tell("error", error=refusal.name, detail=refusal.detail)
 
     def _hear(self, kind: str, value: Any) -> None:
         match kind:
@@ -171,6 +178,10 @@ class Hub:
     def _tell_game(self, id: str, number: int | None, state: dict | None) -> None:
         self._reports.note_game(id, number, state)
         self._consent.lapse(id)
+        if number and id == KNOB:
+            self._seating.end_at_knob()
+        if state:
+            self._seating.show(state)
         text = _game_message(id, state)
         for client in self._clients:
             if client.game == id or "games" in client.topics:

@@ -5,6 +5,7 @@ import contextlib
 import socket
 from collections.abc import AsyncIterator, Collection, Sequence
 from http import HTTPStatus
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -22,6 +23,7 @@ from connect4.web.hints import Hints
 from connect4.web.link import Link
 from connect4.web.live import Hub
 from connect4.web.reports import Reports
+from connect4.web.seats import Seats
 from connect4.web.thinker import Thinker
 
 _METHODS = ("GET", "POST", "PATCH", "DELETE")
@@ -37,10 +39,12 @@ class Server(uvicorn.Server):
         token: str | None = None,
         origins: Collection[str] = (),
         addresses: Sequence[str] = (),
+        seats_file: Path | None = None,
     ) -> None:
         self._thinker = Thinker()
+        app = _application(link, self._thinker, Seats(seats_file), token, origins, addresses)
         config = uvicorn.Config(
-            timed(_application(link, self._thinker, token, origins, addresses), listener),
+            timed(app, listener),
             loop="asyncio:SelectorEventLoop",  # the others would not call the listener's accept
             http="h11",  # which limits the size of headers
             log_level="warning",
@@ -60,13 +64,14 @@ class Server(uvicorn.Server):
 def _application(
     link: Link,
     thinker: Thinker,
+    seats: Seats,
     token: str | None,
     origins: Collection[str],
     addresses: Sequence[str],
 ) -> FastAPI:
     reports = Reports(link)
-    games = Games(link, reports)
-    hub = Hub(link, reports, games)
+    games = Games(link, reports, seats)
+    hub = Hub(link, reports, games, seats)
 
     @contextlib.asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -80,7 +85,7 @@ def _application(
         CORSMiddleware,
         allow_origins=list(origins),
         allow_methods=_METHODS,
-        allow_headers=["Authorization", "Deadline"],
+        allow_headers=["Authorization", "Deadline", "Device"],
         expose_headers=["Location"],
     )
     app = FastAPI(

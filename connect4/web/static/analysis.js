@@ -4,10 +4,11 @@ import { button, failure, h, range, refill, toast } from "./dom.js";
 import { coaches, facts } from "./facts.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
-import { openNewGame, sizeField, usualLevel } from "./new_game.js";
+import { sizeField, usualLevel } from "./new_game.js";
 import { analysisPath, call, live, positionQuery } from "./server.js";
 import { copyButton, shareView } from "./share.js";
 import { Stage, asGame } from "./stage.js";
+import { openNewGame } from "./start.js";
 import { distance, nameOf } from "./words.js";
 
 const SIDES = ["cols", "rows"];

@@ -3,7 +3,6 @@
 import { announce, button, h, refill, toast } from "./dom.js";
 import { coaches, fitsPanel } from "./facts.js";
 import { openRetry, retryOf, retryVerdict } from "./retry.js";
-import { seatAt } from "./seats.js";
 import { call, gamePath, unchanged } from "./server.js";
 import { strengthChange } from "./strength.js";
 import { distance, phrase, standIns } from "./words.js";
@@ -25,14 +24,14 @@ export function afterLoss(game) {
   return h("a.button", { href: `/replay/${game.number}?lost` }, "The losing move");
 }
 
-/** `table()` gives the view's `game`, `stage`, `mayMove()`, `change()` and `send()`. */
+/** `table()` gives the view's `game`, `stage`, `seats`, `mayMove()`, `change()` and `send()`. */
 export function coach(signal, table) {
   const advice = h("p.advice", { role: "status" });
-  const request = h("p.request.card.row", { hidden: true });
+  const request = h("p.request.row", { hidden: true });
   const hintButton = button("Hint", hint);
   const undoButton = button("Undo", undo);
   const buttons = h("p.row", {}, hintButton, undoButton);
-  const remarks = [retryVerdict(signal, remark), strengthChange(signal, remark), standIns];
+  const remarks = [retryVerdict(signal, remark), strengthChange(signal, remark), standIns, tip];
   let hinting, hinted, waiting;
 
   function remark() {
@@ -40,6 +39,13 @@ export function coach(signal, table) {
     if (!game || hinting) return;
     const words = remarks.map((about) => about(game)).find(Boolean) ?? "";
     if (advice.textContent !== words) advice.textContent = words;
+  }
+
+  /** Explains the buttons under the board, until one has been used. */
+  function tip({ legal, moves, phrases }) {
+    const other = table().mayMove() && legal.find(({ move }) => move in phrases);
+    const isNew = !moves.some((move) => move in phrases);
+    return other && isNew && `The button ${other.word} plays ${phrases[other.move]}.`;
   }
 
   function hint() {
@@ -77,9 +83,9 @@ export function coach(signal, table) {
   }
 
   function mayUndo() {
-    const { game } = table();
+    const { game, seats } = table();
     if (game.computer) return game.moves.length > (game.computer === 1 ? 1 : 0);
-    return game.moves.length && ["both", `${game.lastPlayer}`].includes(seatAt(game));
+    return game.moves.length && seats.plays(game.lastPlayer);
   }
 
   async function undo() {
@@ -102,6 +108,7 @@ export function coach(signal, table) {
     refill(request, parts ?? []);
     request.hidden = !parts;
     if (parts) announce(parts[0]);
+    if (parts) request.scrollIntoView({ block: "nearest" });
     if (state === "refused") toast("the other player wants the move to stand");
     if (lapsed) toast("the game has gone on, so your request to undo has lapsed");
   }
@@ -115,7 +122,7 @@ export function coach(signal, table) {
     const { game } = table();
     if (game.moveString !== hinted || !table().mayMove()) forgetHint();
     remark();
-    buttons.hidden = seatAt(game) === "none";
+    buttons.hidden = table().seats.mine() === "none";
     hintButton.hidden = !fitsPanel(game);
     // The person at the knob could not be asked.
     undoButton.hidden = game.id === "knob" && !game.computer;
@@ -130,5 +137,5 @@ export function coach(signal, table) {
   }
 
   signal.addEventListener("abort", forgetHint);
-  return { buttons, parts: [advice, request], update, hear, reconnected, takeKey };
+  return { buttons, parts: [request, advice], update, hear, reconnected, takeKey };
 }

@@ -27,12 +27,18 @@ export function announce(text) {
   if (announcer.children.length > 4) announcer.firstChild.remove();
 }
 
+const toastLine = document.getElementById("toast");
 let toastTimer;
+
+/** Under a board it takes the place of the advice, and so covers nothing. */
 export function toast(text) {
-  const element = document.getElementById("toast");
-  element.textContent = sentence(text);
+  const advice = document.querySelector(".play > .advice");
+  if (!advice) document.body.append(toastLine);
+  else if (advice.previousSibling !== toastLine) advice.before(toastLine);
+  toastLine.textContent = sentence(text);
+  toastLine.scrollIntoView({ block: "nearest" });
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (element.textContent = ""), 4000);
+  toastTimer = setTimeout(() => (toastLine.textContent = ""), 4000);
 }
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -85,12 +91,16 @@ export function chooser(legend, name, choices, chosen, onchange) {
   return h("fieldset.chooser", { onchange }, h("legend", {}, legend), choices.map(radio));
 }
 
-/** Resolves to whether the dialog was closed with the button named `yes`. */
+/**
+ * Resolves to whether the dialog was closed with the button named `yes`.
+ * The focus starts on a field, or else on Cancel, so that a second Enter agrees to nothing.
+ */
 export function ask(question, yes, ...fields) {
   const no = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   const buttons = h("p.row.answers", {}, h("button.primary", { value: "yes" }, yes), no);
   const form = h("form.stack", { method: "dialog" }, h("h2", {}, question), fields, buttons);
   const dialog = h("dialog.card", { "aria-label": question }, form);
+  no.autofocus = !form.querySelector("input");
   document.querySelector("main").append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

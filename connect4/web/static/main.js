@@ -5,9 +5,9 @@ import { device } from "./device.js";
 import { facts } from "./facts.js";
 import { home } from "./home.js";
 import { watchInput } from "./input.js";
-import { forgetful } from "./memory.js";
+import { deviceId, forgetful } from "./memory.js";
 import { setPalette } from "./palette.js";
-import { go, place } from "./place.js";
+import { go, notePlace, place } from "./place.js";
 import { play } from "./play.js";
 import { players } from "./players.js";
 import { puzzle } from "./puzzle.js";
@@ -39,7 +39,7 @@ function view(signal) {
   return VIEWS[name]?.(signal, argument, query) ?? missing("There is no page at this address.");
 }
 
-/** An invitation has been taken up by now, and the token is in a cookie if it can be. */
+/** An invitation has been noted by now, and the token is in a cookie if it can be. */
 function tidyAddress() {
   const address = new URL(location);
   for (const name of ["seat", "token"]) address.searchParams.delete(name);
@@ -53,6 +53,7 @@ function show() {
   document.title = "Connect Four";
   main.replaceChildren(view(leaving.signal));
   tidyAddress();
+  if (forgetful) notePlace({ deviceId });
   // The view is still empty, and would be too short to scroll in.
   main.style.minHeight = `${place().scrollY ? place().height : 0}px`;
   scrollTo(0, place().scrollY ?? 0);

@@ -1,40 +1,36 @@
 // One game, to play or to watch.
 
 import { afterLoss, coach } from "./coach.js";
-import { ask, button, chooser, h, refill, toast } from "./dom.js";
+import { ask, button, h, refill, toast } from "./dom.js";
 import { fitsPanel } from "./facts.js";
 import { keysHelp } from "./grid.js";
 import { shortcuts } from "./input.js";
-import { nameField, startGame } from "./new_game.js";
+import { nameField } from "./new_game.js";
 import { go } from "./place.js";
 import { scoreLine } from "./score.js";
-import { makeRoom, seatAt, seatChoices, seatIn, sit } from "./seats.js";
+import { seating } from "./seats.js";
 import { call, gamePath, live, playPath, unchanged } from "./server.js";
 import { invite } from "./share.js";
 import { sound } from "./sound.js";
 import { Stage, missing } from "./stage.js";
-import { computersTurn, nameOf, standing } from "./words.js";
+import { startGame } from "./start.js";
+import { nameOf, standing } from "./words.js";
 
 const NO_GAME = "There is no game at this address. The history keeps the latest games only.";
 const NO_KNOB_GAME = "No game is on at the knob. Start one on the board, and it will appear here.";
 const WITHDRAWN = "The new game at the knob was withdrawn. The next one will appear here.";
-const WHICH_SEAT = "Whom do you play here?";
 
 export function play(signal, id, query) {
   const view = h("div.play");
   const controls = h("div.controls");
   const score = scoreLine();
-  const question = h("div.question.card.row", { role: "group", "aria-label": WHICH_SEAT });
-  let given = []; // the sides that devices have taken
-  let game, stage, controlsFor, withdrawn, announcedSeat;
-  let sending; // the number of a move that is on its way
+  let game, stage, controlsFor, withdrawn;
+  let sending, sent; // the numbers of a move that is on its way, and of this device's last
 
-  const mayMove = () =>
-    game.activePlayer &&
-    !computersTurn(game) &&
-    ["both", `${game.activePlayer}`].includes(seatAt(game));
-
-  const help = coach(signal, () => ({ game, stage, mayMove, change, send }));
+  const table = () => ({ game, stage, seats, mayMove, change, draw, send });
+  const seats = seating(query.get("seat"), table);
+  const help = coach(signal, table);
+  const mayMove = () => Boolean(game.activePlayer) && seats.plays(game.activePlayer);
 
   function take(next) {
     // Once a new game is withdrawn, the knob's id stands for an older game again, or for none.
@@ -46,7 +42,8 @@ export function play(signal, id, query) {
     if (!fits) {
       stage = new Stage(game, signal, pick);
       const keys = keysHelp(game, `${fitsPanel(game) ? " H for a hint," : ""} U to undo.`);
-      view.replaceChildren(stage.element, question, score.element, ...help.parts, controls, keys);
+      const below = [seats.question, ...help.parts, score.element, controls, keys];
+      view.replaceChildren(stage.element, ...below);
     }
     draw(!fits);
   }
@@ -61,20 +58,16 @@ export function play(signal, id, query) {
   }
 
   function draw(jump = false) {
-    makeRoom(game, given);
+    if (!game) return;
     score.show(game);
     stage.show(game, game.moves.length, jump);
-    stage.open(Boolean(mayMove()), game);
+    stage.open(mayMove(), game);
+    stage.say(seats.who(game));
     help.update();
-    if (seatAt(game) !== announcedSeat) send({ seat: (announcedSeat = seatAt(game)) });
-    const key = JSON.stringify([game.number, seatIn(id), seatAt(game), seatChoices(game)]);
-    if (key !== controlsFor) {
-      question.hidden = game.isGameOver || seatIn(id) !== "undecided";
-      const answer = ([seat, label]) => button(label, () => choose(seat));
-      refill(question, question.hidden ? [] : [h("p", {}, WHICH_SEAT), ...seats().map(answer)]);
+    if (seats.update(game) || controlsFor !== game.number) {
       refill(controls, game.isGameOver ? after() : during());
     }
-    controlsFor = key;
+    controlsFor = game.number;
   }
 
   async function change(method, path, body) {
@@ -85,10 +78,11 @@ export function play(signal, id, query) {
 
   async function pick(move) {
     if (sending === game.moveNumber || game.isGameOver) return;
-    if (!question.hidden) return toast("choose first whom you play");
-    if (seatAt(game) === "none") return toast("you are only watching");
+    if (!seats.question.hidden) return toast("choose first whom you play");
+    if (seats.mine() === "none") return toast("you are only watching");
     if (!mayMove()) return toast(standing(game));
-    const moveNumber = (sending = game.moveNumber);
+    if (stage.isBehind && sent !== game.moves.length) return toast("wait for the other's move");
+    const moveNumber = (sending = sent = game.moveNumber);
     try {
       await change("PATCH", gamePath(id), { move, moveNumber });
     } catch (error) {
@@ -99,22 +93,10 @@ export function play(signal, id, query) {
     if (sending === moveNumber) sending = null;
   }
 
-  const seats = () => [...(game.computer ? [] : [["both", "Both"]]), ...seatChoices(game)];
-
-  function choose(seat) {
-    sit(id, seat);
-    draw();
-  }
-
   function during() {
-    const onchange = (event) => choose(event.target.value);
-    const share = button("Invite", () => invite(game).then(() => game && draw()));
-    const changes = seatAt(game) !== "none" && [button("Rename", rename), button("End game", end)];
-    return [
-      help.buttons,
-      chooser("Play here as", "seat", seats(), seatAt(game), onchange),
-      h("p.row", {}, share, changes),
-    ];
+    const share = button("Invite", () => invite(game, seats));
+    const changes = seats.mine() !== "none" && [button("Rename", rename), button("End game", end)];
+    return [help.buttons, seats.field(game), h("p.row", {}, share, changes)].filter(Boolean);
   }
 
   function after() {
@@ -122,7 +104,7 @@ export function play(signal, id, query) {
     const next =
       id === "knob"
         ? h("a.button.primary", { href: "/board" }, "To the board")
-        : seatAt(game) !== "none" && button("Play again", again, ".primary");
+        : (seats.mine() !== "none" || seats.isEmpty()) && button("Play again", again, ".primary");
     const replay = h("a.button", { href: `/replay/${game.number}` }, "Replay");
     const all = h("a.button", { href: "/" }, "All games");
     const isReplayable = Boolean(game.number && game.moves.length);
@@ -131,10 +113,7 @@ export function play(signal, id, query) {
 
   function follow(rematch) {
     if (!rematch || !game || signal.aborted) return;
-    // Each keeps their colour, whichever of them starts.
-    const swapped = rematch.playerColours[1] !== game.playerColours[1];
-    sit(rematch.id, (swapped && { 1: "2", 2: "1" }[seatIn(id)]) || seatIn(id));
-    go(playPath(rematch.id), true);
+    go(playPath(rematch.id) + seats.onwards(game, rematch), true);
   }
 
   /** Changes the game that was on show when the dialog opened. The knob's id may move on. */
@@ -163,22 +142,17 @@ export function play(signal, id, query) {
 
   const end = () => confirm("End this game unfinished?", "End it", [], "DELETE");
 
-  sit(id, query.get("seat") ?? seatIn(id));
   shortcuts(signal, (key) => game && (stage.grid.takeKey(key) || help.takeKey(key)));
   const send = live(`${new URLSearchParams({ game: id })}&watch=rematch&watch=seats`, signal, {
+    ...seats.handlers,
     open() {
-      announcedSeat = null;
+      seats.handlers.open();
       help.reconnected();
     },
-    seats(message) {
-      given = message.given;
-      if (game) draw();
-    },
     undo: help.hear,
-    error: ({ detail }) => toast(detail),
     game: (message) => take(message.game),
     rematch: follow,
-    recolour: () => game && draw(true),
+    recolour: () => draw(true),
   });
   return view;
 }

@@ -3,12 +3,12 @@
 import { button, calm, h, unreachable } from "./dom.js";
 import { coaches } from "./facts.js";
 import { arrowStep, presses, shortcuts } from "./input.js";
-import { openNewGame } from "./new_game.js";
 import { go, notePlace, place } from "./place.js";
 import { openRetry } from "./retry.js";
 import { review } from "./review.js";
 import { analysisPath, call, live } from "./server.js";
 import { Stage, missing, notice } from "./stage.js";
+import { openNewGame } from "./start.js";
 import { moverOf } from "./words.js";
 
 const STEP_MS = 800;

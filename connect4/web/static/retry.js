@@ -1,9 +1,9 @@
 // A second try at a move that was a mistake, and whether the new move is better.
 
 import { inBrowser } from "./memory.js";
-import { startGame } from "./new_game.js";
 import { go } from "./place.js";
 import { call, playPath, positionQuery } from "./server.js";
+import { startGame } from "./start.js";
 
 const RANKS = { loss: 0, draw: 1, win: 2 };
 const DOES = { loss: "loses", draw: "holds the draw", win: "wins" };

@@ -1,43 +1,129 @@
-// Whom this device plays in each game: "both", "1", "2", or "none" for a watcher.
-// Until it has chosen, it is "alone" and plays both sides, or "undecided" and watches.
+// Whom this device plays: "both", "1", "2", or "none" for a watcher. The server decides that.
 
-import { inBrowser, inTab } from "./memory.js";
+import { button, chooser, h, refill, toast } from "./dom.js";
+import { colourName } from "./palette.js";
+import { notePlace, place } from "./place.js";
 import { nameOf } from "./words.js";
 
-const SEATS = ["both", "1", "2", "none", "alone", "undecided"];
-const MEANWHILE = { alone: "both", undecided: "none" };
-const REMEMBERED = 50;
+const SEATS = ["both", "1", "2", "none"];
+const WHICH_SEAT = "Whom do you play here?";
 
-const seatsIn = (memory) => new Map(memory.get("seats"));
+const people = (game) => Object.keys(game.playerNames).filter((side) => side != game.computer);
+const colourOf = (game, side) => colourName(game.playerColours[side]);
 
-/** The tab's own comes first, so that two tabs can play each other. */
-export const seatIn = (id) => seatsIn(inTab).get(id) ?? seatsIn(inBrowser).get(id);
+/** `wished` is the seat of an invitation. `table()` gives the view's `game`, `draw()`, `send()`. */
+export function seating(wished, table) {
+  const question = h("div.question.row", { role: "group", "aria-label": WHICH_SEAT });
+  let seat, given; // unknown until the server has said
+  let invited, isAsked, isContested, isChoosing, shown;
+  let wish = SEATS.includes(wished) ? wished : place().invited;
 
-export function sit(id, seat) {
-  if (!SEATS.includes(seat)) return;
-  for (const memory of [inTab, inBrowser]) {
-    const others = [...seatsIn(memory)].filter(([other]) => other !== id);
-    memory.set("seats", [...others, [id, seat]].slice(-REMEMBERED));
+  /** An invitation that is not settled outlasts a reload, and so does the wish to watch. */
+  function noteInvited(to) {
+    notePlace({ invited: (invited = to) });
+    isAsked = isContested = false;
   }
-}
 
-/** Against the computer there is one seat, whichever was chosen. */
-export function seatAt(game) {
-  const chosen = seatIn(game.id) ?? "alone";
-  const seat = MEANWHILE[chosen] ?? chosen;
-  return game.computer && seat !== "none" ? `${3 - game.computer}` : seat;
-}
+  const plays = (side) => seat === "both" || seat === `${side}`;
+  const isTaken = (side) => given.includes(side) && !plays(side);
+  const isBlocked = (game, choice) =>
+    people(game).some((side) => [side, "both"].includes(choice) && isTaken(side));
 
-/** `given` are the sides that devices have taken. Whoever was here first keeps the other one. */
-export function makeRoom(game, given) {
-  const seat = seatIn(game.id);
-  if (seat && seat !== "alone") return;
-  if (!given.length || game.computer || game.id === "knob") sit(game.id, "alone");
-  else sit(game.id, seat && given.length === 1 ? `${3 - given[0]}` : "undecided");
-}
+  function choose(choice, by = "choice") {
+    isChoosing = table().send({ seat: choice, by });
+    if (!isChoosing) toast("the server cannot be reached");
+    wish = choice === "none" ? choice : undefined;
+    noteInvited(wish);
+    shown = null; // a radio button shows what the server says, and not what was clicked
+    table().draw();
+  }
 
-/** [seat, label] for each person's seat, and for watching. */
-export function seatChoices(game) {
-  const people = [1, 2].filter((player) => player !== game.computer);
-  return [...people.map((player) => [`${player}`, nameOf(game, player)]), ["none", "Watch"]];
+  /** [seat, label] for each. Two of one name are told apart by their colours. */
+  function choices(game) {
+    const namesakes = nameOf(game, 1).toLowerCase() === nameOf(game, 2).toLowerCase();
+    const label = (name, ...notes) => {
+      const note = notes.filter(Boolean).join(", ");
+      return [h("bdi", {}, name), note && " ", note && h("small", {}, note)];
+    };
+    const sides = people(game).map((side) => [
+      side,
+      label(nameOf(game, side), namesakes && colourOf(game, side), isTaken(side) && "taken"),
+    ]);
+    return [...sides, ...(sides.length > 1 ? [["both", "Both"]] : []), ["none", "Watch"]];
+  }
+
+  function answers(game) {
+    if (isContested) {
+      const takeOver = button("Take it over", () => choose(invited, "takeover"));
+      const watch = button("Watch", () => choose("none"));
+      return [h("p", {}, "Another device has that seat."), watch, takeOver];
+    }
+    if (seat !== "none" || invited || people(game).every(isTaken)) return [];
+    const answer = ([choice, label]) =>
+      Object.assign(
+        button(label, () => choose(choice)),
+        { disabled: isBlocked(game, choice) },
+      );
+    return [h("p", {}, WHICH_SEAT), ...choices(game).map(answer)];
+  }
+
+  /** Returns whether anything about the seats has changed. */
+  function update(game) {
+    if (seat === "none" && invited && invited !== "none" && !isAsked) {
+      isAsked = table().send({ seat: invited, by: "invitation" });
+    }
+    const names = people(game).map((side) => [nameOf(game, side), colourOf(game, side)]);
+    const now = JSON.stringify([seat, given, invited, isContested, names, game.isGameOver]);
+    if (now === shown) return false;
+    shown = now;
+    refill(question, game.isGameOver ? [] : answers(game));
+    question.hidden = !question.children.length;
+    return true;
+  }
+
+  function field(game) {
+    if (!seat || !question.hidden) return null;
+    const onchange = (event) => choose(event.target.value);
+    const element = chooser("Play here as", "seat", choices(game), seat, onchange);
+    for (const radio of element.elements) radio.disabled = isBlocked(game, radio.value);
+    return element;
+  }
+
+  function who(game) {
+    if (!seat) return "";
+    if (seat === "none") return "You are watching";
+    if (seat === "both") return "You play both sides";
+    const [name, colour] = [nameOf(game, seat), colourOf(game, seat)];
+    return `You play ${colour}${name.toLowerCase() === colour ? "" : `, as ${name}`}`;
+  }
+
+  const handlers = {
+    open: () => (isAsked = false),
+    seats(news) {
+      const isLost = seat && seat !== "none" && news.seat === "none" && !isChoosing;
+      if (isLost && table().game?.id !== "knob") toast("another device has taken over your seat");
+      ({ seat, given } = news);
+      isChoosing = false;
+      if (isLost) wish = undefined;
+      if (seat !== "none") noteInvited(undefined);
+      table().draw();
+    },
+    error({ error, detail }) {
+      isChoosing = false;
+      isContested = error === "SeatTaken" && Boolean(isAsked);
+      if (!isContested) toast(detail);
+      if (isAsked && !isContested) noteInvited(undefined);
+      table().draw();
+    },
+  };
+
+  /** For a rematch's address. The server has carried the seats, perhaps before this one's wish. */
+  function onwards(game, rematch) {
+    const swapped = rematch.playerColours[1] !== game.playerColours[1];
+    return wish ? `?seat=${(swapped && { 1: "2", 2: "1" }[wish]) || wish}` : "";
+  }
+
+  noteInvited(wish);
+  const state = { mine: () => seat ?? "none", isEmpty: () => given?.length === 0, plays };
+  return { ...state, question, choices, choose, field, handlers, onwards, update, who };
 }

@@ -2,6 +2,7 @@
 
 import { sentence, sleep } from "./dom.js";
 import { facts } from "./facts.js";
+import { deviceId } from "./memory.js";
 import { palette, setPalette } from "./palette.js";
 
 const RETRY_MS = 700;
@@ -36,6 +37,7 @@ export async function call(method, path, body, signal, onStep) {
   const changes = method !== "GET";
   if (changes && lost) throw new Error(UNREACHABLE);
   const headers = {
+    Device: deviceId,
     ...(facts.token && { Authorization: `Bearer ${facts.token}` }),
     ...(changes && deadline && { Deadline: deadline }),
   };
@@ -97,6 +99,7 @@ function showNotice() {
  */
 export function live(query, signal, handlers) {
   const address = new URL(`/live?${query}&watch=beat&watch=settings`, location.origin);
+  address.searchParams.set("device", deviceId);
   if (facts.token) address.searchParams.set("token", facts.token);
   let socket, timer;
 

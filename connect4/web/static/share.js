@@ -2,7 +2,6 @@
 
 import { ask, button, chooser, h } from "./dom.js";
 import { facts } from "./facts.js";
-import { seatAt, seatChoices, sit } from "./seats.js";
 import { playPath } from "./server.js";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
@@ -35,13 +34,26 @@ export function copyButton(field) {
   return element;
 }
 
+/** An address to copy, and on a network its QR code. `above` stands over the address. */
+function addressCard(above) {
+  const field = h("input", { readonly: true, "aria-label": WHERE_IT_OPENS });
+  field.onfocus = () => field.select();
+  const code = h("div.row", { hidden: !facts.token });
+  const line = h("div.address", {}, field, copyButton(field));
+  const where = h("small", { "aria-hidden": "true" }, WHERE_IT_OPENS);
+  function show(address) {
+    field.value = address;
+    if (facts.token) code.replaceChildren(qrCode(address));
+  }
+  return { element: h("div.sharing", {}, h("div.stack", {}, above, line, where), code), show };
+}
+
 /** Shows the address of a view, with what another device needs to open it. */
 export function shareView(title, path) {
   const { pathname, searchParams } = new URL(path, location.origin);
-  const value = addressOf(pathname, Object.fromEntries(searchParams));
-  const field = h("input", { value, readonly: true, onfocus: () => field.select() });
-  const code = facts.token && h("div.row", {}, qrCode(value));
-  return ask(title, "Done", code, h("label.field", {}, WHERE_IT_OPENS, field), copyButton(field));
+  const card = addressCard();
+  card.show(addressOf(pathname, Object.fromEntries(searchParams)));
+  return ask(title, "Done", card.element);
 }
 
 export function phoneCard() {
@@ -51,26 +63,16 @@ export function phoneCard() {
 }
 
 /** Whoever gives one of two seats away keeps the other. */
-export async function invite(game) {
-  const mine = seatAt(game);
-  let seat = game.computer ? "none" : mine === "2" ? "1" : "2";
-  const field = h("input", { readonly: true, onfocus: () => field.select() });
-  const code = h("div.row", { hidden: !facts.token });
-  const update = (event) => {
-    seat = event?.target.value ?? seat;
-    field.value = addressOf(playPath(game.id), { seat });
-    if (facts.token) code.replaceChildren(qrCode(field.value));
+export async function invite(game, seats) {
+  let seat = game.computer ? "none" : ({ both: "2", 1: "2", 2: "1" }[seats.mine()] ?? "none");
+  const show = () => card.show(addressOf(playPath(game.id), { seat }));
+  const onchange = ({ target }) => {
+    seat = target.value;
+    show();
   };
-  update();
-  const done = await ask(
-    "Invite someone",
-    "Done",
-    chooser("To play as", "invited", seatChoices(game), seat, update),
-    code,
-    h("label.field", {}, WHERE_IT_OPENS, field),
-    copyButton(field),
-  );
-  if (seatAt(game) !== "both" || seat === "none") return;
-  // Without Done, the address may have been passed on all the same.
-  sit(game.id, done ? `${3 - seat}` : "undecided");
+  const choices = seats.choices(game).filter(([choice]) => choice !== "both");
+  const card = addressCard(chooser("To play as", "invited", choices, seat, onchange));
+  show();
+  const done = await ask("Invite someone", "Done", card.element);
+  if (done && seats.mine() === "both" && seat !== "none") seats.choose(`${3 - seat}`);
 }

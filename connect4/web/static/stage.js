@@ -24,9 +24,20 @@ export class Stage {
     this.grid = new Grid(game, pick);
     this.players = [1, 2].map(() => h("div.player"));
     this.verdict = h("h1.verdict");
-    this.byline = h("small.byline", {}, h("span", {}, rulesOf(game)));
-    const parts = [this.byline, this.verdict, this.grid.element];
+    this.you = h("bdi.you", { role: "status" });
+    const rules = rulesOf(game) && h("b", {}, rulesOf(game));
+    const parts = [h("small.byline", {}, rules, this.you), this.verdict, this.grid.element];
     this.element = h("div.stage", {}, this.players, parts);
+  }
+
+  /** Whether the picture has yet to show a move. */
+  get isBehind() {
+    return this.#falling;
+  }
+
+  /** Who is at this device. */
+  say(words) {
+    if (words !== this.you.textContent) this.you.textContent = words;
   }
 
   /** Whether a move may be made from here. Given the game, those that are no drop are offered. */

@@ -17,6 +17,7 @@ CALM = {"reduced_motion": "reduce"}
 TOUCH = {"has_touch": True, "is_mobile": True}
 SCREENS = {
     "desktop": {"viewport": {"width": 1024, "height": 720}, **CALM},
+    "laptop": {"viewport": {"width": 900, "height": 720}, **CALM},
     "phone": {"viewport": {"width": 360, "height": 740}, **TOUCH, **CALM},
 }
 # The command with 256 open files. It prints one host, and listens on one address of this machine.
@@ -142,7 +143,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def devices(playwright):
-    """For each screen, a window and its spare tabs. They are kept, as each takes long to open."""
+    """For each screen, a device: a window and its spare tabs. Each takes long to open."""
     from tools.pictures.page import chromium_options
 
     if not shutil.which("chromium"):

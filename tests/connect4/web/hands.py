@@ -48,8 +48,29 @@ def seat(page, label):
 
 
 def game_on(page):
-    return "/game/" + page.url.partition("/play/")[2]
+    return "/game/" + page.url.partition("/play/")[2].partition("?")[0]
 
 
-def address_of(api, game):
-    return api.address + game.replace("/game/", "/play/")
+def address_of(api, game, seat="both"):
+    """An invitation, or without a seat the game's plain address."""
+    return api.address + game.replace("/game/", "/play/") + (f"?seat={seat}" if seat else "")
+
+
+def you(page):
+    return expect(page.locator(".you"))
+
+
+def question(page):
+    return page.get_by_role("group", name="Whom do you play here?")
+
+
+def invitation(page, label):
+    button(page, "Invite").click()
+    page.get_by_role("dialog").get_by_label(label).check()
+    address = page.get_by_role("textbox").input_value()
+    button(page, "Done").click()
+    return address
+
+
+def resize(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})

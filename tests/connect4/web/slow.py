@@ -2,16 +2,15 @@
 
 import argparse
 import json
+import os
 import shutil
-import socket
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
 
-import httpx
 import pytest
 from marionette_driver import By, Wait
 from marionette_driver.keys import Keys
@@ -19,7 +18,8 @@ from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
 from tests.connect4.web.hands import button, discs, drop, fits, verdict, visit
-from tests.connect4.web.rig import PATIENCE_S, Client, eventually
+from tests.connect4.web.rig import PATIENCE_S, eventually
+from tests.connect4.web.test_page_serial import play_through_a_pulled_cable
 from tests.player import YELLOW_WINS
 from tools.emulator import board, terminal
 
@@ -117,43 +117,62 @@ def test_the_main_game_in_firefox(api, firefox):
     shows("Yellow to move")
 
 
-def is_ready(client):
-    with suppress(httpx.TransportError):
-        return client.get("/totals").status_code == 200
+class EmulatedPico:
+    """As the rig's Pico, but the real image on the emulated chip."""
+
+    def __init__(self, pico, folder):
+        self.port = str(folder / "tty")
+        self._pico = pico
+        self._cable = ExitStack()
+
+    def plug_in(self):
+        pulled = threading.Event()
+        self._pico.wait(2000)
+        near, far = self._cable.enter_context(terminal.pseudo_terminal())
+        os.symlink(far, self.port)
+        self._cable.callback(os.remove, self.port)
+        pool = self._cable.enter_context(ThreadPoolExecutor(1))
+        self._cable.callback(pool.submit(terminal.relay, self._pico, near, pulled.is_set).result)
+        self._cable.callback(pulled.set)
+
+    def unplug(self):
+        self._cable.close()
+        self._pico.cut()
 
 
-def test_a_browser_plays_on_the_emulated_pico(tab, request):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-m", "connect4", "web", "--port", str(port)]
-    done = threading.Event()
-    with (
-        board.EmulatedBoard(board.game_image(request.config.emulator)) as pico,
-        ThreadPoolExecutor(1) as pool,
-        Client(f"http://127.0.0.1:{port}") as client,
-    ):
-        pico.wait(2000)
-        pool.submit(
-            terminal.run_with_port, pico, [*command, "--serial", terminal.PORT], done.is_set
-        )
-        try:
-            eventually(lambda: is_ready(client))
-            page = tab(client.address, "phone")
-            expect(page.get_by_text("Your Pico, live")).to_be_visible()
-            play_and_replay(page)
-            play_the_computer(page)
-            ask_the_coach(page)
-            notes = client.read("/review?moves=1212131&cols=5&rows=4")["notes"]
-            assert (notes[0]["move"], notes[0]["why"]) == (6, "missed_block")
-            page.get_by_role("link", name="Board").click()
-            for name in ("Turn right", "Press the knob"):
-                button(page, name).click()
-            expect(page.get_by_role("link", name="Join this game")).to_be_visible()
-            assert client.patch("/game/knob", json={"column": 0}).status_code == 200
-            expect(page.locator(".leds i").nth(56)).to_have_class("lit")
-            assert pico.resets == [] and b"Traceback" not in pico.usb
-        finally:
-            done.set()
+@pytest.fixture
+def emulated(request, tmp_path):
+    with board.EmulatedBoard(board.game_image(request.config.emulator)) as pico:
+        cabled = EmulatedPico(pico, tmp_path)
+        cabled.plug_in()
+        yield cabled, pico
+        cabled.unplug()
+
+
+def test_the_emulated_pico_s_cable_is_pulled_in_a_game(emulated, launch, tab):
+    cabled, pico = emulated
+    play_through_a_pulled_cable(cabled, launch, tab)
+    assert b"Traceback" not in pico.usb
+
+
+def test_a_browser_plays_on_the_emulated_pico(emulated, launch, tab):
+    cabled, pico = emulated
+    _, client = launch("--serial", cabled.port)
+    page = tab(client.address, "phone")
+    expect(page.get_by_text("Your Pico, live")).to_be_visible()
+    play_and_replay(page)
+    play_the_computer(page)
+    ask_the_coach(page)
+    notes = client.read("/review?moves=1212131&cols=5&rows=4")["notes"]
+    assert (notes[0]["move"], notes[0]["why"]) == (6, "missed_block")
+    assert not client.post(client.start(rules="pop_out", moves="45") + "/hint").json()["proven"]
+    page.get_by_role("link", name="Board").click()
+    for name in ("Turn right", "Press the knob"):
+        button(page, name).click()
+    expect(page.get_by_role("link", name="Join this game")).to_be_visible()
+    assert client.patch("/game/knob", json={"column": 0}).status_code == 200
+    expect(page.locator(".leds i").nth(56)).to_have_class("lit")
+    assert pico.resets == [] and b"Traceback" not in pico.usb
 
 
 def main(argv):

@@ -96,5 +96,7 @@ def test_without_site_data_the_page_still_plays(api, tab):
     page = tab(api.address, script=block)
     page.get_by_label("Friend").check()
     button(page, "Start").click()
-    drop(page, "45", "key")
+    drop(page, "4", "key")
+    page.reload()
+    drop(page, "5", "key")
     verdict(page).to_have_text("Yellow to move")

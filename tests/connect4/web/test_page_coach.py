@@ -29,7 +29,7 @@ def test_a_hint_and_an_undo_that_needs_the_other_s_consent(api, tab):
     discs(yellow).to_have_count(5)
     advice(yellow).to_be_empty()
 
-    red = tab(address_of(api, game) + "?seat=2", "phone")
+    red = tab(address_of(api, game, 2), "phone")
     drop(red, "7")
     expect(yellow.get_by_label("Yellow", exact=True)).to_be_checked()
     button(red, "Undo").click()

@@ -1,9 +1,21 @@
 """`--lan` as a phone meets it: on a page that is not a secure context."""
 
+import io
+
+import zxingcpp
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.connect4.web.hands import button, discs, drop, seat
 from tests.connect4.web.rig import LOCAL_NAME, own_address
+
+
+def scanned(page):
+    """What a camera reads from the QR code on the screen."""
+    code = page.locator(".qr")
+    code.evaluate("image => image.decode()")
+    (found,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(code.screenshot())))
+    return found.text
 
 
 def is_secure(page):
@@ -21,12 +33,13 @@ def play_over_the_network(launch, tab, host):
     expect(phone.locator("body")).to_contain_text("needs its token")
 
     desktop = tab(server.address)
+    assert scanned(desktop) == server.address
     desktop.get_by_label("Friend").check()
     button(desktop, "Start").click()
     drop(desktop, "4")
     assert token not in desktop.url and not is_secure(desktop)
     button(desktop, "Invite").click()
-    assert desktop.locator(".qr").evaluate("image => image.decode().then(() => true)")
+    invitation = scanned(desktop)
     button(desktop, "Copy").click()
     expect(button(desktop, "Copied")).to_be_visible()
     button(desktop, "Done").click()
@@ -35,8 +48,7 @@ def play_over_the_network(launch, tab, host):
     field.evaluate("field => field.onpaste = e => window.pasted = e.clipboardData.getData('text')")
     field.press("ControlOrMeta+v")
     button(desktop, "Cancel").click()
-    invitation = desktop.evaluate("pasted")
-    assert invitation == f"{desktop.url}?seat=2&token={token}"
+    assert desktop.evaluate("pasted") == invitation == f"{desktop.url}?seat=2&token={token}"
 
     phone.goto(invitation)
     expect(seat(phone, "Red")).to_be_checked()

@@ -2,13 +2,29 @@
 
 from playwright.sync_api import expect
 
-from tests.connect4.web.hands import address_of, alert, button, fits, verdict, visit
+from connect4.web.simulated import SimulatedWire
+from tests.connect4.web.hands import (
+    address_of,
+    alert,
+    button,
+    fits,
+    question,
+    resize,
+    verdict,
+    visit,
+)
+from tests.connect4.web.rig import Client
+from tools.serving import serving
 
 CUT = "elements => elements.filter(one => one.scrollWidth > one.clientWidth).length"
-
-
-def resize(page, width, height):
-    page.set_viewport_size({"width": width, "height": height})
+COVERED = """(element, others) => {
+    const a = element.getBoundingClientRect();
+    const meets = (b) =>
+        a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    return [...document.querySelectorAll(others ?? "main button, main label")]
+        .filter((one) => !element.contains(one) && meets(one.getBoundingClientRect()))
+        .map((one) => one.outerHTML);
+}"""
 
 
 def in_view(target):
@@ -92,3 +108,41 @@ def test_the_panel_has_the_shape_that_the_settings_give_it(own_api, tab):
     page.keyboard.press("Enter")
     alert(page).to_contain_text('needs a "LED map" of 256')
     assert "_" not in "".join(page.locator(".settings").all_text_contents())
+
+
+def test_on_a_phone_no_toast_or_question_covers_the_board_or_a_button(api, tab):
+    game = api.start(moves="4444445")
+    page = tab(address_of(api, game, None), "phone")
+    other = tab(address_of(api, game, 1))
+
+    def covers_nothing(notice):
+        for size in [(568, 320), (320, 568)]:
+            resize(page, *size)
+            assert notice.evaluate(COVERED) == [] and fits(page)
+
+    covers_nothing(question(page))
+    in_view(button(question(page), "Red"))
+    button(question(page), "Red").click()
+    page.locator(".open .column").nth(3).tap()
+    alert(page).to_have_text("That column is full")
+    in_view(page.get_by_role("alert"))
+    in_view(page.locator(".grid"))
+    covers_nothing(page.get_by_role("alert"))
+    button(other, "Undo").click()
+    in_view(button(page, "Allow"))
+    in_view(page.locator(".grid"))
+    covers_nothing(page.locator(".request"))
+
+
+def test_on_a_phone_an_invitation_shows_its_address(tab, tmp_path):
+    with serving(SimulatedWire(tmp_path), token="secret") as address:
+        with Client(address, headers={"Authorization": "Bearer secret"}) as api:
+            game = api.start(playerNames={"1": "W" * 32, "2": "W" * 32})
+        page = tab(address_of(api, game) + "&token=secret", "phone")
+        for size in [(568, 320), (320, 568)]:
+            resize(page, *size)
+            button(page, "Invite").click()
+            for part in (page.get_by_role("textbox"), button(page, "Copy"), page.locator(".qr")):
+                in_view(part)
+                assert part.evaluate(COVERED, "dialog .answers") == []
+            button(page, "Cancel").click()

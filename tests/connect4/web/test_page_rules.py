@@ -44,6 +44,7 @@ def test_pops_are_played_by_touch_and_keys_are_seen_to_fall_and_are_replayed(api
     button(page, "Start").click()
     drop(page, "4412", "tap")
     expect(page.locator(".other")).to_have_text(["p1", "p4"])
+    advice(page).to_have_text("The button p1 plays a pop of column 1.")
     page.locator(".stage:not(.falling)").wait_for()
     page.evaluate("motions = []")
     button(page, "p4: A pop of column 4").tap()

@@ -6,6 +6,26 @@ from tests.connect4.web.hands import address_of, alert, button, discs, drop, gam
 from tests.connect4.web.rig import eventually
 from tests.player import YELLOW_WINS
 
+# Discs hang in the air until `release()`. `heard` has the next move's number from each message.
+HELD_FALLS = """
+    let held = [];
+    window.release = () => (held.forEach((one) => one.play()), (held = null));
+    const animate = Element.prototype.animate;
+    Element.prototype.animate = function (...given) {
+      const animation = animate.apply(this, given);
+      if (held?.push(animation)) animation.pause();
+      return animation;
+    };
+    window.heard = [];
+    window.WebSocket = class extends WebSocket {
+      constructor(address) {
+        super(address);
+        const hear = ({ data }) => heard.push(JSON.parse(data).game?.moveNumber);
+        this.addEventListener("message", hear);
+      }
+    };
+"""
+
 
 def slow_double_click(page, target, between):
     """The second click comes after the first has had its effect."""
@@ -87,7 +107,7 @@ def test_a_dialog_left_open_spares_the_knob_s_next_game(pico, cabled, tab):
 
     pico.do(lambda board: (board.turn(1), board.press(), board.play("4")))
     page = tab(cabled.address + "/play/knob")
-    seat(page, "Red").check()
+    button(page, "Red").click()
     pico.do(new_game)
     discs(page).to_have_count(0)
     pico.do(lambda board: (board.hold(), board.turn(-1), board.press()))
@@ -101,3 +121,48 @@ def test_a_dialog_left_open_spares_the_knob_s_next_game(pico, cabled, tab):
     button(page, "End it").click()
     alert(page).to_contain_text("moved on")
     assert cabled.read("/game/knob")["status"] == "playing"
+
+
+def test_a_second_enter_or_space_does_nothing_in_the_next_view(own_api, tab):
+    def twice(control, key, arrived):
+        page.keyboard.press("Tab")
+        control.press(key)
+        arrived.wait_for()
+        page.keyboard.press(key)
+
+    api, page = own_api, tab(own_api.address)
+    page.get_by_label("Friend").check()
+    board = page.locator(".open:not(.falling)")
+    twice(page.get_by_label("Player 1's name"), "Enter", board)
+    for key in ("Enter", "Space"):
+        drop(page, "1", "key")
+        assert api.play(game_on(page), YELLOW_WINS[1:])["moveString"] == YELLOW_WINS
+        twice(button(page, "Play again"), key, board)
+    twice(button(page, "End game"), "Enter", page.get_by_role("dialog"))
+    drop(page, "7", "key")
+    assert api.read(game_on(page))["moveString"] == "7"
+    twice(page.get_by_role("link", name="Board"), "Enter", page.get_by_text("Menu: one bar"))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".caption")).to_contain_text("Menu: two players")
+
+
+def test_a_tap_before_the_reply_has_landed_is_not_played(api, tab):
+    game = api.start(level="beginner")
+    page = tab(address_of(api, game), motion=True, script=HELD_FALLS)
+    page.locator(".open .column").first.click()
+    eventually(lambda: len(api.read(game)["moves"]) == 2)
+    page.wait_for_function("() => heard.includes(3)")
+    page.locator(".column").last.click()
+    alert(page).to_contain_text("Wait for")
+    page.evaluate("release()")
+    drop(page, "4")
+    assert api.read(game)["moves"][:3:2] == [0, 3]
+
+
+def test_a_large_board_has_undo_but_no_hint(api, tab):
+    page = tab(address_of(api, api.start(cols=12, rows=12, moves="1,2")))
+    button(page, "Undo").click()
+    discs(page).to_have_count(1)
+    page.keyboard.press("u")
+    discs(page).to_have_count(0)
+    expect(button(page, "Hint")).to_be_hidden()

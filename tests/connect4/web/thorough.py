@@ -5,12 +5,14 @@ import re
 import subprocess
 import sys
 
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.connect4.web.hands import address_of, button, discs, drop, game_on, verdict, visit
+from tests.connect4.web.hands import address_of, button, discs, drop, game_on, verdict, visit, you
 from tests.connect4.web.rig import DRAW_4X4, LOCAL_NAME
 from tests.connect4.web.test_page_lan import play_over_the_network
+from tests.connect4.web.test_page_seats import walk
 from tests.player import YELLOW_WINS
 from tools.pictures.page import chromium_options
 
@@ -42,7 +44,7 @@ def heard(page):
 def test_the_keyboard_alone_plays_the_computer_to_the_end(api, tab):
     page = tab(api.address)
     page.get_by_label("Player 1's name").wait_for()
-    for key in ["Tab"] * 8 + ["ArrowRight", "Tab", "Tab", "4", "Tab", "4", "Tab", "Enter"]:
+    for key in ["Tab"] * 8 + ["ArrowRight", "Tab", "Tab", "Tab", "4", "Tab", "4", "Tab", "Enter"]:
         page.keyboard.press(key)
     verdict(page).to_have_text("Yellow to move")
     game = game_on(page)
@@ -62,8 +64,9 @@ def test_two_devices_play_and_each_keeps_to_its_seat(api, tab):
     game = api.start(rows=4, cols=4)
     api.play(game, DRAW_4X4[:-4])
     yellow = tab(address_of(api, game), script=EAR)
-    red = tab(address_of(api, game), "phone")
-    red.get_by_label("Red", exact=True).check()
+    you(yellow).to_have_text("You play both sides")
+    red = tab(address_of(api, game, 2), "phone")
+    you(red).to_have_text("You play red")
     red.locator(".column").first.tap(force=True)
     expect(red.get_by_role("alert")).to_have_text("Yellow to move")
     sounds = []
@@ -97,12 +100,19 @@ def test_a_win_is_celebrated_and_the_switches_work(api, tab):
     assert heard(page) == []
 
 
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_seats_hold_over_a_long_walk(tab, tmp_path, seed):
+    walk(tab, tmp_path, seed, rounds=4)
+
+
 def test_axe_finds_nothing(api, tab):
     def check():
         found = page.evaluate("axe.run({ resultTypes: ['violations'] })")
         assert found["passes"] and found["violations"] == []
 
-    game = api.start(moves="445")
+    game = api.start(moves="445", rules="pop_out", playerNames={"1": "Sam", "2": "Sam"})
+    api.patch(game, json={"column": 0})
+    api.patch("/player/frog", json={"name": "Sam"})
     number = api.play(api.start(moves="121213", cols=5, rows=4), "1")["number"]
     page = tab(api.address)
     page.evaluate(Axe().axe_script)
@@ -112,7 +122,9 @@ def test_axe_finds_nothing(api, tab):
         ("/analyse?moves=12121&cols=5&rows=4", "[data-mark]"),
         ("/puzzles", ".disc"),
         ("/board", "select"),
-        (address_of(api, game), ".disc"),
+        ("/players", ".free"),
+        (address_of(api, game, None), ".question button"),
+        (address_of(api, game), ".other"),
     ]:
         visit(page, path)
         page.wait_for_selector(awaited)
