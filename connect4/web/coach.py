@@ -10,13 +10,21 @@ from pydantic import Field
 
 from connect4.web.errors import Refusal
 from connect4.web.hints import Hints
-from connect4.web.models import MAX_MOVE_STRING, Answer, Position, Rules, Size, limits
+from connect4.web.models import (
+    JSON_LINES,
+    MAX_MOVE_STRING,
+    NDJSON,
+    Answer,
+    Position,
+    Rules,
+    Size,
+    limits,
+)
 from connect4.web.positions import CLASSIC, check_solved, for_search, grid_after
 from connect4.web.thinker import Thinker
 
 Result = Literal["win", "draw", "loss", "unknown"]
 _PLIES = "Both sides' moves until the game ends, with this one. Null for a draw or an unknown"
-_JSON_LINES: dict[int | str, dict] = {200: {"content": {"application/x-ndjson": {}}}}
 
 
 class Hint(Answer):
@@ -130,10 +138,10 @@ def add_to(app: FastAPI, hints: Hints, thinker: Thinker) -> None:
             first = await anext(steps)  # a refusal up to here has its own status
             yield _lines(first, steps, game.cols)
 
-    @app.get("/review/steps", response_class=StreamingResponse, responses=_JSON_LINES)
+    @app.get("/review/steps", response_class=StreamingResponse, responses=JSON_LINES)
     async def review_in_steps(lines: Annotated[Any, Depends(review_lines)]) -> StreamingResponse:
         """A line of JSON for the review so far. The last is the whole review, or a refusal."""
-        return StreamingResponse(lines, media_type="application/x-ndjson")
+        return StreamingResponse(lines, media_type=NDJSON)
 
 
 async def _lines(first: dict, later: AsyncIterator[dict], cols: int) -> AsyncIterator[str]:

@@ -20,6 +20,7 @@ else:
     _FILES = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 _MAX_CONNECTIONS = _FILES - 64
 _REQUEST_S = 5.0
+_LONG_BODY = 250_000  # an upload gets that time again for every so many bytes
 
 Ends = tuple[Any, Any]  # the server's address and the client's
 
@@ -63,12 +64,18 @@ def timed(app: ASGIApp, listener: Listener) -> ASGIApp:
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         ends = scope.get("server"), scope.get("client")
+        received = 0
 
         async def receive_and_note() -> Message:
+            nonlocal received
             message = await receive()
+            received += len(message.get("body", b""))
             if message["type"] in ("http.request", "websocket.connect"):
                 if not message.get("more_body"):
                     listener.stop_timer(ends)
+                elif received >= _LONG_BODY:
+                    received = 0
+                    listener.start_timer(ends)
             return message
 
         async def send_and_note(message: Message) -> None:

@@ -17,6 +17,7 @@ from connect4.web.errors import Refusal
 from connect4.web.link import now_ms
 
 MAX_BODY = 16_384
+UPLOAD = "/file"  # this route reads its own body, up to a limit of its own
 _COOKIE = "connect4_token"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
@@ -115,7 +116,7 @@ class BodyCheck:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] != "http" or scope["path"] == UPLOAD:
             return await self._app(scope, receive, send)
         request = Request(scope, receive)
         try:

@@ -18,6 +18,8 @@ MAX_NAME: int = load_pure("firmware.game.games").MAX_NAME
 KNOB: str = load_pure("firmware.game").KNOB
 MAX_MOVES: int = load_pure("firmware.game.rules").MAX_MOVES
 MAX_MOVE_STRING = 1000
+NDJSON = "application/x-ndjson"
+JSON_LINES: dict[int | str, dict] = {200: {"content": {NDJSON: {}}}}
 PUZZLES: int = load_pure("firmware.game.player").PUZZLES
 
 if TYPE_CHECKING:

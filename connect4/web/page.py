@@ -12,6 +12,7 @@ from fastapi import FastAPI, Query, Response
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from connect4.notation.files import MAX_BYTES
 from connect4.web import models
 from connect4.web.positions import RULES
 from host_sim.runtime import load_pure
@@ -23,7 +24,9 @@ _VIEWS = (
     "/play/{id:path}",
     "/replay/{number}",
     "/analyse",
+    "/files",
     "/players",
+    "/results",
     "/puzzles",
     "/puzzles/{number}",
 )
@@ -45,6 +48,7 @@ def add_to(app: FastAPI, token: str | None, addresses: Sequence[str]) -> None:
             "creatures": _creatures(),
             "sizes": [limits.MIN_SIZE, limits.MAX_SIZE],
             "panel": {"cols": limits.PANEL_COLS, "rows": limits.PANEL_ROWS},
+            "maxFile": MAX_BYTES,
             "maxName": models.MAX_NAME,
             "puzzles": models.PUZZLES,
             "token": token,

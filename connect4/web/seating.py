@@ -24,11 +24,11 @@ class Seating:
         """A program's seat is what it says, while it is connected."""
         if way not in WAYS:
             raise Refusal(422, "BadArgument", f"by is one of {', '.join(WAYS)}")
-        game = await self._reports.game(client.game or "")
+        id = client.game or ""
         if client.device:
-            self._seats.sit(game, client.device, seat, str(way))
-        else:
-            self._move(client, seat)
+            return self._seats.sit(await self._reports.game(id), client.device, seat, str(way))
+        self._move(client, seat)
+        if game := await self._reports.find_game(id):
             self.show(game)
 
     def show(self, game: dict) -> None:

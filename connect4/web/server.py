@@ -15,7 +15,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
-from connect4.web import api, coach, guard, page, players, training
+from connect4.web import api, coach, files, guard, history, page, players, training
 from connect4.web.connections import Listener, timed
 from connect4.web.errors import Refusal
 from connect4.web.games import Games
@@ -110,6 +110,8 @@ def _application(
     coach.add_to(app, Hints(link, reports, thinker), thinker)
     training.add_to(app, link, thinker)
     players.add_to(app, link)
+    files.add_to(app)
+    history.add_to(app, reports, thinker)
     api.add_board(app, link, reports)
     app.add_api_websocket_route("/live", hub.serve)
     page.add_to(app, token, addresses)

@@ -5,6 +5,7 @@ import { History, Resume } from "./lists.js";
 import { newGameForm } from "./new_game.js";
 import { colourName } from "./palette.js";
 import { ledPanel } from "./panel.js";
+import { downloads } from "./results.js";
 import { call, live } from "./server.js";
 import { phoneCard } from "./share.js";
 import { forSolver } from "./solver.js";
@@ -18,6 +19,7 @@ export function home(signal) {
   const panel = ledPanel();
   const [active, past] = [new Resume(), new History()];
   const totals = h("dl.totals");
+  const summary = h("a.button", { href: "/results" }, "Results by player");
   const puzzles = h("small");
   const training = h(
     "section.card.row.training",
@@ -25,6 +27,7 @@ export function home(signal) {
     h("a.button", { href: "/puzzles" }, "Puzzles"),
     puzzles,
     h("a.button", { href: "/analyse" }, "Analyse a position"),
+    h("a.button", { href: "/files" }, "Open a file"),
     h("a.button", { href: "/players" }, "Players"),
   );
   const loadPuzzles = async () => {
@@ -38,7 +41,7 @@ export function home(signal) {
     active.load();
     loadHistory();
   };
-  past.element.append(totals);
+  past.element.append(totals, h("p.row", {}, summary, downloads()));
 
   live("watch=games&watch=panel", signal, {
     ready({ simulated }) {

@@ -2,6 +2,7 @@
 
 import { h, refill, unreachable } from "./dom.js";
 import { thumbnail } from "./grid.js";
+import { pager } from "./pager.js";
 import { notePlace, place } from "./place.js";
 import { call, playPath } from "./server.js";
 import { avatar } from "./stage.js";
@@ -30,12 +31,8 @@ class GameList {
   constructor(title, whenEmpty) {
     Object.assign(this, { title, whenEmpty, page: place()[title] ?? 0 });
     this.list = h("ul.games");
-    const turn = (by) => () => this.#turn(by);
-    this.back = h("button.arrow.back", { "aria-label": "Newer games", onclick: turn(-1) });
-    this.on = h("button.arrow", { "aria-label": "Older games", onclick: turn(1) });
-    this.position = h("span");
-    this.pager = h("p.row.pager", { hidden: true }, this.back, this.position, this.on);
-    const parts = [h("h2", {}, title), this.list, this.pager];
+    this.pager = pager(["Newer games", "Older games"], (by) => this.#turn(by));
+    const parts = [h("h2", {}, title), this.list, this.pager.element];
     this.element = h("section.card.stack", { "aria-label": title }, parts);
   }
 
@@ -59,10 +56,7 @@ class GameList {
     const items = [...this.#entries.values()];
     items.forEach((item, n) => item.firstChild.replaceChildren(...describe(games[n])));
     refill(this.list, items.length ? items : [h("li.empty", {}, this.whenEmpty)]);
-    this.pager.hidden = pages < 2;
-    this.position.textContent = `${this.page + 1} of ${pages}`;
-    this.back.disabled = this.page === 0;
-    this.on.disabled = this.page + 1 >= pages;
+    this.pager.show(this.page, pages);
   }
 
   #turn(by) {

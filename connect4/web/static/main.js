@@ -3,6 +3,7 @@
 import { analysis } from "./analysis.js";
 import { device } from "./device.js";
 import { facts } from "./facts.js";
+import { files, watchDrops } from "./files.js";
 import { home } from "./home.js";
 import { watchInput } from "./input.js";
 import { deviceId, forgetful } from "./memory.js";
@@ -12,6 +13,7 @@ import { play } from "./play.js";
 import { players } from "./players.js";
 import { puzzle } from "./puzzle.js";
 import { replay } from "./replay.js";
+import { results } from "./results.js";
 import { connectSwitches } from "./sound.js";
 import { missing } from "./stage.js";
 
@@ -19,10 +21,12 @@ const VIEWS = {
   "": home,
   analyse: analysis,
   board: device,
+  files,
   play,
   players,
   puzzles: puzzle,
   replay,
+  results,
 };
 const main = document.querySelector("main");
 let leaving;
@@ -68,7 +72,7 @@ addEventListener("popstate", () => {
 });
 
 addEventListener("click", (event) => {
-  const link = event.target.closest("a[href]");
+  const link = event.target.closest("a[href]:not([download])");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   go(link.href);
@@ -77,5 +81,6 @@ addEventListener("click", (event) => {
 history.scrollRestoration = "manual";
 setPalette();
 watchInput();
+watchDrops();
 connectSwitches();
 show();

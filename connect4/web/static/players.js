@@ -45,7 +45,7 @@ export function players(signal) {
 
   live("watch=games", signal, { ready: load, history: load });
   document.title = "Players: Connect Four";
-  return h("section.card.stack.players", {}, h("h1", {}, "Players"), h("small", {}, ABOUT), list);
+  return h("section.card.stack.narrow.players", {}, h("h1", {}, "Players"), h("small", {}, ABOUT), list);
 }
 
 function results(player) {

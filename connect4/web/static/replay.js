@@ -1,4 +1,4 @@
-// A past game, move by move.
+// A game of the history or of a file, move by move.
 
 import { button, calm, h, unreachable } from "./dom.js";
 import { coaches } from "./facts.js";
@@ -7,9 +7,9 @@ import { go, notePlace, place } from "./place.js";
 import { openRetry } from "./retry.js";
 import { review } from "./review.js";
 import { analysisPath, call, live } from "./server.js";
-import { Stage, missing, notice } from "./stage.js";
+import { Stage, asGame, missing, notice } from "./stage.js";
 import { openNewGame } from "./start.js";
-import { moverOf } from "./words.js";
+import { moverOf, standIns } from "./words.js";
 
 const STEP_MS = 800;
 const MISTAKE_MS = 4000;
@@ -20,12 +20,16 @@ export function replay(signal, number, query) {
   const load = async () => {
     if (shown) return;
     try {
-      const game = await call("GET", `/history/${encodeURIComponent(number)}`);
+      const path = `/history/${encodeURIComponent(number)}`;
+      const game = await (number === "file" ? fromFile(query) : call("GET", path));
       if (signal.aborted || shown) return;
       shown = player(game, signal, query.has("lost"));
       view.replaceChildren(...shown.parts.filter(Boolean));
     } catch (error) {
       if (shown) return;
+      if (number === "file" && error.name !== "Error") {
+        return view.replaceChildren(missing(`That is no game: ${error.message}.`));
+      }
       const absent = ["UnknownGame", "BadArgument", "NotFound"].includes(error.name);
       view.replaceChildren(
         absent ? missing("The history has no such game.") : notice("Replay", unreachable(load)),
@@ -33,12 +37,24 @@ export function replay(signal, number, query) {
     }
   };
   live("", signal, { ready: load, recolour: () => shown?.redraw() });
+  if (number === "file") load(); // that needs no board
   return view;
+}
+
+/** The address holds the whole game. */
+async function fromFile(query) {
+  const position = await call("GET", `/position?${query}`);
+  const game = asGame(position, 0, query.get("first") === "red" ? "red" : "yellow");
+  for (const player of [1, 2]) {
+    game.playerNames[player] = query.get(`name${player}`) || game.playerNames[player];
+  }
+  return { ...game, origin: query.get("origin") };
 }
 
 /** With `toLoss` it opens at the move that lost the game, once the review has found that. */
 function player(game, signal, toLoss) {
   const stage = new Stage(game, signal);
+  stage.say(game.origin ?? "");
   const last = game.moves.length;
   const notes = coaches(game) && review(game, signal, jumpTo, takeNews);
   let awaitsLoss = toLoss && notes && place().move === undefined;
@@ -127,6 +143,7 @@ function player(game, signal, toLoss) {
     h("p.row", {}, buttons),
     h("p.row", {}, playOn, notes && analyse),
     notes && offer,
+    standIns(game) && h("small.offer.on", {}, standIns(game)),
   );
 
   shortcuts(signal, (key) => {

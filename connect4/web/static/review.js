@@ -46,9 +46,9 @@ export function review(game, signal, seek, onNews) {
   async function load() {
     showHeadway(0);
     try {
-      await call("GET", `/review/steps?${positionQuery(game)}`, null, signal, (step) => {
-        found = step;
-        showHeadway(step.judged);
+      await call("GET", `/review/steps?${positionQuery(game)}`, null, signal, (steps) => {
+        found = steps.at(-1);
+        showHeadway(found.judged);
         onNews();
       });
     } catch (error) {

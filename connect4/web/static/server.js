@@ -31,9 +31,10 @@ let deadline;
 /**
  * Throws an Error whose `name` and `message` are the server's.
  * Given a `signal`, it waits until that aborts, however long the work or its queue takes.
- * Given `onStep`, the answer is lines of JSON: that gets each, and the last is returned.
+ * Given `onSteps`, the answer is lines of JSON: that gets them as they come, some at a time.
+ * A `body` is sent as JSON, unless it is a file.
  */
-export async function call(method, path, body, signal, onStep) {
+export async function call(method, path, body, signal, onSteps) {
   const changes = method !== "GET";
   if (changes && lost) throw new Error(UNREACHABLE);
   const headers = {
@@ -47,9 +48,9 @@ export async function call(method, path, body, signal, onStep) {
   let response, answer;
   try {
     requests.add(request);
-    const options = { method, headers, body: body && JSON.stringify(body) };
-    response = await fetch(path, { ...options, signal: request.signal });
-    answer = await (onStep && response.ok ? readSteps(response, onStep) : response.json());
+    const sent = body instanceof Blob ? body : body && JSON.stringify(body);
+    response = await fetch(path, { method, headers, body: sent, signal: request.signal });
+    answer = await (onSteps && response.ok ? readSteps(response, onSteps) : response.json());
   } catch {
     throw new Error(UNREACHABLE);
   } finally {
@@ -59,22 +60,23 @@ export async function call(method, path, body, signal, onStep) {
   if (answer.error === "Busy" && signal) {
     await sleep(RETRY_MS);
     signal.throwIfAborted();
-    return call(method, path, body, signal, onStep);
+    return call(method, path, body, signal, onSteps);
   }
   if (response.ok && !answer.error) return answer;
   throw Object.assign(new Error(answer.detail), { name: answer.error });
 }
 
-async function readSteps(response, onStep) {
+async function readSteps(response, onSteps) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let step;
   let unfinished = "";
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
     const lines = (unfinished + part.value).split("\n");
     unfinished = lines.pop();
-    if (!lines.length) continue;
-    step = JSON.parse(lines.at(-1));
-    if (!step.error) onStep(step);
+    const steps = lines.map((line) => JSON.parse(line));
+    step = steps.at(-1) ?? step;
+    if (step?.error) steps.pop();
+    if (steps.length) onSteps(steps);
   }
   return step;
 }

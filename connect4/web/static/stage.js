@@ -35,7 +35,7 @@ export class Stage {
     return this.#falling;
   }
 
-  /** Who is at this device. */
+  /** Who is at this device, or where the game is from. */
   say(words) {
     if (words !== this.you.textContent) this.you.textContent = words;
   }

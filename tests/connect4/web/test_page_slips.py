@@ -143,7 +143,7 @@ def test_a_second_enter_or_space_does_nothing_in_the_next_view(own_api, tab):
     assert api.read(game_on(page))["moveString"] == "7"
     twice(page.get_by_role("link", name="Board"), "Enter", page.get_by_text("Menu: one bar"))
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".caption")).to_contain_text("Menu: two players")
+    expect(page.locator(".caption")).to_contain_text("Menu: two bars")
 
 
 def test_a_tap_before_the_reply_has_landed_is_not_played(api, tab):

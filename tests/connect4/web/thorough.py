@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 from tests.connect4.web.hands import address_of, button, discs, drop, game_on, verdict, visit, you
 from tests.connect4.web.rig import DRAW_4X4, LOCAL_NAME
+from tests.connect4.web.test_files import CLUB
+from tests.connect4.web.test_page_files import choose_file
 from tests.connect4.web.test_page_lan import play_over_the_network
 from tests.connect4.web.test_page_seats import walk
 from tests.player import YELLOW_WINS
@@ -123,6 +125,7 @@ def test_axe_finds_nothing(api, tab):
         ("/puzzles", ".disc"),
         ("/board", "select"),
         ("/players", ".free"),
+        ("/results", ".plot"),
         (address_of(api, game, None), ".question button"),
         (address_of(api, game), ".other"),
     ]:
@@ -131,6 +134,11 @@ def test_axe_finds_nothing(api, tab):
         page.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
         check()
     button(page, "Invite").click()
+    check()
+    visit(page, "/files")
+    choose_file(page, CLUB)
+    page.wait_for_selector(".problem")
+    page.locator("summary").click()
     check()
 
 
@@ -169,4 +177,4 @@ def test_schemathesis_finds_no_5xx_and_no_answer_outside_the_description(own_api
     options += ["--phases", "coverage,fuzzing", "--max-examples", "20"]
     done = subprocess.run(command + options, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "Tested: 22" in done.stdout
+    assert "Tested: 28" in done.stdout
