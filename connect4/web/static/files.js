@@ -10,7 +10,7 @@ import { asGame } from "./stage.js";
 import { counted, nameOf, rulesOf, titleOf } from "./words.js";
 
 const PAGE_SIZE = 20;
-const ABOUT = "Tagged games, CSV, Kaggle's episodes, or a move string a line. Or drop it here.";
+const ABOUT = "Or drop it here: tagged games, CSV, Kaggle's episodes, or a move string a line.";
 const TOO_LARGE = `The file has more than ${facts.maxFile / 1e6} MB; split it.`;
 
 // These outlast the view, so that Back from a game finds the list as it was.
@@ -44,7 +44,7 @@ export function files(signal) {
     { onchange: reread },
     choice("Open them as", "boards", "Games", "Positions"),
     choice("Columns count from", "zeroBased", "1", "0"),
-    h("div.row.sizes", {}, ["cols", "rows"].map((key) => sizeField(key, options[key]))),
+    h("div.row.start", {}, ["cols", "rows"].map((key) => sizeField(key, options[key]))),
   );
   let reading;
 
@@ -95,7 +95,7 @@ export function files(signal) {
   else read();
   document.title = "A file of games: Connect Four";
   const opener = h("label.button.primary.opener", {}, "Choose a file", input);
-  const more = h("details", {}, h("summary", {}, "If the file does not say"), form);
+  const more = h("details", {}, h("summary", {}, "Options"), form);
   const parts = [h("p.row", {}, opener), h("small", {}, ABOUT), more, state, list, turner.element];
   return h("section.card.stack.narrow", {}, h("h1", {}, "A file of games"), parts);
 }

@@ -39,7 +39,7 @@ def test_a_file_is_chosen_or_dropped_and_its_games_are_reviewed(api, tab):
     state.to_have_text("dropped.txt: 45 games.")
     button(page, "Later games").click()
     expect(entries.first).to_contain_text("Line 21")
-    page.get_by_text("If the file does not say").click()
+    page.get_by_text("Options").click()
     page.get_by_label("Positions").check()
     page.get_by_text("Line 1,").click()
     expect(page.get_by_label("Moves, such")).to_have_value("4453")
