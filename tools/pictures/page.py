@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 from connect4.web.simulated import SimulatedWire
 from tools.serving import serving
 
-_HEIGHT, _DESKTOP, _PHONE, _GAP = 790, 1040, 390, 12
+_HEIGHT, _DESKTOP, _PHONE, _GAP = 850, 1040, 390, 12
 _FLAGS = [
     "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -78,7 +78,7 @@ def save(target: Path) -> int:
         _play(client, "44352")
         won = _play(client, "76654554344")
         start = _shoot(browser, address, _DESKTOP, [".lit", ".totals dt", "[href^='/play']"])
-        game = _shoot(browser, f"{address}/play/{won}", _PHONE, [".winning"])
+        game = _shoot(browser, f"{address}/play/{won}?seat=both", _PHONE, ["text=You play"])
     sheet = Image.new("RGB", (_DESKTOP + _GAP + _PHONE, _HEIGHT), "white")
     sheet.paste(start, (0, 0))
     sheet.paste(game, (_DESKTOP + _GAP, 0))

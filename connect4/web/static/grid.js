@@ -84,7 +84,7 @@ export class Grid {
 
   /** Above each column its word and distance, if it has any, and a ring in the cells of `keys`. */
   mark(words, keys = [], plies = []) {
-    for (const other of this.others.children) other.classList.toggle("hinted", other.value in words);
+    for (const one of this.others.children) one.classList.toggle("hinted", one.value in words);
     this.cells.forEach((cells, column) => {
       const { dataset } = this.columns[column].firstChild;
       if (words[column]) dataset.mark = words[column];

@@ -8,6 +8,7 @@ import { avatar } from "./stage.js";
 import { counted } from "./words.js";
 
 const ABOUT = "A game under a player's name counts for their creature at the knob.";
+const LOSS = "Their strength, streak, cups and puzzles are lost. Their games stay.";
 
 export function players(signal) {
   const list = h("ul.stack");
@@ -38,7 +39,7 @@ export function players(signal) {
   }
 
   async function remove(creature, player) {
-    const loss = h("p", {}, "Their strength, streak, cups and puzzles are lost. Their games stay.");
+    const loss = h("p", {}, LOSS);
     if (!(await ask(`Remove ${player.name ?? `the ${creature}`}?`, "Remove", loss))) return;
     show(await call("DELETE", `/player/${creature}`));
   }

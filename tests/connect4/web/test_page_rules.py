@@ -135,6 +135,6 @@ def test_the_knob_s_rules_and_its_players_show(pico, cabled, tab):
     expect(page.locator(".score")).to_have_text("Ada 1 : 0 Bo")
     expect(page.get_by_role("link", name="The losing move")).to_have_count(0)
     visit(page, "/")
-    entry = page.get_by_role("region", name="History").get_by_role("link")
+    entry = page.get_by_role("region", name="History").get_by_role("listitem")
     expect(entry).to_contain_text("Ada v BoAda wins!at the knob, three in a row")
     expect(entry.locator(".avatar")).to_have_count(2)
