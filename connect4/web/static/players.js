@@ -46,7 +46,8 @@ export function players(signal) {
 
   live("watch=games", signal, { ready: load, history: load });
   document.title = "Players: Connect Four";
-  return h("section.card.stack.narrow.players", {}, h("h1", {}, "Players"), h("small", {}, ABOUT), list);
+  const parts = [h("h1", {}, "Players"), h("small", {}, ABOUT), list];
+  return h("section.card.stack.narrow.players", {}, parts);
 }
 
 function results(player) {
