@@ -15,6 +15,7 @@ from connect4.notation.files import write_games
 from connect4.web.cable import SerialWire
 from connect4.web.errors import Refusal
 from connect4.web.link import Link
+from connect4.web.reports import past_games
 from connect4.web.simulated import SimulatedWire
 from connect4.web.wire import Wire
 from host_sim.shim.flash import Flash, Unavailable
@@ -56,11 +57,6 @@ async def _from_board(wire: Wire) -> list[dict[str, Any]]:
     running = asyncio.create_task(link.run())
     try:
         await has_news.wait()  # it is ready, or the link knows why not
-        numbers, page, pages = set(), 0, 1
-        while page < pages:
-            listing = await link.call("list_games", page, "past")
-            numbers |= {game["number"] for game in listing["games"]}
-            page, pages = page + 1, listing["pages"]
-        return [await link.call("get_past_game", number) for number in sorted(numbers)]
+        return await past_games(link.call)
     finally:
         running.cancel()

@@ -13,6 +13,8 @@ from connect4.web.positions import grid_after, numbers_of
 from connect4.web.reports import Reports
 from connect4.web.seats import Seats
 
+_MOVES_IN_A_CALL = 180  # the board takes 200 values in a request, and a game may have as many moves
+
 
 class Games:
     """Each call returns the game's state, and raises Refusal. A program has no `device`."""
@@ -59,13 +61,13 @@ class Games:
     async def stop(self, id: str, since: int | None) -> dict:
         state = await self._unchanged(id, since)
         if since is not None:  # a move may still be on its way here
-            return await self._link.call("stop_game", id, state["moves"])
+            return await self._link.call("stop_game", id, _to_compare(state))
         return await self._link.call("stop_game", id)
 
     async def undo(self, id: str, since: int | None, device: str | None = None) -> dict:
         state = await self._unchanged(id, since)
         self._seats.check(state, device)
-        return await self._link.call("undo", id, state["moves"])
+        return await self._link.call("undo", id, _to_compare(state))
 
     async def rematch(self, id: str, device: str | None) -> dict:
         """The unfinished rematch of a game, which is started if there is none."""
@@ -117,6 +119,8 @@ class Games:
         first, second = ("yellow", "red") if new.first_colour == "yellow" else ("red", "yellow")
         seated = {"1": first.title(), "2": second.title(), **computer, **new.player_names}
         moves = numbers_of(grid_after(new.moves, new.rows, new.cols, new.rules))
+        if len(moves) > _MOVES_IN_A_CALL:
+            raise Refusal(413, "TooLarge", f"a game starts from {_MOVES_IN_A_CALL} moves at most")
         wishes = new.rows, new.cols, new.level, new.computer or 2, moves, first, new.rules
         return await self._link.call("start_game", id, [seated["1"], seated["2"]], *wishes)
 
@@ -130,3 +134,8 @@ class Games:
         if since is not None and since != (state["time"] or 0):
             raise Refusal(409, "GameChanged", "the game has changed since then")
         return state
+
+
+def _to_compare(state: dict) -> list[int] | None:
+    """The moves that the board is to find unchanged, if they fit a call."""
+    return state["moves"] if len(state["moves"]) <= _MOVES_IN_A_CALL else None

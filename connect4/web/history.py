@@ -14,7 +14,7 @@ from connect4.notation.files import write_games
 from connect4.notation.games import Game
 from connect4.web.errors import Refusal, TooHard
 from connect4.web.models import JSON_LINES, NDJSON
-from connect4.web.reports import Reports
+from connect4.web.reports import Reports, past_games
 from connect4.web.thinker import Thinker
 
 _NEWS_S = 0.5
@@ -27,7 +27,7 @@ def add_to(app: FastAPI, reports: Reports, thinker: Thinker) -> None:
     @app.get("/export", response_class=Response, responses=_TEXT)
     async def export(csv: bool = False) -> Response:
         """The history, oldest first, as `connect4 export` writes it: tagged games, or CSV."""
-        text = b"".join(write_games(await _past_games(reports), csv))
+        text = b"".join(write_games(await past_games(reports.ask), csv))
         name, kind = ("connect4.csv", "text/csv") if csv else ("connect4.pgn", "text/plain")
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         return Response(text, headers=headers, media_type=kind)
@@ -39,7 +39,7 @@ def add_to(app: FastAPI, reports: Reports, thinker: Thinker) -> None:
         It has `reviewed` of the history's `games`, and `players` as in `connect4 review --summary`.
         Each one's `shares` have the `place`, `date` and `kept` of their games, oldest first.
         """
-        games = [_credited(state) for state in await _past_games(reports)]
+        games = [_credited(state) for state in await past_games(reports.ask)]
         for gone in reviews.keys() - set(map(_key, games)):
             del reviews[gone]
         return StreamingResponse(lines(request, games), media_type=NDJSON)
@@ -67,16 +67,6 @@ def add_to(app: FastAPI, reports: Reports, thinker: Thinker) -> None:
             with contextlib.suppress(ValueError, TooHard):
                 reviews[_key(game)] = await thinker.ask(request, "review", Position.of(game))
         return reviews.get(_key(game))
-
-
-async def _past_games(reports: Reports) -> list[dict]:
-    """Their states, oldest first."""
-    numbers, page, pages = set(), 0, 1
-    while page < pages:
-        listing = await reports.ask("list_games", page, "past")
-        numbers |= {game["number"] for game in listing["games"]}
-        page, pages = page + 1, listing["pages"]
-    return [await reports.ask("get_past_game", number) for number in sorted(numbers)]
 
 
 def _credited(state: dict) -> Game:

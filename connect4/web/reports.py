@@ -1,6 +1,7 @@
 """What the firmware last said, so that readers cost the serial line nothing."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from connect4.web.errors import Refusal
@@ -79,6 +80,16 @@ class Reports:
     def _drop_failed(self, question: Question, answer: asyncio.Future[Any]) -> None:
         if not _succeeded(answer) and self._answers.get(question) is answer:
             del self._answers[question]
+
+
+async def past_games(ask: Callable[..., Awaitable[Any]]) -> list[dict]:
+    """The states of the whole history, oldest first. `ask` makes a call to the board."""
+    numbers, page, pages = set(), 0, 1
+    while page < pages:
+        listing = await ask("list_games", page, "past")
+        numbers |= {game["number"] for game in listing["games"]}
+        page, pages = page + 1, listing["pages"]
+    return [await ask("get_past_game", number) for number in sorted(numbers)]
 
 
 def _succeeded(answer: asyncio.Future[Any]) -> bool:

@@ -1,8 +1,10 @@
 """The other rules, over REST."""
 
+import random
+
 import pytest
 
-from connect4.web.positions import RULES
+from connect4.web.positions import RULES, numbers_of
 from tests.connect4.web.rig import eventually
 
 
@@ -76,3 +78,18 @@ def test_other_rules_get_a_guess_and_nothing_proven(api):
         assert "needs the classic rules" in refusal(response)
     api.play(game, "7")
     eventually(lambda: len(api.read(game)["moves"]) == 6)
+
+
+def test_the_longest_game_can_be_undone_and_stopped_but_not_given(api):
+    grid, dice = RULES["pop_out"](12, 12), random.Random(1)
+    while len(grid.moves) < 199:
+        grid = grid.after(dice.choice([one for one in grid.legal() if not grid.after(one).over]))
+    moves, wishes = numbers_of(grid), {"rules": "pop_out", "cols": 12, "rows": 12}
+    assert "180 moves at most" in refusal(api.post("/game", json={"moves": moves[:181], **wishes}))
+    game = api.start(moves=moves[:180], **wishes)
+    for move in moves[180:]:
+        record = api.patch(game, json={"move": move}).json()
+    assert api.patch(game, json=record).json()["error"] == "OutOfTurn"  # and not too large
+    record = api.post(game + "/undo").json()
+    assert record["moves"] == moves[:-1]
+    assert api.delete(game, params={"unchangedSince": record["lastUpdate"]}).is_success
