@@ -36,7 +36,8 @@ class GameOver(Screen):
         self.swaps_inks = game.colour == "red"
         parts.buzzer.hush()
         progress = parts.store.progress()
-        player = progress.player()
+        # Someone else may have come to the knob since this game began.
+        player = game.computer and progress.seated(game, 3 - game.computer) or progress.player()
         self._streak = player.streak if game.computer and game.rules.is_solved() else 0
         self._is_first = progress.first_win == game.number
         self._person_won = game.winner not in (0, game.computer)

@@ -95,10 +95,11 @@ class Ui:
         self._guarded(self._arrive)
 
     def tidy(self) -> None:
-        """Collect garbage if that is due, just after a frame."""
+        """Collect garbage if that is due, between two frames."""
         if heap.is_due():
             self._frame()
             gc.collect()
+            self._frame()
 
     def follow_knob(self) -> None:
         knob, is_released = self._parts.knob, False

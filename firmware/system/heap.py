@@ -6,8 +6,8 @@ from time import ticks_diff, ticks_ms
 from micropython import const
 
 _LOOK_MS = const(400)  # between two looks at the heap, each of which takes 5 ms
-_LOW_BYTES = const(38_000)
-_CLEAR_BYTES = const(13_000)
+_LOW_BYTES = const(50_000)
+_CLEAR_BYTES = const(11_000)
 _GAP_STEP_BYTES = const(256)
 
 _looked_ms = 0

@@ -42,8 +42,7 @@ def _summarise(text: str, status: int) -> tuple[float, float]:
 
 def measure(options: argparse.Namespace) -> Iterator[Figure]:
     few = 30 if options.quick else 300
-    # The same games ten times over, since others would be harder or easier for the solver.
-    (short, small), (long, large) = (_summarise(_games(few) * times, 0) for times in (1, 10))
+    (short, small), (long, large) = (_summarise(_games(few * times), 0) for times in (1, 10))
     name = f"{few} and {few * 10:,} games"
     yield Figure(f"{name}: time", f"{short:.1f} s, {long:.1f} s", "11 times", long <= 11 * short)
     yield Figure(

@@ -98,3 +98,20 @@ def test_a_removed_player_is_gone_from_the_knob(board):
     board.call("remove_player", "frog")
     board.cut()
     assert players(board, "name", "at_knob") == {"cat": ("Ada", True)}
+
+
+def test_a_resumed_game_counts_for_whoever_began_it(board):
+    board.call("name_player", "cat", "Ada")
+    board.press()
+    board.play("7")
+    board.cut()
+    pick(board, "frog")
+    board.choose("menu: resume")
+    games = board.chip.app.games
+    game = games.find("knob")
+    while not game.over:
+        grid = game.grid()
+        games.play(game, 6 if grid.turn == 1 and grid.has_room(6) else len(grid.moves) // 2 % 3)
+    board.wait(3000)
+    assert board.screen()["facts"].items() >= {"trend": 3, "streak": 1}.items()
+    assert players(board, "strength") == {"cat": (28,), "frog": (25,)}
