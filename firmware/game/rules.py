@@ -23,7 +23,7 @@ class Grid:
     NAME = "classic"
     TITLE = "four in a row"
     LINE = 4
-    SEARCHED = 310  # positions that the negamax may make: as many as a Pico does within a second
+    SEARCHED: int = 310  # positions that the negamax may make: what a Pico does within a second
     TIP = ""  # passes across the panel when someone hesitates, until a move was not a drop
     EXAMPLE = b"\x01\x01\x02\x02\x03\x03\x04"  # on 7x6; the menu shows its last move
 
