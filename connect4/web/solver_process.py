@@ -21,6 +21,8 @@ AT_ONCE = 6  # so that a hint need not wait for four analyses
 _NICENESS = 5  # much more would starve it on a busy machine
 _NEWS_S = 0.02  # calls take turns, so none may wait long
 
+_submitting = threading.Lock()  # or two threads could each start a process
+
 
 @cache
 def process() -> ProcessPoolExecutor:
@@ -33,11 +35,12 @@ def process() -> ProcessPoolExecutor:
 
 def submit(function: Callable[..., Any], *arguments: object) -> Future[Any]:
     """A process that has died is started again."""
-    try:
-        return process().submit(function, *arguments)
-    except BrokenExecutor:
-        process.cache_clear()
-        return process().submit(function, *arguments)
+    with _submitting:
+        try:
+            return process().submit(function, *arguments)
+        except BrokenExecutor:
+            process.cache_clear()
+            return process().submit(function, *arguments)
 
 
 def kill() -> None:
