@@ -58,8 +58,9 @@ class Puzzle(Exercise):
             canvas.rect(SIZE - 1, SIZE - self._discs, 1, self._discs, WHITE)  # those still to play
 
     def skip(self) -> "Script":
-        self._player.note_skipped(self._index)
-        self.parts.store.save_progress()
+        if self._player.next_puzzle() == self._index:  # else it has just been solved
+            self._player.note_skipped(self._index)
+            self.parts.store.save_progress()
         self._begin()
         yield _INTRO_MS
 

@@ -133,5 +133,15 @@ def test_three_solved_at_once_lead_to_harder_ones_and_three_skipped_lead_back(bo
     assert board.screen()["facts"] == {"number": 4, "discs": 1, "solved": 3}
 
 
+def test_skipping_the_cheers_keeps_the_step_to_harder_ones(board, winning_column):
+    assert [solve(board, index) for index in (1, 2)] == [0, 0]
+    open_puzzles(board)
+    board.turn(winning_column - 3)
+    board.press()
+    board.wait_until(lambda: board.screen()["entry"] == "solved")
+    ask_for(board, "skip")
+    assert board.screen()["facts"] == {"number": 31, "discs": 2, "solved": 3}
+
+
 def test_a_wrong_move_breaks_the_run(board):
     assert [solve(board, index, index == 1) for index in range(5)] == [1, 2, 3, 4, 30]
