@@ -8,7 +8,7 @@ from micropython import const
 from firmware.coach.bot_file import BotFile
 from firmware.coach.meanwhile import Meanwhile
 from firmware.game.position import Position, checked_move
-from firmware.game.record import BOT_FOLDER, BOT_PATH
+from firmware.game.record import BOT_FOLDER, BOT_PATH, KNOB
 from firmware.hardware.chip import IN_BOT, RUNNING
 from firmware.system import heap
 
@@ -37,7 +37,11 @@ class Bot:
 
     def on_change(self, game: "Game", change: str) -> None:
         """A listener for `Games`."""
-        if game.over and (file := self._take(game.slot)):
+        if game.id == KNOB and change == "moved":
+            for file in self._kept:
+                file.slot = file.slot or game.slot  # the knob's game has none until it is saved
+        is_offer = game.id == KNOB and change in ("created", "withdrawn")
+        if (game.over or is_offer) and (file := self._take(game.slot)):
             file.clear()
 
     def give_back(self) -> None:

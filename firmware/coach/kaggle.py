@@ -70,6 +70,9 @@ class Fields(dict):
             raise AttributeError(f"there is no '{name}', only {', '.join(self)}")
         return self[name]
 
+    def copy(self) -> "Fields":
+        return Fields(self.items())
+
 
 def arguments(position: "Position") -> tuple[Fields, Fields]:
     """The observation and the configuration."""

@@ -151,6 +151,22 @@ def test_its_variables_last_for_the_game(against):
     assert board.chip.app.parts.questions.bot._kept == []
 
 
+def test_a_bot_that_starts_keeps_them_too_and_the_next_game_has_none(boards):
+    board = boards(settings={"level": "bot", "starter": "computer"})
+    board.path("bot.py").write_text("print('loaded')\n" + COUNTER)
+    board.start_computer_game()
+    board.play("77")
+    assert board.moves() == "17273"
+    for _ in range(2):  # these games are only offered
+        board.hold()
+        board.choose("pause: leave")
+        board.start_computer_game()
+        board.wait_until_ready()
+    assert board.log().count("bot: loaded") == 3
+    board.play("7")
+    assert board.moves() == "172"
+
+
 def test_they_start_afresh_after_an_undo_or_a_power_cut(against):
     board = against(COUNTER)
     board.play("77")
@@ -226,6 +242,7 @@ LAST = "def last(state, settings): return settings.columns - 1\n"
         "def play(board, col, mark): pass\n" + LAST,
         "def mine(obs): return obs['step'] + obs.mark + obs.board.index(1) - 35\n",
         "def play(obs, config): return config.rows\n",
+        "import copy\ndef mine(obs, config): return copy.deepcopy(config).rows\n",
         "def make(): return lambda obs, config: 6\nmine = make()\n",
         "def play(p, depth=3):\n  return value(p, depth)\ndef value(p, depth): return 6\n",
         RIGHTMOST + "def agent(obs, config): return 0\n",
