@@ -71,9 +71,18 @@ def _named(name: str, callables: dict[str, Function]) -> Choice:
 
 def _is_helper_of(play: Function, last: Function) -> bool:
     """Kaggle's own `play(board, column, mark)` drops a disc, and many agents have one like it."""
-    if play is last or _argument(play, 0).startswith("pos") or not _is_agent(last):
+    if play is last or _plainly_wants_a_position(play) or not _is_agent(last):
         return False
     return _looks_like_agent(last) or bool(_argument(play, 1) and _argument(last, 0))
+
+
+def _plainly_wants_a_position(function: Function) -> bool:
+    """By its argument's name, or by an attribute that only a `Position` has."""
+    if inspect.isfunction(function):
+        used = {*function.__code__.co_names, *names_in_functions(function.__code__)}
+        if {"playable", "after"} & (used - function.__globals__.keys()):
+            return True
+    return _argument(function, 0).startswith("pos")
 
 
 def _takes_a_position(function: Function) -> bool:

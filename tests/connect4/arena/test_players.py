@@ -219,6 +219,8 @@ def test_what_would_surprise_on_kaggle_is_pointed_out(load, remarks):
         ("class A:\n def __call__(self, o, c): return o.mark\nplayer = A()", None),
         ("def play(p, depth=3): return score(p, 1)\ndef score(p, d): return p.turn", None),
         ("def play(p): return p.turn\ndef unused(board, mark): pass", None),
+        ("def play(p, depth=2): return p.playable[2]\ndef unused(p): pass", None),
+        ("def play(p): return p.after(2).moves[-1]\ndef test_agent(): pass", None),
         ("def play(p): return agent(p, 0)\ndef agent(obs, config): return obs.turn", None),
         ("def first(o, c): return o.mark\ndef agent(o, c): pass", "first"),
         ("def play(position): return position.turn\ndef agent(o, c): pass", None),
