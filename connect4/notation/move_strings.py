@@ -5,7 +5,7 @@ A text is refused if it fits none, or has two readings. docs/notations.md lists 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
@@ -17,7 +17,7 @@ from firmware.game.variants import RULES
 _WIDEST_WITH_DIGITS = 9
 _WIDEST_WITH_SCORES = 7  # no solver scores a wider board
 
-_REMARK = "(?:<word>|<either>)*"
+_REMARK = "(?:(?:<word>|<either>)(?:<date>)?)*"
 _LETTERS = "(?:<letter>|<either>|<letters>)+"
 _RESULT = "(?:<result>|<score>|<decimal>)?"
 _END = _REMARK + _RESULT + _REMARK
@@ -33,6 +33,9 @@ _GRAMMARS = (
 )
 _LINK = re.compile(r"\s*<?((?:https?://|[\w.:/-]*\?\w+=)[^\s>]*)>?(?:\s+(?:2[01]|1?\d)\s*$)?")
 _SCORE = re.compile(r"2[01]|1?\d|[1-9]00+")  # a solver counts the discs that the winner has left
+# After the moves, a solver prints a score for each column, or one with its nodes and time.
+_FIGURES = r"(?:[ \t]+-?(?:{score})){{{cols}}}|[ \t]+-?(?:{score})(?:[ \t]+\d+(?:\.\d+)?){{1,2}}"
+_NUMBER_IN_PROSE = re.compile(r"\d\d?|(?:19|20)\d\d")  # a longer one may be mistyped moves
 
 _HOW_TO_WRITE = "write the moves with nothing between them, and a score with its sign"
 _NOTATIONS = (
@@ -71,9 +74,11 @@ def read(text: str, setup: Setup, may_have_score: bool = True) -> Reading:
     """
     text = plain(text)
     if link := _LINK.match(text):
-        _, end = _parse(" " * link.end() + text[link.end() :], ["()" + _END])
+        _, end = _parse(" " * link.end() + text[link.end() :], ["()" + _END], setup)
         return Reading(_link(link[1], setup), _result_in(end))
-    moves, end = _parse(text, _GRAMMARS)
+    if may_have_score and _is_from_a_solver(text, setup):
+        text = text.split()[0]
+    moves, end = _parse(text, _GRAMMARS, setup)
     kinds = {token.kind for token in moves}
     if not moves:
         _check_empty(text, end)
@@ -130,15 +135,43 @@ def is_comment(line: str) -> bool:
     return bool(re.fullmatch(r"[\s\ufeff\"]*(?:#|//).*\s*", line))
 
 
-def _parse(text: str, grammars: Iterable[str]) -> tuple[list[Token], list[Token]]:
+def _is_from_a_solver(text: str, setup: Setup) -> bool:
+    """Whether figures follow a string of moves, which cannot all be more groups of moves."""
+    figures = _FIGURES.format(score=_SCORE.pattern, cols=setup.cols)
+    if setup.cols > _WIDEST_WITH_SCORES or not re.fullmatch(rf"\d+(?:{figures})\s*", text):
+        return False
+    runs = tokens.split(text)
+    if _is_even(runs) or _is_even(runs[:-1]):  # a list, perhaps with one score
+        return False
+    columns = set(map(str, setup.columns))
+    return any(not set(run.text) <= columns for run in runs[1:])
+
+
+def _with_remark(found: list[Token], setup: Setup) -> Iterator[Token]:
+    """After a word, a number or a letter that cannot be a move is a word too."""
+    is_remark = False
+    for token in found:
+        yield token._replace(kind="word") if is_remark and _is_no_move(token, setup) else token
+        is_remark = is_remark or token.kind == "word" and token.text.isalpha()
+
+
+def _is_no_move(token: Token, setup: Setup) -> bool:
+    if token.kind == "letter":
+        return ord(token.text) - ord("a") >= setup.cols
+    if not _NUMBER_IN_PROSE.fullmatch(token.text) or token.kind != "digits":
+        return False
+    return any(int(word) not in setup.columns for word in _words(token, setup))
+
+
+def _parse(text: str, grammars: Iterable[str], setup: Setup) -> tuple[list[Token], list[Token]]:
     """The tokens of the moves, and those of the result or remark."""
-    found = tokens.split(text)
+    found = list(_with_remark(tokens.split(text), setup))
     kinds = "".join(f"<{token.kind}>" for token in found)
     matches = filter(None, (re.match(grammar, kinds) for grammar in grammars))
     best = max(matches, key=re.Match.end)
     count, fitting = best[1].count("<"), best[0].count("<")
     if 0 < count < len(found) and found[count].kind != "result" and not found[count].gap:
-        before = sum(len(_words(token, Setup())) for token in found[:count] if token.kind != "turn")
+        before = sum(len(_words(token, setup)) for token in found[:count] if token.kind != "turn")
         raise _misfit(
             found[count], f"move {before + 1} is {found[count].text[:20]!r}, not a column"
         )
@@ -320,5 +353,5 @@ def _link(address: str, setup: Setup) -> bytes:
         raise ValueError(f"the link is for {cols}x{rows}, not {setup.cols}x{setup.rows}")
     if (rules := query.get("rules", [setup.rules.NAME])[0]) != setup.rules.NAME:
         raise ValueError(f"the link is for the rules {rules[:20]!r}, not {setup.rules.NAME}")
-    found, _ = _parse(plain(moves[0]), ["((?:<digits>)*)"])
+    found, _ = _parse(plain(moves[0]), ["((?:<digits>)*)"], setup)
     return _moves(found, setup._replace(zero_based=False))

@@ -45,7 +45,9 @@ def test_moves_are_read_however_they_are_separated(typed):
 @pytest.mark.parametrize(
     "after",
     [" 2", " -2", " +2", " 0", "\t11", "  18", " 0.5", " 2.5", ",2", ";-2", " 900", " {won in 12}"]
-    + [" a bad game", " a remark", " won 1-0", " # 1 2", "# note", " (a remark)", " <- mine"],
+    + [" a bad game", " a remark", " won 1-0", " # 1 2", "# note", " (a remark)", " <- mine"]
+    + [" Ann v Bo", " round 9", " in 2026", " won on 2026-11-12", " -2 1234 567", " 2 10892 12"]
+    + ["\t0\t1234\t0.5", " -3 -3 -2 -4 -2 -3 -3", " 0 1 2 -3 -1000 2 1"],
 )
 def test_what_follows_the_moves_is_ignored(after):
     assert digits(read_line("4453" + after)) == "4453"
@@ -115,6 +117,7 @@ def test_columns_may_count_from_0():
         *[(" 4", "4"), ("4 -1", "4"), ("3 0", "3"), ("4 4", "44"), ("1,2", "12"), ("44 1", "44")],
         *[("12 12 12", "121212"), ("121 212", "121212"), ("44 53 6", "44536")],
         *[("4 4 5 3 -2", "4453"), ("4,4,5,3 0", "4453"), ("[4, 4, 5, 3] 2", "4453")],
+        ("45 14 6 0.5", "45146"),
     ],
 )
 def test_short_lines_and_lists_with_scores(line, moves):
@@ -161,7 +164,13 @@ def test_a_line_with_two_readings_is_refused(line):
         ("3,ann,bo,ddeeccb", "at 'ddeeccb'"),
         ("4" * 201, "no game has more than 200"),
         ("4453 won in 12", "put comments in braces or after #"),
-        ("4453 -2 1234 567", "at '1234'"),
+        ("4453 -2 1234 567 1", "at '1234'"),
+        ("4453 2 1234 567", "may be a score or more moves"),
+        ("4 4 5 3 2 1 4 18", "may be a score or more moves"),
+        ("44 12 58", "move 6 is '8'"),
+        ("44 -12 33", "at '33'"),
+        ("3,ann,bo,4455832", "at '4455832'"),
+        ("4453 plan b", "at 'b'"),
         ("1. d1 d2 {oh 2. e1", "braces of a comment do not pair up"),
         ("1. d1 d2 2. e1 (c1)", "may be a variation"),
         ("2. 5 3 3. 4 4", "the turns do not begin at 1"),
