@@ -11,6 +11,7 @@ from rich.text import Text
 from connect4.notation.games import Game
 from connect4.notation.mistakes import in_words
 from connect4.notation.position import Position
+from connect4.notation.printable import printable
 
 _WIDE = 6  # a column of an analysis, with room for "in 41"
 _NAMES = ("", "Yellow", "Red")
@@ -53,9 +54,8 @@ def draw_summary(players: list[dict[str, Any]]) -> None:
 
 def _as_text(text: str) -> Text:
     """What a file says must neither steer the terminal nor fail to print on it."""
-    shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
     encoding = Console().encoding
-    return Text(shown.encode(encoding, "backslashreplace").decode(encoding))
+    return Text(printable(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def draw_analysis(position: Position, found: dict[str, Any]) -> None:

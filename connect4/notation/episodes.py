@@ -22,9 +22,9 @@ def read(pieces: Iterable[str]) -> Iterator[Game | BadGame]:
     for number, value in enumerate(_values(iter(pieces)), 1):
         place = f"Episode {number}"
         try:
-            yield (
-                BadGame(place, str(value)) if isinstance(value, Exception) else _game(value, place)
-            )
+            if isinstance(value, ValueError):
+                raise value
+            yield _game(value, place)
         except ValueError as error:
             yield BadGame(place, str(error))
         except (LookupError, TypeError, AttributeError, OverflowError):
@@ -79,25 +79,25 @@ def _game(episode: Any, place: str) -> Game:
     cols, rows = int(given.get("columns", 7)), int(given.get("rows", 6))
     line = given.get("inarow", 4)
     boards = [step[0]["observation"]["board"] for step in steps]
-    moves, before = [], [0] * len(boards[0])
-    for number, board in enumerate(boards):
-        changed = [
-            cell for cell, pair in enumerate(zip(before, board, strict=False)) if pair[0] != pair[1]
-        ]
-        if len(board) != cols * rows or [board[c] for c in changed] not in (
-            [],
-            [1 + len(moves) % 2],
-        ):
-            raise ValueError(f"the board of step {number} does not follow from the one before")
-        moves += [cell % cols for cell in changed]
-        before = board
-    facts = [
-        ("size", f"{cols}x{rows}"),
-        ("rules", _RULES.get(line, f"{line} in a row")),
-    ]
+    moves = _moves(boards, cols, rows)
+    facts = [("size", f"{cols}x{rows}"), ("rules", _RULES.get(line, f"{line} in a row"))]
     names = (episode.get("info") or {}).get("TeamNames") or []
     facts += zip(("first", "second"), (str(name or "") for name in names), strict=False)
     forfeits = [agent.get("status") in _FORFEITS for agent in steps[-1]]
     if forfeits.count(True) == 1:
         facts.append(("result", games.RESULTS[2 - forfeits.index(True) % 2]))
     return games.from_facts(facts, move_strings.write(moves, cols), Setup(), place)
+
+
+def _moves(boards: list[list[int]], cols: int, rows: int) -> list[int]:
+    """Each step adds one disc of the side to move, or none."""
+    moves, before = [], [0] * len(boards[0])
+    for number, board in enumerate(boards):
+        pairs = enumerate(zip(before, board, strict=False))
+        added = {cell: disc for cell, (was, disc) in pairs if disc != was}
+        mover = 1 + len(moves) % 2
+        if len(board) != cols * rows or added and list(added.values()) != [mover]:
+            raise ValueError(f"the board of step {number} does not follow from the one before")
+        moves += [cell % cols for cell in added]
+        before = board
+    return moves

@@ -20,7 +20,7 @@ _SPELLINGS = {
     "red": "red redplayer playerred redname",
     "first": "first firstplayer player1 playerone playera player1name p1 white",
     "second": "second secondplayer player2 playertwo playerb player2name p2 black",
-    "starts": "starts firstcolour",
+    "starts": "starts starter startedby whostarts whostarted firstcolour firstcolor",
     "date": "date datetime dateplayed playedon timestamp",
     "result": "result outcome",
     "winner": "winner",
@@ -32,7 +32,8 @@ _SPELLINGS = {
 _FACTS = {word: fact for fact, words in _SPELLINGS.items() for word in words.split()}
 _UNKNOWN = ("", "?", "????.??.??")
 _WINNERS = {"1-0": 1, "1": 1, "0-1": 2, "2": 2, "-1": 2}
-_DRAWS = ("1/2-1/2", "1/2", "½-½", "½", "0.5", "0,5", "draw", "tie")
+_DRAWS = "1/2-1/2 1/2 ½-½ ½ 0.5-0.5 0,5-0,5 0.5 0,5 draw drawn tie".split()
+_STAND_IN = "Medium for the bot"
 
 
 class Game(NamedTuple):
@@ -52,17 +53,21 @@ class Game(NamedTuple):
     @classmethod
     def of_state(cls, state: dict[str, Any]) -> "Game":
         """From the API's state. Its date is in this computer's time: 2026-03-01 19:30:00."""
-        first, second = [*(player["name"] for player in state["players"]), ""][:2]
+        players = state["players"]
+        winner = state["winner"] if state["status"] in ("won", "draw") else None
+        names = [*(player["name"] for player in players), ""]
+        if winner and state["stand_ins"] and players[winner - 1]["computer"]:
+            names[winner - 1] = _STAND_IN  # the win is not the bot's
         time = state["time"] and datetime.fromtimestamp(state["time"] // 1000)
         return cls(
             bytes(map(move_of, state["moves"])),
             state["cols"],
             state["rows"],
             RULES[state["rules"]],
-            (first, second),
-            state["players"][0]["colour"],
+            (names[0], names[1]),
+            players[0]["colour"],
             str(time or ""),
-            state["winner"] if state["status"] in ("won", "draw") else None,
+            winner,
             state["given_moves"],
             f"Game {state['number']}",
         )
@@ -124,13 +129,13 @@ def from_facts(facts: Iterable[tuple[str, str]], moves: str, setup: Setup, place
     if "board" in known:
         raise ValueError("it starts from a board, which hides the order of the moves")
     setup = _setup(known, setup)
-    colour = known.get("starts", "yellow").lower()
-    if colour not in COLOURS:
-        raise ValueError(f"yellow or red starts, not {colour[:20]!r}")
+    colour = _starting_colour(known)
     reading = move_strings.read(moves, setup, may_have_score=False)
     game = played(reading.moves, setup, place)._replace(colour=colour, date=known.get("date", ""))
     game = game._replace(names=_names(known, game), given=_given(known, game))
-    return with_result(game, known.get("winner", ""), known.get("result", ""), reading.result)
+    results = known.get("winner", ""), known.get("result", ""), reading.result
+    _check_winner(game, with_result(game._replace(winner=None), *results).winner)
+    return with_result(game, *results)
 
 
 def played(moves: bytes, setup: Setup, place: str) -> Game:
@@ -151,7 +156,8 @@ def with_result(game: Game, *results: str) -> Game:
         winners |= {word_for(player).casefold(): player for player in (1, 2)}
     for result in results:
         if game.winner is None:
-            word = re.sub(r" (wins|won)$", "", result.casefold().replace("–", "-"))
+            word = re.sub(r" (wins|won)$", "", result.casefold())
+            word = re.sub(r"(?<=[\d½]) ?[-–:] ?(?=[\d½])", "-", word)
             game = game._replace(winner=winners.get(word))
     return game
 
@@ -174,6 +180,25 @@ def _setup(known: dict[str, str], setup: Setup) -> Setup:
             raise ValueError(f"the rules {name[:40]!r} are none of {', '.join(RULES)}")
         setup = setup._replace(rules=rules[_bare(name)])
     return setup
+
+
+def _starting_colour(known: dict[str, str]) -> str:
+    """It may be given by its player's name."""
+    starts = known.get("starts", "yellow").casefold()
+    named = [colour for colour in COLOURS if known.get(colour, "").casefold() == starts]
+    if starts not in COLOURS and len(named) != 1:
+        raise ValueError(f"yellow or red starts, not {starts[:20]!r}")
+    return starts if starts in COLOURS else named[0]
+
+
+def _check_winner(game: Game, stated: int | None) -> None:
+    """If the other side began, each player would be judged by the other's moves."""
+    if game.winner and stated and stated != game.winner and any(game.names):
+        said, shown = (game.name_of(player)[:40] for player in (stated, game.winner))
+        raise ValueError(
+            f"its result says that {said!r} won, but by its moves {shown!r} did; "
+            "mend the result, or say who began"
+        )
 
 
 def _names(known: dict[str, str], game: Game) -> tuple[str, str]:

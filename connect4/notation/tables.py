@@ -29,6 +29,7 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 _ROUNDED = re.compile(r"\d[.,]?\d*[eE]\+\d+|\d[.,]\d+[eE]\d\d|[1-9]{15}0+")
+_RESULT = re.compile(r"1-0|0-1|1/2-1/2|½-½")
 _NAME = re.compile(r"[^\W\d_].*")
 _QUOTE = "put quotes around a cell that holds the separator"
 
@@ -163,6 +164,9 @@ def _column_of_moves(
         held = {column: _games_in(cells(column), setup) for column in sorted(others - facts.keys())}
         found = [column for column in held if 2 * len(held[column]) >= len(cells(column)) > 0]
         ended = [col for col in found if any(game.winner is not None for game in held[col])]
+        results = [column for column, fact in facts.items() if fact in ("winner", "result")]
+        if named and not found and any(map(cells, results)):
+            raise ValueError(f"column {named[0] + 1} seems to count the moves, not to list them")
         found = ended or found or named
     if len(found) > 1:
         columns = " and ".join(str(column + 1) for column in found)
@@ -183,7 +187,7 @@ def _games_in(cells: list[str], setup: Setup) -> list[Game]:
 def _without_header(
     separator: str, rows: list[Row], head: list[Line], setup: Setup
 ) -> Layout | None:
-    """The first two columns of words are the players, and a column of dates is the date."""
+    """The first two columns of words are the players, and dates and results are known by sight."""
     lines = [game_in(line, setup, True, "") for _, line in head if line.strip()]
     are_games = 2 * sum(isinstance(game, Game) for game in lines) > len(lines)
     if are_games and len(_columns_like(_NAME, rows)) < 2:
@@ -197,6 +201,7 @@ def _without_header(
     names = [column for column in _columns_like(_NAME, rows) if column != moves]
     facts = dict(zip(names, ("first", "second"), strict=False)) if len(names) > 1 else {}
     facts |= dict.fromkeys(_columns_like(_DATE, rows)[:1], "date")
+    facts |= dict.fromkeys(_columns_like(_RESULT, rows)[:1], "result")
     return Layout(separator, rows[0][0], [], facts, moves)
 
 

@@ -18,7 +18,8 @@ _TAG = re.compile(r"[\s\ufeff]*\[\s*(\w+)\s*[\"“”']((?:\\.|[^\\])*?)[\"“�
 _ESCAPE = re.compile(r'\\(?:["\\nrtbf]|u00[01][0-9a-f])')
 _COMMENT = re.compile(
     r"""  \{ [^}]* \}?  |  ^ % .*  |  \# .*  |  (?<! : ) // .*
-        | (?<! \S ) ; \s .*  |  ; (?! \s* [a-l]? \d | \s* [a-l] \b (?! \s \w\w ) ) .*  # not 4;4
+        | (?<! \S ) ; \s (?= .* [^\W\d]{2} ) .*                        # with a word: not 4 ; 4
+        | ; (?! \s* [a-l]? \d | \s* [a-l] \b (?! \s \w\w ) ) .*        # not 4;4
     """,
     re.VERBOSE,
 )

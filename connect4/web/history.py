@@ -39,7 +39,7 @@ def add_to(app: FastAPI, reports: Reports, thinker: Thinker) -> None:
         It has `reviewed` of the history's `games`, and `players` as in `connect4 review --summary`.
         Each one's `shares` have the `place`, `date` and `kept` of their games, oldest first.
         """
-        games = [_credited(state) for state in await past_games(reports.ask)]
+        games = [Game.of_state(state) for state in await past_games(reports.ask)]
         for gone in reviews.keys() - set(map(_key, games)):
             del reviews[gone]
         return StreamingResponse(lines(request, games), media_type=NDJSON)
@@ -67,14 +67,6 @@ def add_to(app: FastAPI, reports: Reports, thinker: Thinker) -> None:
             with contextlib.suppress(ValueError, TooHard):
                 reviews[_key(game)] = await thinker.ask(request, "review", Position.of(game))
         return reviews.get(_key(game))
-
-
-def _credited(state: dict) -> Game:
-    """A game that `medium` has won for the bot is nobody's win."""
-    game = Game.of_state(state)
-    if state["stand_ins"] and game.winner and state["players"][game.winner - 1]["computer"]:
-        return game._replace(winner=None)
-    return game
 
 
 def _key(game: Game) -> tuple:

@@ -16,6 +16,7 @@ from tests.connect4.notation.writers import NOTATIONS, TAGGED, episode, random_g
 
 ANN_WINS = ("4455332", "Ann", "Bo", 1)
 JOSE_LOSES = ("44556611", "José", "Ann", 2)
+RESULTS = {"1:0": 1, "0 – 1": 2, "0,5 : 0,5": 0, "Drawn": 0, "Bo won": 2}
 TABLE = """\
 Round,Date,Yellow,Red,Moves,Result
 1,2026.03.01,Ann,Bo,4455332,
@@ -56,6 +57,7 @@ def test_a_file_is_read_however_it_was_saved(text, lines, end, encoding):
         "yellow,red,moves,id,log\nAnn,Bo,7,1234,4455332.0\n",
         "Red,Yellow,Starts,Moves\nAnn,Bo,red,'4455332\nRed,Yellow,Starts,Moves\n",
         "Abend 3\nRunde;Gelb;Rot;Züge;Tag\n1;Ann;Bo;1. d1 d2 2. e1 e2 3. c1 c2 4. b1;1.2.26\n",
+        "Yellow,Red,Who started?,Winner,Moves\nBo,Ann,ann,Ann,4455332",
         "3,Ann,Bo,4455332",
         "4455332,Ann,Bo",
         '1 Mar 2026,Ann,Bo,"4,455,332"',
@@ -80,6 +82,14 @@ def test_no_game_passes_for_a_title_or_for_two(text):
     assert [game.move_string for game in read(text)] == ["4455", "4453", "44"]
 
 
+@pytest.mark.parametrize(
+    ("header", "result", "winner"),
+    [("", "0-1", 2), *(("White,Black,Moves,Result", *each) for each in RESULTS.items())],
+)
+def test_a_result_counts_however_it_is_typed(header, result, winner):
+    assert brief(f'{header}\nAnn,Bo,4455,"{result}"') == [("4455", "Ann", "Bo", winner)]
+
+
 def test_other_text_has_a_move_string_on_each_line():
     found = read("# games\n4,4,5,3\n\n4453 -2\n1. d1 d2 2. e1 c1 1-0\n4453,2\n")
     assert [game.move_string for game in found] == ["4453"] * 4
@@ -93,6 +103,8 @@ def test_other_text_has_a_move_string_on_each_line():
         ('[Red "X"]\n1. d1 {open d2 2. e1 {shut} e2', "not closed"),
         ('[Red "X"]\n1. d1 d2 3. e1 *', "comes turn 2"),
         ('[Red "X"]\n4; 4; 5', "semicolon"),
+        ('[Red "X"]\n4 ; 4 ; 5', "semicolon"),
+        ('[Red "X"]\n[Winner "X"]\n4455332', "says that 'X' won, but by its moves 'Yellow' did"),
         ('[Red "X"]\n4 4 (5 5) 3', "variation"),
         ('[Yellow "X"]', "no moves follow"),
         ('[Red "X"]\n', "no moves follow"),
@@ -132,6 +144,7 @@ def test_a_bad_row_costs_only_itself(bad, cause):
     ("text", "cause"),
     [
         ("Yellow,Red,Moves,,,\nA,B,4,4,5,3", "may go on in the next cell"),
+        ("Yellow,Red,Moves,Winner\nAnn,Bo,21,Ann", "column 3 seems to count the moves"),
         ("Ann,Bo,1523,4453", "columns 3 and 4 may each hold the moves"),
         ("PK\x03\x04\0\0\0", "save a workbook as CSV"),
         ("", "it holds no game"),

@@ -38,5 +38,6 @@ def test_a_win_by_its_stand_in_is_not_the_bot_s(tab, tmp_path):
         expect(page.locator(".past")).to_contain_text("1 by medium for the bot")
         expect(page.locator(".totals")).to_contain_text("medium won for it 1")
         visit(page, "/results")
-        bot = page.get_by_role("listitem").filter(has_text="Computer")
-        expect(bot).to_contain_text("1 game, score 0")
+        winner = page.get_by_role("listitem").filter(has_text="1 game, score 1")
+        expect(winner.get_by_role("heading")).to_have_text("Medium for the bot")
+        assert '[Red "Medium for the bot"]' in api.get("/export").text
