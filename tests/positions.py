@@ -15,7 +15,7 @@ def game(digits):
 
 
 def after(grid, col):
-    return Grid(grid.cols, grid.rows, grid.moves + bytes([col]))
+    return grid.after(col)
 
 
 def _is_safe(grid, col):

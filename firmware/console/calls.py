@@ -214,6 +214,8 @@ class Calls:
         progress = self._store.progress()
         if name is not None:
             check_text("name", name, MAX_NAME)
+            if not name.strip():
+                raise errors.BadArgument("name must be more than spaces")
             namesake = progress.named(name)
             if namesake and namesake.creature != creature:
                 raise errors.BadArgument(f"the {namesake.creature} has that name")

@@ -24,7 +24,7 @@ THINK_MS = const(300)
 
 _HELP = ("back", "hint", "skip", "leave")
 _ICONS = (icons.BACK, icons.BULB, icons.SKIP, icons.HOME)
-_HELP_WORDS = ("back to the puzzle", "a hint", "skip to the next", "leave to the menu")
+_HELP_WORDS = ("back to the puzzle", "a hint", "skip it", "leave to the menu")
 _WRONG_MS = const(1800)
 _BLINK_MS = const(200)
 _PULSE_MS = const(400)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from copy import copy
 from typing import Any, NamedTuple
 
 from host_sim.runtime import load_pure
@@ -43,15 +44,10 @@ def open_columns(grid: Any) -> list[int]:
 
 def completing(grid: Any, player: int) -> list[int]:
     """The columns in which a disc of `player` would make a line now, by the plain rules."""
-    found = []
-    for col in open_columns(grid):
-        trial = Grid(grid.cols, grid.rows, grid.moves)
-        if player != grid.turn:
-            trial.moves = grid.moves[:-1]  # from here on only its length counts, for the turn
-        trial.drop(col)
-        if trial.winning:
-            found.append(col)
-    return found
+    if player != grid.turn:
+        grid = copy(grid)
+        grid.moves = grid.moves[:-1]  # from here on only its length counts, for the turn
+    return [col for col in open_columns(grid) if grid.after(col).winner]
 
 
 def win_or_block(chance: random.Random) -> Player:

@@ -82,6 +82,8 @@ def test_a_name_in_the_api_is_the_same_player_as_at_the_knob(board):
     board.call("name_player", "fish", "ÉMILE")
     with pytest.raises(Refused, match="the fish has that name"):
         board.call("name_player", "cat", " émile")
+    with pytest.raises(Refused, match="more than spaces"):
+        board.call("name_player", "cat", "  ")
     board.call("start_game", "2", ["E\u0301mile", "Bo"], 6, 7, "auto")
     win(board, "2")
     board.cut()
