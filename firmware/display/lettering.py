@@ -13,6 +13,7 @@ _LIT = const(35)  # the sign #
 _REST_MS = const(1500)
 _HESITATION_MS = const(12_000)
 _CUE_EVERY_MS = const(15_000)
+_CUE_UNTIL_MS = const(42_000)
 
 _LETTERS = b"abcdefghijklmnopqrstuvwxyz0123456789_.:?"
 _FONT = (
@@ -46,9 +47,9 @@ def label(canvas: Canvas, text: str, idle_ms: int) -> None:
 
 
 def cue(canvas: Canvas, text: str, idle_ms: int, clears: bool = False) -> bool:
-    """After a long wait, advice passes behind the discs, again and again. True while it does."""
+    """After a long wait, advice passes behind the discs, twice. True while it does."""
     ms = (idle_ms - _HESITATION_MS) % _CUE_EVERY_MS
-    if idle_ms < _HESITATION_MS or not _is_passing(text, ms):
+    if not _HESITATION_MS <= idle_ms < _CUE_UNTIL_MS or not _is_passing(text, ms):
         return False
     if clears:
         canvas.clear()

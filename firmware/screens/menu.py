@@ -16,7 +16,6 @@ _PULSE_MS = const(1600)
 # After the demo, it takes so many detents one way, with no longer gap, to leave an unfinished game.
 _FIRM_DETENTS = const(3)
 _FIRM_GAP_MS = const(1500)
-_CUE_UNTIL_MS = const(24_000)
 
 
 class Menu(Chooser):
@@ -85,8 +84,7 @@ class Menu(Chooser):
             self._screens[self.entry].draw_icon(canvas, self.age_ms)
         else:
             draw_bars(canvas, self.entry)
-        if self.parts.hand.idle_ms < _CUE_UNTIL_MS:
-            lettering.cue(canvas, "hold for settings", self.parts.hand.idle_ms, True)
+        lettering.cue(canvas, "hold for settings", self.parts.hand.idle_ms, True)
 
 
 def start(screen: Chooser, rules: type[Grid]) -> None:

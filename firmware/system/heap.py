@@ -6,7 +6,8 @@ from time import ticks_diff, ticks_ms
 from micropython import const
 
 _LOOK_MS = const(400)  # between two looks at the heap, each of which takes 5 ms
-_LOW_BYTES = const(50_000)
+_LOW_BYTES = const(40_000)
+_ROOMY_BYTES = const(80_000)  # with this much, the collections at good moments keep a gap
 _CLEAR_BYTES = const(11_000)
 _GAP_STEP_BYTES = const(256)
 
@@ -20,7 +21,9 @@ def keep_a_gap() -> None:
     for a long line or a file.
     """
     gc.collect()
-    gc.threshold(max(gc.mem_free() - _CLEAR_BYTES, _CLEAR_BYTES))
+    free = gc.mem_free()
+    if free < _ROOMY_BYTES:
+        gc.threshold(max(free - _CLEAR_BYTES, _CLEAR_BYTES))
 
 
 def is_due() -> bool:
