@@ -56,8 +56,8 @@ class Host:
         self._trouble = self._unsaved()  # as last sent
         self._changes = 0
         # Changes of games that are still to be told, so that the panel shows them first:
-        # the count, the word for the change, and the game as it left it.
-        self._news: list[tuple[int, str, Game]] = []
+        # the count, the word for the change, the game, and its fields as the change left them.
+        self._news: list[tuple[int, str, Game, list]] = []
         self._has_been_watched = False  # games' changes are counted from then on
         self._button_ms = 0  # what is left, while a host holds it down
         self._time = self._stamp = 0
@@ -126,10 +126,11 @@ class Host:
 
     def tell_news(self) -> None:
         while self._news:
-            count, change, game = self._news.pop(0)
+            count, change, game, stored = self._news.pop(0)
+            if game_file.encode(game) != stored:  # it has changed again
+                game = game_file.decode(stored)
             for watch in self._watches:
                 if watch.stored and change == "moved" and not game.over:  # a third of the bytes
-                    stored = game_file.encode(game)
                     watch.subscriber.notify("moved", {"count": count, "game": stored})
                 else:
                     watch.subscriber.notify("game", self._news_of(count, change, game))
@@ -205,7 +206,7 @@ class Host:
             self._changes += 1
         self._tell_trouble()
         if self._watches:
-            self._news.append((self._changes, change, _copy_of(game)))
+            self._news.append((self._changes, change, game, game_file.encode(game)))
 
     def _news_of(self, count: int, change: str, game: Game) -> dict:
         if game.id == KNOB and (change == "ended" or change == "withdrawn"):
@@ -225,10 +226,3 @@ class Host:
         self.tell_news()
         for watch in self._watches:
             watch.subscriber.notify(method, params)
-
-
-def _copy_of(game: Game) -> Game:
-    copy = Game(game.id, game.names, game.colour, game.cols, game.rows)
-    for name, value in game.__dict__.items():
-        setattr(copy, name, value)
-    return copy
