@@ -8,7 +8,7 @@ micropython.alloc_emergency_exception_buf(100)
 
 # A file on the board would hide any of these built-in modules, and the search for one takes 6 ms.
 path, sys.path = sys.path, []
-names = ("array", "binascii", "hashlib", "io", "json", "machine", "os", "random", "select", "time")
+names = ("array", "binascii", "io", "json", "machine", "os", "random", "select", "time")
 for name in names:
     sys.modules[name] = __import__(name)
 # Nor may a file hide what is frozen: the firmware, rotary, asyncio and neopixel.

@@ -48,7 +48,6 @@ def forbidden(path, source):
     outside |= RUNTIME if part not in ("ai", "game", "storage", "settings") else set()
     outside |= PINS if part == "hardware" else set()
     outside |= {"gc"} if part == "system" or path == "screens/ui.py" else set()
-    outside |= {"hashlib"} if path == "system/edits.py" else set()
     outside |= {"builtins"} if path == "coach/meanwhile.py" else set()
     for name in imports(source):
         first, *rest = name.split(".")

@@ -5,6 +5,7 @@ import importlib.util
 import re
 import subprocess
 import tempfile
+import zlib
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -18,7 +19,8 @@ from connect4.install.linker import link, mpy
 
 # A module that only a linked image has. Its `ID` is the `build_id()` of the source that went in.
 BUILD_MODULE = "connect4_build"
-# Makes a board editable. A line with the build's ID, then "SHA-256 path" for each source file.
+# Makes a board editable. A line with the build's ID; then for each source file "CRC-32 path", which
+# is quick enough for the board's start; then "SHA-256 path", for the installer.
 SUMS = "/firmware/sums.txt"
 _PACKAGE = "firmware/__init__.py"
 NO_COMPILER = (
@@ -83,7 +85,8 @@ def build_id() -> str:
 def editable_files() -> dict[str, bytes]:
     """What an editable install adds to `data_files`. Write them in this order: SUMS is last."""
     files = {path: data for path, data in _modules().items() if path not in manifest.START_SCRIPTS}
-    lines = [build_id(), *(f"{_sha256(data)} {path}" for path, data in files.items())]
+    lines = [build_id(), *(f"{zlib.crc32(data):08x} {path}" for path, data in files.items())]
+    lines += [f"{_sha256(data)} {path}" for path, data in files.items()]
     return files | {SUMS: "".join(line + "\n" for line in lines).encode()}
 
 

@@ -7,8 +7,7 @@ This runs before the rest of the firmware is imported, so it imports none of it.
 import io
 import os
 import sys
-from binascii import hexlify
-from hashlib import sha256
+from binascii import crc32
 
 from micropython import const
 
@@ -81,11 +80,11 @@ def _sources(folder: str) -> "Iterator[str]":
 
 
 def _sum_line(path: str, buffer: memoryview) -> bytes:
-    digest = sha256()
+    checksum = 0
     with open(path, "rb") as file:
         while count := file.readinto(buffer):
-            digest.update(buffer[:count])
-    return hexlify(digest.digest()) + f" {path}\n".encode()
+            checksum = crc32(buffer[:count], checksum)
+    return f"\n{checksum:08x} {path}\n".encode()
 
 
 def _compiled(path: str) -> "Any":
