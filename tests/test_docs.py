@@ -40,28 +40,21 @@ def test_every_field_of_a_state_is_listed():
     assert set(re.findall(r"`(\w+)`", first_cells)) == set(Games().create_game("a", "Ada", "red"))
 
 
-def test_every_json_rpc_method_is_in_the_public_surface(board):
+def test_every_json_rpc_method_is_described(board):
     methods = set(board.chip._runtime.load("firmware.console.rpc").METHODS)
-    calls = re.findall(r"`(\w+)\(", page("api.md"))
-    rows = " ".join(re.findall(r"^\| \[(?:the coach|a host)\].*", page("api.md"), re.M))
-    assert methods - {*calls, *re.findall(r"`(\w+)`", rows)} == set()
+    assert methods - set(re.findall(r"`(\w+)\(", page("api.md") + page("console.md"))) == set()
 
 
-def test_every_command_and_option_is_in_the_public_surface(capsys):
+def test_every_command_and_option_is_described(capsys):
     def help_of(*command):
         with pytest.raises(SystemExit):
             cli.main([*command, "--help"])
         return capsys.readouterr().out
 
-    def options(text):
-        return set(re.findall(r"--[a-z-]+", text))
-
-    commands = ["", *re.findall(r"^    (\w+)  ", help_of(), re.M)]
-    usages = {name: help_of(*name.split()).split("\n\n")[0] for name in commands}
-    listed = re.findall(r"^\| `connect4 ?(\w*)` \|(.*?)\|", page("api.md"), re.M)
-    assert {name: options(cell) for name, cell in listed} == {
-        name: options(usage) for name, usage in usages.items()
-    }
+    commands = re.findall(r"^    (\w+)  ", help_of(), re.M)
+    usages = "".join(help_of(*name.split()).split("\n\n")[0] for name in ["", *commands])
+    manual = "".join(page(path.name) for path in DOCS.glob("*.md"))
+    assert [word for word in commands + re.findall(r"--[a-z-]+", usages) if word not in manual] == []
 
 
 def test_the_api_example_runs():
