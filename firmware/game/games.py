@@ -249,6 +249,10 @@ class Games:
         if is_stand_in:
             position["stand_ins"] = game.stand_ins + 1
         self._change(game, "moved", status=status, names=names or game.names, **position)
+        try:
+            self._retire_replaced()
+        except MemoryError:
+            pass  # the move stands, and the board's `work` tries again
         return status
 
     def note_hint(self, game: Game) -> None:
@@ -355,7 +359,10 @@ class Games:
         return game
 
     def _change(self, game: Game, change: str, **fields: object) -> None:
-        """Set the fields and save the game; or raise, and leave it as it was."""
+        """Set the fields and save the game; or raise, and leave it as it was.
+
+        The way from here to the flash is kept short: the knob's interrupts need room on the stack.
+        """
         if self.calendar:
             fields["time"] = self.calendar()
         renames = fields.get("names", game.names) != game.names
@@ -365,18 +372,24 @@ class Games:
         try:
             for name in fields:
                 setattr(game, name, fields[name])
-            self._save(game, change)
+            is_saved = self._is_to_be_saved(game, change)
+            if is_saved:
+                self._store.save(game)
         except BaseException:
             for name in before:
                 setattr(game, name, before[name])
             raise
+        if is_saved and change in ("created", "joined", "moved") and not game.over:
+            index = self._store.active
+            index.moved_s[index.row(game.slot)] = self._seconds
         self._tell(game, change)
 
-    def _save(self, game: Game, change: str) -> None:
-        self._store.save(game)
-        index = self._store.active
-        if change in ("created", "joined", "moved") and not game.over:
-            index.moved_s[index.row(game.slot)] = self._seconds
+    def _is_to_be_saved(self, game: Game, change: str) -> bool:
+        return True
+
+    def _retire_replaced(self) -> bool:
+        """Stop a game that a newer one has replaced, if there is one."""
+        return False
 
     def _tell(self, game: Game, change: str) -> None:
         """The change stands, whatever befalls those who are told of it."""

@@ -73,6 +73,7 @@ class KnobGames(Games):
         self.withdraw()
         colour = "red" if player == 1 else "yellow"
         self._change(game, "created", level=record.HOST, computer=player, colour=colour)
+        self._retire_replaced()
 
     def withdraw(self) -> None:
         """Forget the offered game."""
@@ -116,21 +117,16 @@ class KnobGames(Games):
     def _lookup(self, id: str) -> Game | None:
         return self._offered if id == KNOB and self._offered else super()._lookup(id)
 
-    def _save(self, game: Game, change: str) -> None:
+    def _is_to_be_saved(self, game: Game, change: str) -> bool:
         if game is not self._offered:
-            return super()._save(game, change)
+            return True
         by_computer = game.computer == game.last_mover
-        if change == "moved" and not (by_computer and self.resumable()):
-            super()._save(game, change)
-        if game.slot or game.over:
-            self._offered = None
+        return change == "moved" and not (by_computer and self.resumable())
 
     def _tell(self, game: Game, change: str) -> None:
+        if game is self._offered and (game.slot or game.over):
+            self._offered = None
         super()._tell(game, change)
-        try:
-            self._retire_replaced()
-        except MemoryError:
-            pass  # `work` tries again
 
     def _retire_replaced(self) -> bool:
         # The new game is saved first, so a power cut leaves both games rather than neither.

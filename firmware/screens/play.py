@@ -65,6 +65,7 @@ class Play(Screen):
         self._dots = 0
         move = self.view.move
         if move in self.view.grid.legal():
+            self.parts.store.open()  # from here it takes less of the stack than from the save
             self.parts.games.play(self.game, move)
             self._follow()
         else:

@@ -16,8 +16,6 @@ from firmware.system import heap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from firmware.game.record import Game
     from firmware.screens.screen import Parts
 
@@ -38,7 +36,7 @@ class Ui:
         self._parts = parts
         self._hand = parts.hand
         self._armed = False  # the release will be a press
-        self._may_hold = False
+        self._may_hold = self._may_tidy = False
         self.canvas = Canvas()
         self._last_ms = ticks_ms()
         self._entered = asyncio.Event()
@@ -90,16 +88,16 @@ class Ui:
 
     def handle(self, event: int) -> None:
         """Act on one of the knob's events."""
-        self._guarded(self._pass_time)
-        self._guarded(lambda: self._act(event))
-        self._guarded(self._arrive)
+        try:
+            self._pass_time()
+            self._act(event)
+            self._arrive()
+        except Exception as error:
+            self._fail(error)
 
     def tidy(self) -> None:
-        """Collect garbage if that is due, between two frames."""
-        if heap.is_due():
-            self._frame()
-            gc.collect()
-            self._frame()
+        """Collect garbage if that is due, just after the next frame."""
+        self._may_tidy = True
 
     def follow_knob(self) -> None:
         knob, is_released = self._parts.knob, False
@@ -109,10 +107,13 @@ class Ui:
             is_released = is_released or event == UP
             self.handle(event)
             event = knob.take()
-        self._guarded(self._draw)  # at once, rather than with the next frame
-        if is_released:
-            self._guarded(self._pass_time)  # for what the press has put off until it was shown
-        elif heap.is_due():  # the button is down, or the next detent is furthest away
+        try:
+            self._draw()  # at once, rather than with the next frame
+            if is_released:
+                self._pass_time()  # for what the press has put off until it was shown
+        except Exception as error:
+            self._fail(error)
+        if not is_released and heap.is_due():  # the button is down, or the next detent is far off
             gc.collect()
 
     async def run_knob(self) -> None:
@@ -124,10 +125,17 @@ class Ui:
         self._entered = asyncio.Event()
         due = last = ticks_ms()
         while True:
-            self._frame()
+            try:
+                self._pass_time()
+                self._draw()
+            except Exception as error:
+                self._fail(error)
             now = ticks_ms()
             self.frames += 1
             self.longest_gap_ms = max(self.longest_gap_ms, ticks_diff(now, last))
+            if self._may_tidy and heap.is_due():
+                gc.collect()
+            self._may_tidy = False
             if not self.screen.needs_frames:
                 self._entered.clear()
                 await self._entered.wait()
@@ -135,26 +143,21 @@ class Ui:
             last, due = now, ticks_add(due, _FRAME_MS)
             if ticks_diff(due, now) < 0:
                 due = now
-            await asyncio.sleep_ms(ticks_diff(due, now))
+            await asyncio.sleep_ms(ticks_diff(due, ticks_ms()))
 
-    def _frame(self) -> None:
-        self._guarded(self._pass_time)
-        self._guarded(self._draw)
+    def _fail(self, error: Exception) -> None:
+        """A screen that raises gives way to a cross. A game that it was showing then goes on.
 
-    def _guarded(self, step: "Callable[[], None]") -> None:
-        """A screen that raises gives way to a cross. A game that it was showing then goes on."""
-        try:
-            step()
-        except MemoryError:
-            raise  # the next frame tries again
-        except Exception:
+        Each caller has its own `try`, since a move's save leaves the C stack no room for a wrapper.
+        """
+        if not isinstance(error, MemoryError):  # for which the next frame tries again
             failed = self.screen
             game = getattr(failed, "game", None) if failed.holds_knob_game else None
             self.screen = Screen(self._parts, "", None)
             self._parts.questions.cancel(failed)
             self._go("fault", game)
             self._draw()
-            raise
+        raise error
 
     def _act(self, event: int) -> None:
         screen, hand = self.screen, self._hand

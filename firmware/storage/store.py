@@ -133,7 +133,8 @@ class FlashStore:
             if game.id == KNOB and not game.over:
                 knob_games.append(game)
             # On a failing flash the knob plays on, but its game may miss the history.
-            self._write_or_put_off(game, has_place or not game.over)
+            if_written, if_failed = self._backlogs(game, has_place or not game.over)
+            self._backlog = if_written if self._attempt((_FILE, game)) else if_failed
         except BaseException:
             game.slot, game.number = slot, 0
             raise
@@ -240,15 +241,13 @@ class FlashStore:
                 return has_place
         return True
 
-    def _write_or_put_off(self, game: Game, may_wait: bool) -> None:
-        """Both backlogs are made first, since nothing may fail once the file is written."""
+    def _backlogs(self, game: Game, may_wait: bool) -> "tuple[list[Write], list[Write]]":
+        """If its file is written, and if not. Both come first, since nothing may fail after."""
         earlier = [write for write in self._backlog if write[1] is not game]
-        if_written = if_failed = earlier
-        if may_wait:
-            ending = self._ending(game) if game.over else []
-            if_written = earlier + ending
-            if_failed = earlier + [(_FILE, game)] + ending
-        self._backlog = if_written if self._attempt((_FILE, game)) else if_failed
+        if not may_wait:
+            return earlier, earlier
+        ending = self._ending(game) if game.over else []
+        return earlier + ending, earlier + [(_FILE, game)] + ending
 
     def _ending(self, game: Game) -> "list[Write]":
         """What follows once a game's file says that it is over."""
@@ -259,8 +258,14 @@ class FlashStore:
 
     def _attempt(self, write: "Write") -> bool:
         """Says whether the flash took it."""
+        kind, game = write
         try:
-            self.with_room(self._write, *write)
+            try:
+                self._write(kind, game)
+            except OSError as error:
+                if error.errno != _ENOSPC:
+                    raise
+                self.with_room(self._write, kind, game)  # only now, which spares the stack
         except OSError as error:
             self._just_failed = True
             cause = "full" if error.errno == _ENOSPC else f"failing ({error})"
