@@ -6,7 +6,7 @@ from micropython import const
 
 from firmware.game.errors import GameError
 from firmware.system import json_in
-from firmware.system.json_out import has_generator, is_generator, pieces, to_json
+from firmware.system.json_out import has_generator, is_generator, pieces, to_json, visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Rpc:
         self._faults = faults
 
     def notify(self, method: str, params: dict) -> None:
-        self._port.post('{"jsonrpc":"2.0","method":"%s","params":%s}' % (method, to_json(params)))
+        self._post('{"jsonrpc":"2.0","method":"%s","params":' % method, params)
 
     def is_idle(self) -> bool:
         return not (self._port.backlog or self._port.is_busy())
@@ -149,9 +149,13 @@ class Rpc:
             if has_generator(result):
                 await self._port.stream(_enclosed(head, result))
             else:
-                self._port.post(head + to_json(result) + "}")
+                self._post(head, result)
         except Exception as error:
             self._fail(request, error)
+
+    def _post(self, head: str, last: object) -> None:
+        """A state can take 1.7 KB, so this makes few copies of it."""
+        self._port.post_encoded(b"".join((visible(head), visible(to_json(last)), b"}\r\n")))
 
     def _fail(self, request: dict, error: Exception) -> None:
         name = None

@@ -1,4 +1,4 @@
-"""Says when to collect garbage, so that the stall of 20 ms can come where it goes unnoticed."""
+"""Says when to collect garbage, so that the stall of 25 ms can come where it goes unnoticed."""
 
 import gc
 from time import ticks_diff, ticks_ms
@@ -8,7 +8,7 @@ from micropython import const
 _LOOK_MS = const(400)  # between two looks at the heap, each of which takes 5 ms
 _LOW_BYTES = const(40_000)
 _ROOMY_BYTES = const(80_000)  # with this much, the collections at good moments keep a gap
-_CLEAR_BYTES = const(11_000)
+_CLEAR_BYTES = const(20_000)
 _GAP_STEP_BYTES = const(256)
 
 _looked_ms = 0
@@ -18,7 +18,7 @@ def keep_a_gap() -> None:
     """Have MicroPython collect before it reaches the heap's end.
 
     It always takes the first gap that fits. So nothing settles at the end, which stays in one piece
-    for a long line or a file.
+    for a long line or a file. A screen and a host's calls, both at their largest, take half of it.
     """
     gc.collect()
     free = gc.mem_free()
