@@ -54,7 +54,8 @@ def test_every_command_and_option_is_described(capsys):
     commands = re.findall(r"^    (\w+)  ", help_of(), re.M)
     usages = "".join(help_of(*name.split()).split("\n\n")[0] for name in ["", *commands])
     manual = "".join(page(path.name) for path in DOCS.glob("*.md"))
-    assert [word for word in commands + re.findall(r"--[a-z-]+", usages) if word not in manual] == []
+    words = commands + re.findall(r"--[a-z-]+", usages)
+    assert [word for word in words if word not in manual] == []
 
 
 def test_the_api_example_runs():

@@ -11,4 +11,5 @@ def stand_in() -> None:
     """Supply what MicroPython's compiler would: `const`, viper's decorator, and its casts."""
     module = sys.modules["micropython"] = ModuleType("micropython")
     vars(module).update(const=lambda value: value, viper=lambda function: function)
-    vars(builtins).update(viper.BUILTINS)
+    for name, cast in viper.BUILTINS.items():
+        setattr(builtins, name, cast)
