@@ -14,12 +14,8 @@ def game(digits):
     return bytes(int(digit) - 1 for digit in digits)
 
 
-def after(grid, col):
-    return grid.after(col)
-
-
 def _is_safe(grid, col):
-    grid = after(grid, col)
+    grid = grid.after(col)
     return not grid.winner and not completing(grid, grid.turn)
 
 
@@ -41,7 +37,7 @@ def quiet_position(seed, discs, cols=7, rows=6):
                 break
             if len(grid.moves) == discs:
                 return grid
-            grid = after(grid, safe)
+            grid = grid.after(safe)
 
 
 def true_score(grid):
@@ -59,7 +55,7 @@ def true_score(grid):
                     or completing(grid, 3 - grid.turn)
                     or open_columns(grid)
                 )
-                known[key] = max(-score(after(grid, col)) for col in columns)
+                known[key] = max(-score(grid.after(col)) for col in columns)
         return known[key]
 
     return score(grid)

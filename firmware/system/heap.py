@@ -18,7 +18,7 @@ def keep_a_gap() -> None:
     """Have MicroPython collect before it reaches the heap's end.
 
     It always takes the first gap that fits. So nothing settles at the end, which stays in one piece
-    for a long line or a file. A screen and a host's calls, both at their largest, take half of it.
+    for a long line or a file.
     """
     gc.collect()
     free = gc.mem_free()

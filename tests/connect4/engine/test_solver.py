@@ -6,7 +6,7 @@ import pytest
 
 from connect4.analysis import Position
 from connect4.engine import prover, solver
-from tests.positions import SIZES, after, quiet_position, true_score
+from tests.positions import SIZES, quiet_position, true_score
 from tools.bench.solver import as_referee
 
 HARD = "444441111177"
@@ -42,7 +42,7 @@ def test_distances_are_those_of_the_plain_rules(cols, rows):
         grid = quiet_position(left, cols * rows - left, cols, rows)
         found = solver.analyse(at(grid))
         for col in at(grid).playable:
-            score = -true_score(after(grid, col))
+            score = -true_score(grid.after(col))
             result = "win" if score > 0 else "loss" if score else "draw"
             plies = left + 1 - abs(score) if score else None
             assert (found["columns"][col], found["plies"][col]) == (result, plies)

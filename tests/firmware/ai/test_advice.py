@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.positions import SIZES, after, analyse, game, hint, quiet_position, solve, true_score
+from tests.positions import SIZES, analyse, game, hint, quiet_position, solve, true_score
 from tools.bench import coach
 from tools.book.referee import sign
 from tools.native.games import Grid
@@ -42,9 +42,9 @@ def test_an_analysis_of_the_end_is_that_of_plain_minimax(fast, size):
     for seed, left in enumerate((7, 6, 3, 2, 1)):
         grid = quiet_position(seed, size[0] * size[1] - left - 1, *size)
         # Any move, so that some of the positions have a win on the spot.
-        grid = after(grid, next(col for col in range(size[0]) if grid.has_room(col)))
+        grid = grid.after(next(col for col in range(size[0]) if grid.has_room(col)))
         assert analyse(fast, grid) == [
-            -sign(true_score(after(grid, col))) if grid.has_room(col) else 2
+            -sign(true_score(grid.after(col))) if grid.has_room(col) else 2
             for col in range(size[0])
         ]
         assert fast.outcome == fast.columns[fast.column] == sign(true_score(grid))

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from host_sim.runtime import load_pure
-from tests.positions import SIZES, after, quiet_position, safe_columns, solve, true_score
+from tests.positions import SIZES, quiet_position, safe_columns, solve, true_score
 from tools.book.referee import sign
 from tools.native.engines import UNLIMITED
 from tools.native.games import Grid, completing, open_columns
@@ -65,8 +65,8 @@ def test_fours_and_threats_are_those_of_the_lines(taken):
 def test_wins_blocks_and_safe_columns_are_those_of_the_rules(size, wishes):
     grid = Grid(*size)
     for col in wishes:
-        if grid.has_room(col) and not after(grid, col).over:
-            grid = after(grid, col)
+        if grid.has_room(col) and not grid.after(col).over:
+            grid = grid.after(col)
     search = loaded(grid)
     assert search.room == column_set(open_columns(grid))
     assert search.wins == column_set(completing(grid, grid.turn))
@@ -85,7 +85,7 @@ def test_the_score_to_the_end_is_that_of_plain_minimax(size, seed, left):
     assert search.step()
     truth = true_score(grid)
     assert search.score == kernel.DRAW + sign(truth) * 64 + truth
-    assert -true_score(after(grid, search.column)) == truth
+    assert -true_score(grid.after(search.column)) == truth
 
 
 @pytest.mark.parametrize(

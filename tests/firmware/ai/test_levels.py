@@ -6,7 +6,7 @@ import pytest
 
 from host_sim import paths
 from host_sim.runtime import load_pure
-from tests.positions import SIZES, after, game, move, quiet_position, safe_columns
+from tests.positions import SIZES, game, move, quiet_position, safe_columns
 from tools.book.referee import sign
 from tools.native.games import Computer, Grid, completing, match, open_columns, play, win_or_block
 
@@ -78,8 +78,8 @@ def test_when_lost_it_leaves_more_ways_to_go_wrong_than_other_moves_would(fast, 
         grid = quiet_position(seed, 16 + seed % 14)
         columns = safe_columns(grid)
         if len(grid.moves) >= 20 and len(columns) > 2 and referee.outcome(grid.moves) < 0:
-            chosen += errors(after(grid, move(fast, grid, "perfect", seed)))
-            average += sum(errors(after(grid, col)) for col in columns) / len(columns)
+            chosen += errors(grid.after(move(fast, grid, "perfect", seed)))
+            average += sum(errors(grid.after(col)) for col in columns) / len(columns)
     assert chosen > 1.3 * average > 0
 
 

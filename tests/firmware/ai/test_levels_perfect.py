@@ -3,7 +3,7 @@ import random
 import pytest
 
 from host_sim.runtime import load_pure
-from tests.positions import SIZES, after, game, move, quiet_position, true_score
+from tests.positions import SIZES, game, move, quiet_position, true_score
 from tools.bench.perfect import SKILLS, faults, opponent
 from tools.book.referee import sign
 from tools.native.engines import native_engine
@@ -78,4 +78,4 @@ def test_on_every_size_it_proves_every_reply_within_a_second(fast, size):
         grid = Grid(*size, reply.moves)
         assert reply.source != "unproven" and reply.effort.nodes < 42_000
         if grid.cells.count(0) <= 8:
-            assert sign(true_score(grid)) == -sign(true_score(after(grid, reply.column)))
+            assert sign(true_score(grid)) == -sign(true_score(grid.after(reply.column)))
